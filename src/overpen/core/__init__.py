@@ -1,0 +1,1 @@
+"""Dice, odds, working and actions. Nothing here knows a game."""

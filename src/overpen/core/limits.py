@@ -1,0 +1,21 @@
+"""Every limit on input and work. The manual's page of limits lists each of them."""
+
+# Inputs
+NUMBER = 1_000_000_000  # any number whose input states no range of its own
+TEXT_CHARACTERS = 200  # a name or a code
+REQUEST_BYTES = 2_000_000
+
+# Dice
+DICE_IN_A_POOL = 1_000
+TARGET_NUMBER = 2_000
+ROLLS_IN_AN_ACTION = 10_000
+
+# Odds and comparisons
+REPEATS = 1_000
+EXACT_STEPS = 2_000_000
+EXACT_SECONDS = 15
+TRIALS = 20_000
+SAMPLING_SECONDS = 10
+ATTEMPTS_LISTED = 1_000
+FRACTION_DIGITS = 1_000
+CELLS = 250_000

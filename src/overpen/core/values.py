@@ -1,0 +1,122 @@
+"""Immutable values, and their way to and from JSON."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self, TypeVar, get_args, get_origin
+
+import msgspec
+
+from overpen.core.errors import InputError
+from overpen.core.names import fold, unknown
+
+K = TypeVar("K")
+V = TypeVar("V")
+T = TypeVar("T")
+
+
+class FrozenMap(dict[K, V]):
+    """A dict that is never changed once made, so that it can be part of a cache key."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[K, V]]]:
+        # The cached hash must not travel: strings hash differently in each process.
+        return type(self), (dict(self),)
+
+
+class Named(FrozenMap[str, V]):
+    """A rule table whose rows answer to their key, and to their `name` and `aliases` if they have any."""
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        others = {
+            fold(spelling): key
+            for key, row in self.items()
+            for spelling in (getattr(row, "name", key), *getattr(row, "aliases", ()))
+        }
+        return others | {fold(key): key for key in self}
+
+    def key_for(self, name: str, what: str, field: str | None = None) -> str:
+        """The key of the row with this name. A near miss is suggested, never guessed."""
+        if (key := self._spellings.get(fold(name))) is None:
+            raise unknown(what, name, self, field)
+        return key
+
+
+class Notation(str):
+    """A value that players write as text, such as a damage code. It equals its tidy spelling."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read it as people type it, or raise an InputError that shows what would do."""
+        raise NotImplementedError
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Its place from least to most, for tables of odds."""
+        raise NotImplementedError
+
+
+def to_json(value: object) -> Any:
+    """Any of our values as plain dicts, lists, strings and numbers."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_encode))
+
+
+def from_json(data: object, kind: type[T], key: str = "") -> T:
+    """Plain data as a `kind`. A mistake is an InputError whose field is its dotted key, under `key`."""
+    try:
+        return msgspec.convert(data, kind, strict=False, str_keys=True, dec_hook=_decode)
+    except (msgspec.ValidationError, InputError) as error:
+        problem, inner = _problem_and_key(str(error))
+        place = ".".join(filter(None, (key, inner)))
+        raise InputError(f"{place}: {problem}" if place else problem, place or None) from None
+
+
+def _encode(value: object) -> object:
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, str):
+        return "".join(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def _decode(kind: Any, data: Any) -> object:
+    container = get_origin(kind) or kind
+    if issubclass(container, FrozenMap):
+        return container(_decode_rows(data, *((str, *get_args(kind))[-2:])))
+    try:
+        return kind.parse(str(data)) if issubclass(kind, Notation) else kind(str(data))
+    except (InputError, ZeroDivisionError) as error:
+        raise ValueError(str(error)) from None
+
+
+def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, object]:
+    if not isinstance(data, Mapping):
+        raise TypeError("Expected a table of names and values")
+    rows = {}
+    for key, row in data.items():
+        try:
+            name = msgspec.convert(key, key_kind, strict=False, dec_hook=_decode)
+            rows[name] = msgspec.convert(row, row_kind, strict=False, str_keys=True, dec_hook=_decode)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"{error} - at `$.{key}`") from None
+    return rows
+
+
+def _problem_and_key(message: str) -> tuple[str, str]:
+    """Take msgspec's message apart; each enclosing table has added its own ` - at` to the end."""
+    problem, *places = message.split(" - at `$")
+    key = "".join(place.removesuffix("`") for place in reversed(places))
+    if named := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem):
+        problem = "There is no such key." if named[1].startswith("contains") else "This key is needed."
+        key += f".{named[2]}"
+    return problem, key.lstrip(".")

@@ -1,0 +1,1 @@
+"""Other programs' files in, the games' own types out."""
