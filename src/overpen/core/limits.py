@@ -19,3 +19,9 @@ SAMPLING_SECONDS = 10
 ATTEMPTS_LISTED = 1_000
 FRACTION_DIGITS = 1_000
 CELLS = 250_000
+
+# 'Mechs
+MTF_BYTES = 5_000_000
+MECH_POINTS = 1_000  # armor or structure in one location
+CATALOGUE_FILES = 200_000
+ARCHIVE_BYTES = 2_000_000_000  # the 'Mech files of one archive, unpacked
