@@ -1,0 +1,70 @@
+"""An action is declared once. Its flags, forms, JSON, odds and comparisons all come from the declaration."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from overpen.core.dice import Dice, Stage
+from overpen.core.form import Form
+from overpen.core.report import Report, label, shown
+from overpen.core.rules import RuleBook
+
+In = TypeVar("In", bound=Struct)
+Out = TypeVar("Out", bound=Struct)
+
+
+class Carry(Struct, frozen=True):
+    """An input that the next attempt takes from this one's result, such as a wall's rating."""
+
+    input: str
+    result: str
+    only_for: tuple[str, ...] = ()
+    """The result fields that it can change, if not all. Odds of any other field leave it out."""
+    period: Callable[[Any], int] | None = None
+    """Marks a counter: the rule only adds to it, and acts alike on counts that are `period(inputs)` apart."""
+
+
+class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict=True):
+    """A rule with a name, an input type and a result type. Both types are frozen structs."""
+
+    name: str
+    """`game.action`, which is the command `overpen game action`."""
+    summary: str
+    rule: Callable[[Dice, In], Out | Stage[Out]]
+    inputs: type[In]
+    result: type[Out]
+    question: str
+    """The result field that odds are given for when none is named."""
+    example: Mapping[str, object]
+    rolls: tuple[str, ...] = ()
+    carries: tuple[Carry, ...] = ()
+    rulebook: RuleBook[Any] | None = None
+    switches: tuple[str, ...] = ()
+    """The switches of the rule set that this action reads, which become inputs."""
+    report: Callable[[In, Out, Sequence[Any]], Report] | None = None
+    """Words for the inputs, the result and the traced events. Without it, the result's fields are listed."""
+    assumes: Callable[[In], Iterable[str]] | None = None
+    """Rulings that odds and comparisons must mention, since those show no working."""
+
+    @cached_property
+    def form(self) -> Form[In]:
+        return Form(self.inputs, self.rulebook, self.switches)
+
+    def describe(self, inputs: In, result: Out, events: Sequence[object]) -> Report:
+        if self.report:
+            return self.report(inputs, result, events)
+        facts = asdict(result)
+        headline = f"{label(self.question)}: {shown(facts.pop(self.question))}"
+        return Report(headline, tuple((label(name), value) for name, value in facts.items()))
+
+    def assumptions(self, inputs: In) -> tuple[str, ...]:
+        return tuple(self.assumes(inputs)) if self.assumes else ()
+
+    def carried(self, inputs: In, result: Out) -> In:
+        """The inputs of the next attempt."""
+        return self.form.changed(
+            inputs, {carry.input: getattr(result, carry.result) for carry in self.carries}
+        )

@@ -1,0 +1,132 @@
+"""All that a rule sees of the world: dice to ask, and somewhere to show its working."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, Generic, TypeVar, TypeVarTuple
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.statistics import (
+    Band,
+    Best,
+    BestAndSuccesses,
+    Hand,
+    Pick,
+    Statistic,
+    Successes,
+    SuccessesAndSixes,
+    Total,
+)
+from overpen.core.working import Source
+
+T = TypeVar("T", bound=Hashable)
+R = TypeVar("R")
+S = TypeVar("S")
+Args = TypeVarTuple("Args")
+
+
+class Stage(Generic[R]):
+    """The rest of a rule, which a rule may return in place of its result: `function(dice, *args)`.
+
+    Exact dice work a stage out once for each distinct `args`, and do not replay the rule that returned it.
+    """
+
+    __slots__ = ("args", "before", "function")
+
+    def __init__(self, function: "Callable[[Dice, *Args], R | Stage[R]]", *args: *Args) -> None:
+        self.function: Callable[..., Any] = function
+        self.args: tuple[object, ...] = args
+        self.before: Stage[Any] | None = None
+
+    def then(self, function: "Callable[[Dice, R, *Args], S | Stage[S]]", *args: *Args) -> "Stage[S]":
+        """This stage, followed by `function(dice, its result, *args)`."""
+        following: Stage[S] = Stage(function, *args)  # type: ignore[arg-type]
+        following.before = self
+        return following
+
+
+class Dice(ABC):
+    """Rolled, typed or exact dice. A rule cannot tell which, and must depend on nothing else that varies."""
+
+    last_roll: object = ""
+    """The faces of the latest roll. It is for the working alone: exact dice have no faces."""
+
+    @abstractmethod
+    def _answer(self, name: str, statistic: Statistic[T]) -> T: ...
+
+    def roll(self, name: str, statistic: Statistic[T]) -> T:
+        """Make the roll that is called `name`. No dice at all is no roll."""
+        if statistic.dice <= 0:
+            self.last_roll = "no dice"
+            return statistic.read(())
+        if statistic.dice > limits.DICE_IN_A_POOL:
+            raise InputError(f"The {name} roll has more than {limits.DICE_IN_A_POOL:,} dice.", name)
+        if (statistic.target_number() or 0) > limits.TARGET_NUMBER:
+            raise InputError(f"The {name} roll's target number is over {limits.TARGET_NUMBER:,}.", name)
+        return self._answer(name, statistic)
+
+    def successes(self, name: str, pool: int, tn: int) -> int:
+        """How many of a pool of exploding d6 reach the target number."""
+        return self.roll(name, Successes(pool, tn))
+
+    def best(self, name: str, pool: int, tn: int, cap: int) -> int:
+        """The highest of a pool of exploding d6, up to `cap`; 0 if none reaches the target number."""
+        return self.roll(name, Best(pool, tn, cap))
+
+    def best_and_successes(self, name: str, pool: int, tn: int, cap: int) -> tuple[int, int]:
+        return self.roll(name, BestAndSuccesses(pool, tn, cap))
+
+    def successes_and_sixes(self, name: str, pool: int, tn: int) -> tuple[int, int]:
+        """How many plain d6 show `tn` or more, and how many show a six."""
+        return self.roll(name, SuccessesAndSixes(pool, tn))
+
+    def total(self, name: str, count: int, sides: int = 6) -> int:
+        return self.roll(name, Total(count, sides))
+
+    def reaches(self, name: str, count: int, tn: int) -> bool:
+        """Whether the sum of plain d6 is `tn` or more."""
+        return self.roll(name, Band(count, tuple(total >= tn for total in range(count, 6 * count + 1)), tn))
+
+    def band(self, name: str, count: int, rows: Sequence[T]) -> T:
+        """The row that the sum of plain d6 picks; for two dice, `rows` runs from 2 to 12."""
+        return self.roll(name, Band(count, tuple(rows)))
+
+    def pick(self, name: str, choices: Mapping[int, T]) -> T:
+        """One of some equally likely choices. A player types the number of the one that came up."""
+        return self.roll(name, Pick(1, tuple(choices.items())))
+
+    def hand(self, name: str, count: int, sides: int = 6) -> tuple[int, ...]:
+        """Every face of some plain dice, highest first."""
+        return self.roll(name, Hand(count, sides))
+
+    def run(self, function: "Callable[[Dice, *Args], R | Stage[R]]", *args: *Args) -> R:
+        """Call `function(dice, *args)`. Exact dice work it out once for each distinct `args`."""
+        return self._finish(function(self, *args))
+
+    def _finish(self, outcome: R | Stage[R]) -> R:
+        while isinstance(outcome, Stage):
+            earlier = () if outcome.before is None else (self._finish(outcome.before),)
+            outcome = outcome.function(self, *earlier, *outcome.args)
+        return outcome
+
+    def wants(self, *fields: str) -> bool:
+        """Whether any of these result fields is asked about. A rule may skip or forget what is not."""
+        return True
+
+    def note(self, source: Source, template: str, *values: object, depth: int = 0) -> None:  # noqa: B027
+        """Add a step to the working. It is put into words later, and only if someone will read it."""
+
+    def house(self, template: str, *values: object, depth: int = 0) -> None:
+        self.note(Source.HOUSE, template, *values, depth=depth)
+
+    def book(self, template: str, *values: object, depth: int = 0) -> None:
+        self.note(Source.BOOK, template, *values, depth=depth)
+
+    def assumed(self, template: str, *values: object, depth: int = 0) -> None:
+        self.note(Source.ASSUMED, template, *values, depth=depth)
+
+    def warn(self, template: str, *values: object) -> None:  # noqa: B027
+        """Point out something about the inputs, whatever the dice say. Odds show warnings too."""
+
+    def trace(self, event: object) -> None:  # noqa: B027
+        """Keep an event beside the result, as data that a diagram can be drawn from."""

@@ -1,0 +1,184 @@
+"""One input of an action: how it is declared, and how what people type becomes its value."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.names import either, fold, plain_dashes, quoted, unknown
+from overpen.core.shelf import Shelf
+from overpen.core.values import Notation, from_json
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+class Input(Struct, frozen=True):
+    """Describes an input: `pool: Annotated[int, Input("Dice to roll.", 0, 100)]`."""
+
+    help: str
+    low: float = -limits.NUMBER
+    high: float = limits.NUMBER
+    usual: bool = False
+    """Shown on a form before the rest are unfolded. A required input always is."""
+    table: str | None = None
+    """The text is the name of a row in this table of the rule set, and arrives as the row's key."""
+    shelf: str | None = None
+    """Text is the name of something of this kind that the user keeps, and arrives as that thing."""
+
+
+class Field(Struct, frozen=True):
+    """An input as commands and forms see it."""
+
+    name: str
+    kind: Any
+    default: object
+    required: bool
+    about: Input
+    part: str | None = None
+    """The attribute of the action's input type that holds it, if it is not at the top."""
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    def choices(self, rules: object = None) -> list[str]:
+        """Every value that it can take, if they are few enough to list."""
+        if self.about.table:
+            return list(getattr(rules, self.about.table, ()))
+        if self.kind is bool:
+            return ["false", "true"]
+        return [str(member.value) for member in self.kind] if _is(self.kind, Enum) else []
+
+    def read(self, raw: object, rules: object, shelf: Shelf) -> object:
+        """The value for what a command line, a form or a JSON request gave."""
+        try:
+            if self.about.shelf and isinstance(raw, str):
+                return shelf.find(self.about.shelf, raw)
+            if self.kind in (int, float):
+                return self._in_range(raw)
+            value = read_value(raw, self.kind, self.name)
+            if self.about.table:
+                return getattr(rules, self.about.table).key_for(value, self.name.replace("_", " "))
+        except InputError as error:
+            raise InputError(error.message, self.name) from None
+        return value
+
+    def _in_range(self, raw: object) -> float:
+        number, low, high = _number(raw, self.kind), self.about.low, self.about.high
+        if number is None or not low <= number <= high:
+            what = "a whole number" if self.kind is int else "a number"
+            raise InputError(f"{self.name} must be {what} from {low:,} to {high:,}, not {quoted(raw)}.")
+        return number
+
+
+@cache
+def declared(struct: Any) -> list[tuple[msgspec.structs.FieldInfo, Any, Input | None]]:
+    """Each attribute of a struct type with its bare type, and its `Input` if it has one."""
+    return [(info, bare(info.type), _input_of(info.type)) for info in msgspec.structs.fields(struct)]
+
+
+def _input_of(kind: Any) -> Input | None:
+    extras = get_args(kind)[1:] if get_origin(kind) is Annotated else ()
+    return next((extra for extra in extras if isinstance(extra, Input)), None)
+
+
+def field_for(info: msgspec.structs.FieldInfo, kind: Any, about: Input | None, part: str | None) -> Field:
+    default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
+    return Field(info.name, kind, None if info.required else default, info.required, about or Input(""), part)
+
+
+def bare(kind: Any) -> Any:
+    """A type without its annotations or its `| None`."""
+    if get_origin(kind) is Annotated:
+        return bare(get_args(kind)[0])
+    if get_origin(kind) in (Union, UnionType):
+        options = [option for option in get_args(kind) if option is not NoneType]
+        return bare(options[0]) if len(options) == 1 else kind
+    return kind
+
+
+def read_value(raw: object, kind: Any, name: str) -> Any:
+    """A `kind` from text as people type it, or from JSON."""
+    if kind is bool:
+        if (truth := _TRUTHS.get(str(raw).strip().lower())) is None:
+            raise InputError(f"{name} must be true or false, not {quoted(raw)}.", name)
+        return truth
+    if kind in (int, float):
+        if (number := _number(raw, kind)) is None:
+            raise InputError(f"{name} must be a number, not {quoted(raw)}.", name)
+        return number
+    if _is(kind, Enum):
+        return _member(raw, kind, name)
+    if _is(kind, str):
+        if not isinstance(raw, str) or len(raw) > limits.TEXT_CHARACTERS:
+            what = f"text of at most {limits.TEXT_CHARACTERS} characters"
+            raise InputError(f"{name} must be {what}, not {quoted(raw)}.", name)
+        return kind.parse(raw) if _is(kind, Notation) else raw.strip()
+    if _is(kind, Struct) and isinstance(raw, kind):
+        return raw
+    return from_json(_unpack(raw, kind, name) if isinstance(raw, str) else raw, kind, name)
+
+
+def _is(kind: object, base: type) -> bool:
+    return isinstance(kind, type) and issubclass(kind, base)
+
+
+def _number(raw: object, kind: type) -> float | None:
+    if isinstance(raw, str):
+        text = plain_dashes(raw).strip()
+        if not re.fullmatch(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})", text):
+            return None
+        raw = float(text) if "." in text else int(text)
+    if isinstance(raw, bool) or not isinstance(raw, int | float):
+        return None
+    if isinstance(raw, float) and not math.isfinite(raw):
+        return None
+    if kind is int:
+        return int(raw) if raw == int(raw) else None
+    return raw
+
+
+def _member(raw: object, kind: type[Enum], name: str) -> Enum:
+    if isinstance(raw, str | int):
+        try:
+            return kind(raw)  # An enum's `_missing_` may know other spellings.
+        except ValueError:
+            for member in kind:
+                if fold(str(raw)) in (fold(str(member.value)), fold(member.name)):
+                    return member
+    raise unknown(name.replace("_", " "), raw, [str(member.value) for member in kind], name)
+
+
+def _unpack(text: str, kind: Any, name: str) -> object:
+    """A list or a table typed on one line: as JSON, as `a,b,c`, or as `RT.structure=14,RT.rear=0`."""
+    if text.lstrip().startswith(("{", "[")):
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            raise InputError(f"{name} starts like JSON but is not: {quoted(text)}.", name) from None
+    items = [item.strip() for item in text.split(",") if item.strip()]
+    if get_origin(kind) in (tuple, frozenset):
+        item_kind = bare(get_args(kind)[0])
+        return [read_value(item, item_kind, name) for item in items] if _is(item_kind, Enum) else items
+    table: dict[str, Any] = {}
+    for item in items:
+        key, equals, value = item.partition("=")
+        *outer, last = key.strip().split(".")
+        inner = table
+        for step in outer:
+            inner = inner.setdefault(step, {}) if isinstance(inner, Mapping) else inner
+        if not equals or not isinstance(inner, dict):
+            forms = either(["KEY=VALUE,KEY=VALUE", "JSON"])
+            raise InputError(f"{name} should be {forms}, not {quoted(text)}.", name)
+        inner[last] = value.strip()
+    return table

@@ -1,0 +1,149 @@
+"""Answering a question about an action: exactly if the budget allows, and otherwise by sampling."""
+
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from overpen.core import limits, until
+from overpen.core.action import Action
+from overpen.core.budget import Budget, Meter, OverBudget
+from overpen.core.chain import Chain
+from overpen.core.errors import InputError
+from overpen.core.exact import ExactDice, Weights
+from overpen.core.odds import Attempts, Odds
+from overpen.core.question import Goal, Question, goal, question
+from overpen.core.sampling import SampledDice, tally
+
+_ATTEMPTS = Question("attempts", "attempts", int, lambda count: count)
+
+
+class Query(Struct, frozen=True, kw_only=True):
+    """What to give odds for: a result field after `repeat` attempts, or the attempts `until` a goal."""
+
+    of: str | None = None
+    repeat: int = 1
+    until: object = None
+    listed: int | None = None
+    """How many attempts to list for `until`."""
+    seed: int | None = None
+    """For an estimate. It is fixed by default, so that asking twice gives the same answer."""
+    budget: Budget = Budget()
+
+
+class Oddsmaker:
+    """Answers one query for any number of inputs, sharing the work that they have in common."""
+
+    def __init__(self, action: Action[Any, Any], query: Query) -> None:
+        for name, number, most in (
+            ("repeat", query.repeat, limits.REPEATS),
+            ("listed", query.listed, limits.ATTEMPTS_LISTED),
+        ):
+            if number is not None and not 1 <= number <= most:
+                raise InputError(f"{name} must be a whole number from 1 to {most:,}, not {number}.", name)
+        if query.until is not None and query.repeat > 1:
+            raise InputError("Give either repeat or until: until repeats for as long as it takes.", "repeat")
+        self._action, self._query = action, query
+        self._seed = query.seed or 0
+        self._goal = None if query.until is None else goal(action.result, query.until, "until")
+        self._question = (
+            self._goal.question if self._goal else question(action.result, query.of or action.question)
+        )
+        self._meter = Meter(query.budget)
+        self._dice = self._new_dice()
+
+    def _new_dice(self) -> ExactDice:
+        return ExactDice([self._question.field], self._question.read, self._meter)
+
+    @property
+    def question(self) -> Question:
+        """What the values of the odds are."""
+        return _ATTEMPTS if self._goal else self._question
+
+    def odds(self, inputs: Any) -> Odds:
+        self._meter.restart()
+        try:
+            return self._attempts(inputs, self._goal) if self._goal else self._exact(inputs)
+        except (OverBudget, RecursionError):
+            self._dice = self._new_dice()  # Frees the states that outgrew the budget.
+        return self._estimate_attempts(inputs, self._goal) if self._goal else self._estimate(inputs)
+
+    def _exact(self, inputs: Any) -> Odds:
+        if self._query.repeat == 1:
+            dice = self._dice
+            weights, total = dice.weigh(self._action.rule, inputs)
+        else:
+            chain = Chain(self._action, inputs, self._question, self._meter)
+            dice = chain.dice
+            weights, total = chain.after(self._query.repeat)
+        return Odds(
+            question=self._question,
+            weights=weights,
+            total=total,
+            warnings=dice.warnings(),
+            assumptions=self._action.assumptions(inputs),
+        )
+
+    def _attempts(self, inputs: Any, goal: Goal) -> Attempts:
+        if self._already_met(inputs, goal):
+            return self._as_attempts(inputs, ({0: 1}, 1), Fraction(0), Fraction(0))
+        chain = Chain(self._action, inputs, self._question, self._meter)
+        found = until.graph(chain, goal)
+        never, mean = until.never_and_mean(found, self._meter)
+        endings = until.endings(found, never, self._query.listed, self._meter)
+        warnings = chain.dice.warnings()
+        if never:
+            chance = "will never" if never == 1 else f"may never ({float(never):.2%})"
+            warnings += (f"{goal} {chance} come about, so there is no mean.",)
+        return self._as_attempts(inputs, endings, never, mean, warnings=warnings)
+
+    def _already_met(self, inputs: Any, goal: Goal) -> bool:
+        for carry in self._action.carries:
+            if carry.result == goal.question.path:
+                given = self._action.form.get(inputs, carry.input)
+                return given is not None and goal.met(given)
+        return False
+
+    def _estimate(self, inputs: Any) -> Odds:
+        repeat = self._query.repeat
+        dice = SampledDice(self._action, self._question, self._seed, repeated=repeat > 1)
+        counts = tally(lambda: next(islice(dice.attempts(inputs), repeat - 1, None)), self._query.budget)
+        return Odds(
+            question=self._question,
+            weights=counts,
+            total=counts.total(),
+            seed=self._seed,
+            assumptions=self._action.assumptions(inputs),
+        )
+
+    def _estimate_attempts(self, inputs: Any, goal: Goal) -> Attempts:
+        dice = SampledDice(self._action, self._question, self._seed, repeated=True)
+        most = limits.ATTEMPTS_LISTED
+
+        def attempts_taken() -> int | None:
+            values = enumerate(islice(dice.attempts(inputs), most), start=1)
+            return next((attempt for attempt, value in values if goal.met(value)), None)
+
+        counts = tally(attempts_taken, self._query.budget)
+        trials, unfinished = counts.total(), counts.pop(None, 0)
+        mean = None if unfinished else Fraction(sum((n or 0) * count for n, count in counts.items()), trials)
+        warnings = (
+            (f"Trials that had not ended after {most:,} attempts count as never.",) if unfinished else ()
+        )
+        never = Fraction(unfinished, trials)
+        return self._as_attempts(inputs, (counts, trials), never, mean, warnings=warnings, seed=self._seed)
+
+    def _as_attempts(
+        self, inputs: Any, endings: Weights, never: Fraction, mean: Fraction | None, **more: Any
+    ) -> Attempts:
+        return Attempts(
+            question=_ATTEMPTS,
+            weights=endings[0],
+            total=endings[1],
+            until=str(self._goal),
+            never=never,
+            expected=mean,
+            assumptions=self._action.assumptions(inputs),
+            **more,
+        )

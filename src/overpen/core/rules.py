@@ -1,0 +1,105 @@
+"""Rule sets: the tables and switches that a game's rules read."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from overpen.core.errors import InputError
+from overpen.core.fields import Field, declared, field_for
+from overpen.core.names import fold, quoted, unknown
+from overpen.core.shelf import RULES, Shelf
+from overpen.core.values import from_json
+
+
+class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, kw_only=True):
+    """The base of each game's rules. An attribute with an `Input` is a switch; the rest are tables."""
+
+    name: str
+
+
+T = TypeVar("T", bound=RuleSet)
+
+
+class RuleBook(Generic[T]):
+    """A game's rule sets.
+
+    Each top-level table of the TOML file at `path` is a built-in one, and the first is the default.
+    The others name a `base` and give what differs. A user's file does the same under `[section]`.
+    """
+
+    def __init__(self, section: str, kind: type[T], path: Path) -> None:
+        self.section = section
+        self.kind = kind
+        self._path = path
+        self._built: dict[str, T] = {}
+
+    @cached_property
+    def _file(self) -> dict[str, dict[str, Any]]:
+        return tomllib.loads(self._path.read_text(encoding="utf-8"))
+
+    @cached_property
+    def switches(self) -> dict[str, Field]:
+        attributes = declared(self.kind)
+        return {info.name: field_for(info, kind, about, RULES) for info, kind, about in attributes if about}
+
+    @property
+    def names(self) -> list[str]:
+        """The built-in rule sets, the default first."""
+        return list(self._file)
+
+    def built_in(self, name: str | None = None) -> T:
+        name = name or self.names[0]
+        if name not in self._built:
+            self._built[name] = from_json(self._settings(self._file[name]) | {"name": name}, self.kind, name)
+        return self._built[name]
+
+    def find(self, given: object, shelf: Shelf) -> T:
+        """The rule set that a `rules` input stands for: a name, a rule file's contents, or itself."""
+        if isinstance(given, self.kind):
+            return given
+        if isinstance(given, Mapping):
+            return self.extended(given, shelf)
+        if given is None:
+            return self.built_in()
+        if not isinstance(given, str):
+            raise InputError(f"rules must be the name of a rule set, not {quoted(given)}.", RULES)
+        if fold(given) in self._file:
+            return self.built_in(fold(given))
+        if (contents := shelf.rule_file(given)) is None:
+            raise unknown("rule set", given, [*self.names, *shelf.names(RULES)], RULES)
+        return self.extended({"name": given, **contents}, shelf)
+
+    def extended(self, contents: Mapping[str, Any], shelf: Shelf) -> T:
+        """This game's rule set in a user's file. A mistake is an InputError whose field is its key."""
+        changes = contents.get(self.section, {})
+        if not isinstance(changes, Mapping):
+            raise InputError(f"{self.section} should be a table, as in [{self.section}].", self.section)
+        settings = self._settings({"base": self.names[0], **changes})
+        for name in changes.keys() & self.switches.keys():
+            try:
+                settings[name] = self.switches[name].read(changes[name], None, shelf)
+            except InputError as error:
+                raise InputError(f"{self.section}.{name}: {error}", f"{self.section}.{name}") from None
+        return from_json(settings | {"name": str(contents.get("name", "custom"))}, self.kind, self.section)
+
+    def _settings(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        own = dict(changes)
+        if (base := own.pop("base", None)) is None:
+            return own
+        if not isinstance(base, str) or base not in self._file:
+            key = f"{self.section}.base"
+            raise InputError(f"{key}: {unknown('built-in rule set', base, self.names)}", key)
+        return _merged(self._settings(self._file[base]), own)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key; anything else is replaced."""
+    merged = dict(base)
+    for key, change in changes.items():
+        both_tables = isinstance(change, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merged(base[key], change) if both_tables else change
+    return merged

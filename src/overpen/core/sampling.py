@@ -1,0 +1,58 @@
+"""Estimates, for questions that are too large to count: roll the same rule many times."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from random import Random
+from time import monotonic
+from typing import Any, TypeVar
+
+from overpen.core import limits
+from overpen.core.action import Action
+from overpen.core.budget import Budget
+from overpen.core.chain import carries_for
+from overpen.core.dice import Dice
+from overpen.core.errors import RuleError
+from overpen.core.question import Question
+from overpen.core.statistics import Statistic
+
+T = TypeVar("T", bound=Hashable)
+
+
+class SampledDice(Dice):
+    """Seeded dice that keep no working, and play one question's attempts."""
+
+    def __init__(self, action: Action[Any, Any], question: Question, seed: int, repeated: bool) -> None:
+        self._action, self._question = action, question
+        self._carries = carries_for(action, question) if repeated else []
+        self._fields = frozenset([question.field, *(carry.result for carry in self._carries)])
+        self._random = Random(seed)
+        self._rolls = 0
+
+    def wants(self, *fields: str) -> bool:
+        return not self._fields.isdisjoint(fields)
+
+    def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        self._rolls += 1
+        if self._rolls > limits.ROLLS_IN_AN_ACTION:
+            raise RuleError(f"The rule made {limits.ROLLS_IN_AN_ACTION:,} rolls without coming to an end.")
+        return statistic.read(statistic.throw(self._random))
+
+    def attempts(self, inputs: Any) -> Iterator[Hashable]:
+        """The question's value after each attempt, without end."""
+        while True:
+            self._rolls = 0
+            result = self.run(self._action.rule, inputs)
+            yield self._question.read(result)
+            carried = {carry.input: getattr(result, carry.result) for carry in self._carries}
+            inputs = self._action.form.changed(inputs, carried)
+
+
+def tally(trial: Callable[[], T], budget: Budget) -> Counter[T]:
+    """Count the outcomes of the budget's trials, or of as many as its time allows."""
+    deadline = monotonic() + budget.sampling_seconds
+    counts: Counter[T] = Counter()
+    for _ in range(budget.trials):
+        counts[trial()] += 1
+        if monotonic() > deadline:
+            break
+    return counts

@@ -1,0 +1,108 @@
+"""How many attempts a goal takes, exactly, even where the chain has cycles or dead ends."""
+
+from collections import defaultdict
+from fractions import Fraction
+from math import lcm
+
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.budget import Meter
+from overpen.core.chain import SUMS_IN_A_STEP, Chain, State
+from overpen.core.exact import Weights
+from overpen.core.question import Goal
+
+START, DONE = 0, -1
+Graph = list[Weights]
+"""For each numbered state that has not met the goal, the weight of each next state, or of DONE."""
+
+_UNLISTED = Fraction(1, 1_000_000)
+
+
+def graph(chain: Chain, goal: Goal) -> Graph:
+    """Every state that can come before the goal is met."""
+    pending: list[tuple[State, int | None]] = [(None, chain.first_count)]
+    numbers = {pending[0]: START}
+    found: Graph = []
+    for state, count in pending:
+        moves, total = chain.moves(state)
+        chain.meter.spend(len(moves))
+        leads: dict[int, int] = defaultdict(int)
+        for (after, seen), weight in moves.items():
+            value = seen if count is None else count + seen
+            if goal.met(value):
+                leads[DONE] += weight
+                continue
+            # A counter never falls, so all counts that have overshot the goal are alike.
+            place = after, None if count is None else min(value, (goal.value or 0) + 1)
+            if place not in numbers:
+                numbers[place] = len(pending)
+                pending.append(place)
+            leads[numbers[place]] += weight
+        found.append((leads, total))
+    return found
+
+
+class _Row(Struct):
+    """From one state: the mean attempts spent so far, and the chance of each place that they lead to."""
+
+    attempts: Fraction
+    leads: dict[int, Fraction]
+
+
+def never_and_mean(found: Graph, meter: Meter) -> tuple[Fraction, Fraction | None]:
+    """Remove states one at a time, routing each path through them, until only the start is left."""
+    rows = [
+        _Row(Fraction(1), {to: Fraction(weight, total) for to, weight in leads.items()})
+        for leads, total in found
+    ]
+    sources: dict[int, set[int]] = defaultdict(set)
+    for state, row in enumerate(rows):
+        for to in row.leads:
+            sources[to].add(state)
+    for state in reversed(range(len(rows))):
+        row = rows[state]
+        leaving = 1 - row.leads.pop(state, 0)
+        for source in sources[state]:
+            if source < state:
+                meter.spend(1 + len(row.leads))
+                _route(rows[source], state, row, leaving)
+                for to in row.leads:
+                    sources[to].add(source)
+    # Nothing leads back to the start, which stands for the inputs as they were given.
+    ends = rows[START].leads.get(DONE, Fraction(0))
+    return 1 - ends, rows[START].attempts if ends == 1 else None
+
+
+def _route(source: _Row, state: int, through: _Row, leaving: Fraction | int) -> None:
+    entering = source.leads.pop(state)
+    if leaving:  # Otherwise it is a trap, and what enters it never arrives anywhere.
+        visits = entering / leaving
+        source.attempts += visits * through.attempts
+        for to, chance in through.leads.items():
+            source.leads[to] = source.leads.get(to, 0) + visits * chance
+
+
+def endings(found: Graph, never: Fraction, listed: int | None, meter: Meter) -> Weights:
+    """The weight of ending on each attempt: the first `listed`, or all but the last one in a million."""
+    common = lcm(*[total for _, total in found])
+    scaled = [[(to, weight * (common // total)) for to, weight in leads.items()] for leads, total in found]
+    enough = (never + _UNLISTED * (1 - never)).as_integer_ratio()
+    going, total = {START: 1}, 1
+    ends: list[int] = []
+    while going and len(ends) < (listed or limits.ATTEMPTS_LISTED):
+        if not listed and sum(going.values()) * enough[1] <= enough[0] * total:
+            break
+        following: dict[int, int] = defaultdict(int)
+        for state, share in going.items():
+            meter.spend(1 + len(scaled[state]) // SUMS_IN_A_STEP)
+            for to, weight in scaled[state]:
+                following[to] += share * weight
+        ends.append(following.pop(DONE, 0))
+        going, total = following, total * common
+    weights, scale = {}, 1
+    for attempt in range(len(ends), 0, -1):
+        if ends[attempt - 1]:
+            weights[attempt] = ends[attempt - 1] * scale
+        scale *= common
+    return weights, total

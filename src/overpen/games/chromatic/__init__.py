@@ -1,0 +1,1 @@
+"""Chromatic Shadows: the revised rules for barriers, vehicles and ICE."""

@@ -1,0 +1,112 @@
+"""The one request shape that `--json`, `batch` and the HTTP API share."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from overpen.core import limits
+from overpen.core.answer import Answer, resolve
+from overpen.core.budget import Budget
+from overpen.core.errors import InputError, OverpenError
+from overpen.core.names import unknown
+from overpen.core.odds import Odds
+from overpen.core.oddsmaker import Oddsmaker, Query
+from overpen.core.rolled import RollNeeded
+from overpen.core.shelf import Shelf
+from overpen.core.values import from_json, to_json
+from overpen.games import find_action
+
+
+class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Resolve an action; or, with `odds` or `until`, give its odds."""
+
+    action: str
+    input: dict[str, Any] = {}
+    rolls: dict[str, Any] | None = None
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
+    ask: bool = False
+    odds: str | None = None
+    repeat: int = 1
+    until: dict[str, Any] | str | None = None
+    listed: int | None = None
+    long_fractions: bool = False
+    id: Any = None
+
+    @property
+    def wants_odds(self) -> bool:
+        return self.odds is not None or self.until is not None
+
+    def query(self, budget: Budget) -> Query:
+        return Query(
+            of=self.odds,
+            repeat=self.repeat,
+            until=self.until,
+            listed=self.listed,
+            seed=self.seed,
+            budget=budget,
+        )
+
+
+def play(request: Request, shelf: Shelf) -> Answer[Any]:
+    """Resolve the action once. Raises RollNeeded if the request asks for its dice and one is missing."""
+    if request.repeat != 1:
+        raise InputError("repeat is for odds: name a result field in odds too.", "repeat")
+    action = find_action(request.action)
+    return resolve(action, request.input, shelf, rolls=request.rolls, seed=request.seed, ask=request.ask)
+
+
+def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, object], Odds]:
+    """The inputs as they were read, and the odds that the request asks for."""
+    if request.rolls or request.ask:
+        raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
+    action = find_action(request.action)
+    oddsmaker = Oddsmaker(action, request.query(budget))
+    inputs = action.form.fill(request.input, shelf)
+    return action.form.echo(request.input, inputs), oddsmaker.odds(inputs)
+
+
+def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
+    """The JSON answer to a request. Raises OverpenError if it will not do."""
+    if request.wants_odds:
+        given, odds = weigh(request, shelf, budget)
+        return {"action": request.action, "input": to_json(given), **odds.to_json(request.long_fractions)}
+    try:
+        return play(request, shelf).to_json()
+    except RollNeeded as needed:
+        needs = {"roll": needed.roll, "dice": needed.dice, "tn": needed.tn}
+        return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps)}
+
+
+def error_json(error: OverpenError) -> dict[str, Any]:
+    return {"error": {"message": error.message, "field": error.field}}
+
+
+def read_json(text: bytes) -> object:
+    if len(text) > limits.REQUEST_BYTES:
+        raise InputError(f"A request may be at most {limits.REQUEST_BYTES:,} bytes.")
+    try:
+        return msgspec.json.decode(text.removeprefix(b"\xef\xbb\xbf"))
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"This is not a JSON request: {error}.") from None
+
+
+def read_request(data: object) -> Request:
+    if not isinstance(data, Mapping):
+        raise InputError('A request is an object, such as {"action": "cs.hack", "input": {...}}.')
+    for key in data:
+        if key not in Request.__struct_fields__:
+            raise unknown("request key", key, Request.__struct_fields__, key)
+    return from_json(data, Request)
+
+
+def respond(text: bytes, shelf: Shelf, budget: Budget) -> dict[str, Any]:
+    """The answer or the error for one request as it arrived, with its `id` if it had one."""
+    data: object = None
+    try:
+        data = read_json(text)
+        response = answer(read_request(data), shelf, budget)
+    except OverpenError as error:
+        response = error_json(error)
+    return {"id": data["id"], **response} if isinstance(data, Mapping) and "id" in data else response
