@@ -46,3 +46,11 @@ def shown(value: object) -> str:
 def label(name: str) -> str:
     """An input's or a result's name as a heading."""
     return name.replace("_", " ").capitalize()
+
+
+def percent(chance: float) -> str:
+    """A chance to two places, never rounded to the impossible or the certain."""
+    text = f"{chance:.2%}"
+    if 0 < chance < 1 and text in ("0.00%", "100.00%"):
+        return "<0.01%" if chance < 0.5 else ">99.99%"
+    return text

@@ -1,0 +1,136 @@
+"""Flags and help, made from an action's declaration."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
+from typing import Any
+
+import click
+
+from overpen.core.action import Action
+from overpen.core.fields import Field
+from overpen.core.report import label, shown
+from overpen.core.values import Notation
+from overpen.library.shelf import Library
+
+JSON_FLAG = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON, for a program.")
+
+
+class InputFlag(click.Option):
+    """The flag for one input. Click only collects the text; the input's own reader judges it."""
+
+    def __init__(self, field: Field, choices: Callable[[], Sequence[str]] | None = None) -> None:
+        self.field = field
+        listed = choices or field.choices
+        spelling = f"{field.flag}/--no-{field.flag[2:]}" if field.kind is bool else field.flag
+        super().__init__(
+            [spelling, f"input_{field.name}"],
+            default=None,
+            metavar=None if field.kind is bool else _metavar(field),
+            help=_help(field),
+            shell_complete=lambda _ctx, _flag, start: [name for name in listed() if name.startswith(start)],
+        )
+
+
+class FormCommand(click.Command):
+    """A command whose callback takes the inputs that were given, and then the command's own options."""
+
+    def __init__(
+        self,
+        name: str,
+        callback: Callable[..., None],
+        inputs: Iterable[InputFlag],
+        options: Iterable[click.Parameter],
+        *,
+        help: str,
+        example: str = "",
+    ) -> None:
+        self._inputs = list(inputs)
+        # A plug-in may call an input `target` or `seed`. Its meaning wins, and the option keeps its default.
+        taken = {flag for option in self._inputs for flag in option.opts}
+        options = list(options)
+        self._shadowed = {str(option.name): None for option in options if taken & set(option.opts)}
+        kept = [option for option in options if option.name not in self._shadowed]
+        epilog = f"\b\nExample:\n  {example}" if example else None
+        super().__init__(name, callback=callback, params=[*self._inputs, *kept], help=help, epilog=epilog)
+
+    def invoke(self, ctx: click.Context) -> None:
+        options = self._shadowed | ctx.params
+        values = {flag.field.name: options.pop(str(flag.name)) for flag in self._inputs}
+        if self.callback:
+            self.callback({name: value for name, value in values.items() if value is not None}, **options)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for option in self.get_params(ctx):
+            title = label(option.field.part or "inputs") if isinstance(option, InputFlag) else "Options"
+            if record := option.get_help_record(ctx):
+                groups.setdefault(title, []).append(record)
+        for title, records in groups.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
+def action_command(
+    action: Action[Any, Any],
+    callback: Callable[..., None],
+    options: Iterable[click.Parameter],
+    *,
+    verb: str = "",
+    example_ending: str = "",
+) -> FormCommand:
+    """`overpen [VERB] GAME ACTION`, with a flag for each of the action's inputs."""
+    form = action.form
+
+    def flag(field: Field) -> InputFlag:
+        return InputFlag(field, lambda: form.choices(field.name, form.rules(None, Library()), Library()))
+
+    words = ["overpen", verb, *action.name.split(".", 1), *as_flags(action.example), example_ending]
+    return FormCommand(
+        action.name.partition(".")[2],
+        callback,
+        map(flag, form.fields.values()),
+        options,
+        help=action.summary,
+        example=" ".join(filter(None, words)),
+    )
+
+
+def as_flags(given: Mapping[str, object]) -> list[str]:
+    """Inputs as they would be typed, in quotes that every shell takes."""
+    words = []
+    for name, value in given.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            text = _as_text(value)
+            words += [f"--{flag}", json.dumps(text) if set(text) & set(" ()<>|&;'\"") else text]
+    return words
+
+
+def _as_text(value: object, key: str = "") -> str:
+    if isinstance(value, Mapping):
+        return ",".join(_as_text(item, f"{key}.{name}".lstrip(".")) for name, item in value.items())
+    text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    return f"{key}={text}" if key else text
+
+
+def _metavar(field: Field) -> str:
+    if field.kind in (int, float):
+        return "N"
+    if field.about.shelf or field.about.table or field.kind is str:
+        return "NAME"
+    if isinstance(field.kind, type) and issubclass(field.kind, Enum | Notation):
+        return "CODE" if issubclass(field.kind, Notation) else "NAME"
+    return "LIST"
+
+
+def _help(field: Field) -> str:
+    notes = [] if field.kind is bool else [", ".join(field.choices())]
+    if field.required and field.part != "rules":
+        notes.append("needed")
+    elif field.default:
+        notes.append(f"default {shown(field.default)}")
+    note = "; ".join(filter(None, notes))
+    return f"{field.about.help} [{note}]" if note else field.about.help

@@ -1,0 +1,125 @@
+"""Writing to the terminal. Text is only ever text here: no markup is read, and control codes are dropped."""
+
+import json
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from overpen.core.report import Report, Sheet, shown
+from overpen.core.working import Source, Step
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?|-?")
+_COLOURS = {Source.HOUSE: "cyan", Source.BOOK: "green", Source.ASSUMED: "yellow"}
+_UNWRAPPED = 10_000
+
+
+def safe(text: object) -> str:
+    return _CONTROLS.sub("", str(text))
+
+
+def width() -> int:
+    """Output that goes to a file or a pipe is not wrapped."""
+    wrapped = sys.stdout.isatty() or "COLUMNS" in os.environ
+    return max(shutil.get_terminal_size().columns, 20) if wrapped else _UNWRAPPED
+
+
+def _echo(text: str = "", *, err: bool = False) -> None:
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
+    lines = [textwrap.fill(line, width(), break_on_hyphens=False) for line in safe(text).split("\n")]
+    _echo(click.style("\n".join(lines), bold=bold, dim=dim))
+
+
+def hang(lead: str, text: str, colour: str | None = None) -> None:
+    """Text with a coloured word in the margin."""
+    lines = textwrap.wrap(safe(text), max(width() - len(lead), 12), break_on_hyphens=False)
+    _echo(click.style(safe(lead), fg=colour) + f"\n{' ' * len(lead)}".join(lines))
+
+
+def complain(text: str) -> None:
+    _echo(click.style(safe(text), fg="red"), err=True)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data))
+
+
+def print_steps(steps: Sequence[Step]) -> None:
+    for step in steps:
+        hang(f"  {step.source:<8}{'  ' * step.depth}", step.text, _COLOURS[step.source])
+
+
+def print_notes(warnings: Sequence[str], assumptions: Sequence[str] = ()) -> None:
+    for assumption in assumptions:
+        hang("Assumed: ", assumption, _COLOURS[Source.ASSUMED])
+    for warning in warnings:
+        hang("Warning: ", warning, "yellow")
+
+
+def print_report(report: Report) -> None:
+    """The tables first, so that the outcome is the last thing on the screen."""
+    for sheet in report.sheets:
+        print_sheet(sheet)
+        say()
+    say(report.headline, bold=True)
+    margin = max((len(name) for name, _ in report.facts), default=0) + 2
+    for name, value in report.facts:
+        hang(f"  {name + ':':<{margin}}", shown(value))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    rows = [[safe(shown(cell)).replace("\n", " ") for cell in row] for row in (sheet.columns, *sheet.rows)]
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in columns]
+    if sheet.title:
+        say(sheet.title, bold=True)
+    if sum(widths) + 2 * len(widths) > width():
+        _print_squeezed(rows, numeric)
+        return
+    # Rich takes longer to import, and to lay out thousands of rows, than the odds take to count.
+    layout = "".join(
+        f"  {{:{'>' if right else '<'}{size}}}" for size, right in zip(widths, numeric, strict=True)
+    )
+    heading, *lines = (layout.format(*row).rstrip() for row in rows)
+    _echo("\n".join([click.style(heading, dim=True), *lines]))
+
+
+def _print_squeezed(rows: list[list[str]], numeric: list[bool]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, header_style="dim")
+    for heading, right in zip(rows[0], numeric, strict=True):
+        table.add_column(heading, justify="right" if right else "left", overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*row)
+    Console(width=width(), markup=False, emoji=False, highlight=False).print(table)
+
+
+def bar(share: float, longest: int = 24) -> str:
+    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    return block * round(share * longest)
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives `report(done, total)`. The bar is drawn only on a terminal, and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(doing, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
