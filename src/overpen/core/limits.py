@@ -25,3 +25,18 @@ MTF_BYTES = 5_000_000
 MECH_POINTS = 1_000  # armor or structure in one location
 CATALOGUE_FILES = 200_000
 ARCHIVE_BYTES = 2_000_000_000  # the 'Mech files of one archive, unpacked
+
+# Shadowrun
+POWER = 1_000  # each number of a damage code
+RATING = 1_000  # a barrier's or an armor's rating, an attribute, a modifier
+ROUNDS = 1_000  # fired in one attack
+CYBERWARE_ITEMS = 1_000
+
+# Imported files
+IMPORT_BYTES = 20_000_000
+IMPORT_ROWS = 100_000
+IMPORT_CELLS = 5_000_000
+WORKBOOK_BYTES = 100_000_000  # unpacked
+NESTING = 100  # of JSON, XML and TOML
+RULE_FILE_BYTES = 1_000_000
+UNITS_IN_A_LIST = 1_000
