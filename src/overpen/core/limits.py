@@ -40,3 +40,10 @@ WORKBOOK_BYTES = 100_000_000  # unpacked
 NESTING = 100  # of JSON, XML and TOML
 RULE_FILE_BYTES = 1_000_000
 UNITS_IN_A_LIST = 1_000
+
+# The web app
+WEB_UPLOAD_BYTES = 20_000_000
+WEB_LIVE_SECONDS = 2  # for the odds beside a form: this long for exact ones, then as long for an estimate
+WEB_SECONDS = 60  # for any calculation, its wait included
+WEB_WAITING = 16  # calculations in the queue
+WEB_CELLS = 5_000
