@@ -19,6 +19,7 @@ SAMPLING_SECONDS = 10
 ATTEMPTS_LISTED = 1_000
 FRACTION_DIGITS = 1_000
 CELLS = 250_000
+CHART_PANELS = 12
 
 # 'Mechs
 MTF_BYTES = 5_000_000
@@ -47,3 +48,8 @@ WEB_LIVE_SECONDS = 2  # for the odds beside a form: this long for exact ones, th
 WEB_SECONDS = 60  # for any calculation, its wait included
 WEB_WAITING = 16  # calculations in the queue
 WEB_CELLS = 5_000
+
+# Tables
+PIECES = 500  # on one table
+TABLE_EXPORT_BYTES = 200_000_000
+TABLE_WAIT_SECONDS = 30  # for another writer to finish
