@@ -1,1 +1,29 @@
+"""What gets through cover, armor and a 'Mech's insides, with the working and the exact odds.
+
+The actions are in `sr2`, `sr3`, `cs` and `bt`, and `kit` has what a house rule of your own needs.
+Those and the names below are the whole public API.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from overpen.api import Rule, action, run
+    from overpen.core.answer import Answer
+    from overpen.core.errors import InputError, OverpenError
+    from overpen.core.odds import Attempts, Odds
+    from overpen.lab.comparison import Comparison
+
+__all__ = ["Answer", "Attempts", "Comparison", "InputError", "Odds", "OverpenError", "Rule", "action", "run"]
 __version__ = "1.0.0"
+
+
+def __getattr__(name: str) -> object:
+    # The command line starts here too, and must not pay for what it does not use.
+    if name in ("sr2", "sr3", "cs", "bt", "kit"):
+        return import_module(f"overpen.{name}")
+    if name in __all__:
+        return getattr(
+            import_module("overpen.core.errors" if name.endswith("Error") else "overpen.api"), name
+        )
+    raise AttributeError(f"module 'overpen' has no attribute {name!r}")

@@ -1,7 +1,7 @@
 """The one request shape that `--json`, `batch` and the HTTP API share."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,6 +17,9 @@ from overpen.core.rolled import RollNeeded
 from overpen.core.shelf import Shelf
 from overpen.core.values import from_json, to_json
 from overpen.games import find_action
+
+if TYPE_CHECKING:
+    from overpen.lab.comparison import Comparison
 
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -49,6 +52,19 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         )
 
 
+class CompareRequest(Request, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Give the odds for every combination of `vary`, and name the cell with the `most` or the `least`."""
+
+    vary: dict[str, list[Any] | str]
+    most: str | None = None
+    least: str | None = None
+
+
+def drawn(request: Request, shelf: Shelf) -> dict[str, Any]:
+    """The request's input."""
+    return request.input
+
+
 def play(request: Request, shelf: Shelf) -> Answer[Any]:
     """Resolve the action once. Raises RollNeeded if the request asks for its dice and one is missing."""
     if request.repeat != 1:
@@ -79,8 +95,15 @@ def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
         return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps)}
 
 
-def error_json(error: OverpenError) -> dict[str, Any]:
-    return {"error": {"message": error.message, "field": error.field}}
+def compare(
+    request: CompareRequest, shelf: Shelf, budget: Budget, progress: Callable[[int, int], None] | None = None
+) -> "Comparison":
+    """The odds for every combination of the request's varied inputs."""
+    from overpen.lab.sweep import sweep
+
+    action, query = find_action(request.action), request.query(budget)
+    aim = {"most": request.most, "least": request.least}
+    return sweep(action, drawn(request, shelf), request.vary, shelf, query, **aim, progress=progress)
 
 
 def read_json(text: bytes) -> object:
@@ -108,5 +131,5 @@ def respond(text: bytes, shelf: Shelf, budget: Budget) -> dict[str, Any]:
         data = read_json(text)
         response = answer(read_request(data), shelf, budget)
     except OverpenError as error:
-        response = error_json(error)
+        response = error.to_json()
     return {"id": data["id"], **response} if isinstance(data, Mapping) and "id" in data else response

@@ -33,7 +33,7 @@ def batch(requests: BinaryIO) -> None:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line as UTF-8. One that is past the limit is cut just past it, to be refused without being kept."""
+    """Each line as UTF-8. One that is too long is cut just past the limit, to be refused unread."""
     longest = limits.REQUEST_BYTES + 2
     line = stream.readline(longest)
     if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As Windows PowerShell saves a file.

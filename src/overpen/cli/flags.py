@@ -6,20 +6,25 @@ from enum import Enum
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from overpen.core.action import Action
 from overpen.core.fields import Field
 from overpen.core.report import label, shown
+from overpen.core.shelf import RULES
 from overpen.core.values import Notation
 from overpen.library.shelf import Library
 
+_CHOICES_LISTED = 16
 JSON_FLAG = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON, for a program.")
 
 
 class InputFlag(click.Option):
     """The flag for one input. Click only collects the text; the input's own reader judges it."""
 
-    def __init__(self, field: Field, choices: Callable[[], Sequence[str]] | None = None) -> None:
+    def __init__(
+        self, field: Field, choices: Callable[[], Sequence[str]] | None = None, rules: object = None
+    ) -> None:
         self.field = field
         listed = choices or field.choices
         spelling = f"{field.flag}/--no-{field.flag[2:]}" if field.kind is bool else field.flag
@@ -27,7 +32,7 @@ class InputFlag(click.Option):
             [spelling, f"input_{field.name}"],
             default=None,
             metavar=None if field.kind is bool else _metavar(field),
-            help=_help(field),
+            help=_help(field, field.choices(rules)),
             shell_complete=lambda _ctx, _flag, start: [name for name in listed() if name.startswith(start)],
         )
 
@@ -81,9 +86,13 @@ def action_command(
 ) -> FormCommand:
     """`overpen [VERB] GAME ACTION`, with a flag for each of the action's inputs."""
     form = action.form
+    shelf = Library()
+    rules = form.rules(None, shelf)
 
     def flag(field: Field) -> InputFlag:
-        return InputFlag(field, lambda: form.choices(field.name, form.rules(None, Library()), Library()))
+        if field.part == RULES and field.name != RULES:
+            field = replace(field, default=getattr(rules, field.name), required=False)
+        return InputFlag(field, lambda: form.choices(field.name, rules, shelf), rules)
 
     words = ["overpen", verb, *action.name.split(".", 1), *as_flags(action.example), example_ending]
     return FormCommand(
@@ -126,9 +135,13 @@ def _metavar(field: Field) -> str:
     return "LIST"
 
 
-def _help(field: Field) -> str:
-    notes = [] if field.kind is bool else [", ".join(field.choices())]
-    if field.required and field.part != "rules":
+def _help(field: Field, choices: Sequence[str]) -> str:
+    notes = (
+        []
+        if field.kind is bool
+        else [", ".join(choices if len(choices) <= _CHOICES_LISTED else [*choices[:_CHOICES_LISTED], "..."])]
+    )
+    if field.required:
         notes.append("needed")
     elif field.default:
         notes.append(f"default {shown(field.default)}")

@@ -17,9 +17,10 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 # Each command, as the module in this package and the name in it.
 COMMANDS = {
-    "odds": "odds:odds",
-    "compare": "compare:compare",
+    "odds": "odds:menu",
+    "compare": "compare:menu",
     "batch": "batch:batch",
+    "serve": "serve:serve",
     "completion": "completion:completion",
 }
 
@@ -91,9 +92,7 @@ def _from_click(error: click.ClickException) -> InputError:
 
 def _refuse(error: OverpenError, args: Sequence[str]) -> int:
     if "--json" in args:
-        from overpen.requests import error_json
-
-        print_json(error_json(error))
+        print_json(error.to_json())
     named = error.field is None or error.field in error.message.replace("-", "_")
     complain(f"Error: {error}" if named else f"Error ({error.field}): {error}")
     return BAD_INPUT

@@ -105,7 +105,7 @@ def _title(odds: Odds, repeat: int) -> str:
     return f"Estimated odds of {subject}{after}, from {odds.trials:,} trials (seed {odds.seed})"
 
 
-odds = GameMenu(
+menu = GameMenu(
     "odds",
     _command,
     help="""Give the exact odds of any result of an action.

@@ -12,6 +12,9 @@ class OverpenError(Exception):
     def __str__(self) -> str:
         return self.message
 
+    def to_json(self) -> dict[str, dict[str, str | None]]:
+        return {"error": {"message": self.message, "field": self.field}}
+
 
 class InputError(OverpenError):
     """An input, a name, a roll or a file that will not do."""

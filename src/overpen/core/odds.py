@@ -91,6 +91,12 @@ class Odds(Struct, frozen=True, kw_only=True):
         }
 
 
+class AttemptCount(Struct, frozen=True):
+    """The result that `until` asks about."""
+
+    attempts: int
+
+
 class Attempts(Odds, frozen=True, kw_only=True):
     """How many attempts a goal takes. Not every number is listed, since there may be no last one."""
 

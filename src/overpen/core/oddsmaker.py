@@ -12,11 +12,11 @@ from overpen.core.budget import Budget, Meter, OverBudget
 from overpen.core.chain import Chain
 from overpen.core.errors import InputError
 from overpen.core.exact import ExactDice, Weights
-from overpen.core.odds import Attempts, Odds
-from overpen.core.question import Goal, Question, goal, question
+from overpen.core.odds import AttemptCount, Attempts, Odds
+from overpen.core.question import Goal, goal, question
 from overpen.core.sampling import SampledDice, tally
 
-_ATTEMPTS = Question("attempts", "attempts", int, lambda count: count)
+_ATTEMPTS = question(AttemptCount, "attempts")
 
 
 class Query(Struct, frozen=True, kw_only=True):
@@ -55,11 +55,6 @@ class Oddsmaker:
 
     def _new_dice(self) -> ExactDice:
         return ExactDice([self._question.field], self._question.read, self._meter)
-
-    @property
-    def question(self) -> Question:
-        """What the values of the odds are."""
-        return _ATTEMPTS if self._goal else self._question
 
     def odds(self, inputs: Any) -> Odds:
         self._meter.restart()

@@ -1,0 +1,87 @@
+"""The Python face of an action. Its inputs are keywords, named and spelt as the command's flags are."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar, cast
+
+from msgspec import Struct
+
+from overpen import requests
+from overpen.core.action import Action
+from overpen.core.answer import Answer, resolve
+from overpen.core.budget import Budget
+from overpen.core.odds import Attempts, Odds
+from overpen.core.oddsmaker import Oddsmaker, Query
+from overpen.games import find_action
+from overpen.lab.comparison import Comparison
+from overpen.lab.sweep import sweep
+from overpen.library.shelf import Library
+
+Out = TypeVar("Out", bound=Struct)
+Goal = str | Mapping[str, object]
+
+
+class Rule(Generic[Out]):
+    """An action. Call it to resolve it once; or use `odds`, `until` or `compare`."""
+
+    def __init__(self, action: Action[Any, Out]) -> None:
+        self._action = action
+        self.__doc__ = f"{action.summary} Inputs: {', '.join(action.form.fields)}."
+
+    def __repr__(self) -> str:
+        return f"<Rule {self._action.name}>"
+
+    def __call__(
+        self,
+        *,
+        rolls: Mapping[str, Sequence[int] | Sequence[Sequence[int]]] | None = None,
+        seed: int | None = None,
+        **inputs: object,
+    ) -> Answer[Out]:
+        """Resolve it once. Any roll that is not in `rolls` is rolled, from `seed` if there is one."""
+        return resolve(self._action, _given(inputs), Library(), rolls=rolls, seed=seed)
+
+    def odds(
+        self, of: str | None = None, *, repeat: int = 1, seed: int | None = None, **inputs: object
+    ) -> Odds:
+        """The chance of each value of a result field, after `repeat` attempts."""
+        return self._weigh(Query(of=of, repeat=repeat, seed=seed), inputs)
+
+    def until(
+        self, goal: Goal, *, listed: int | None = None, seed: int | None = None, **inputs: object
+    ) -> Attempts:
+        """How many attempts it takes to reach a goal such as `"rating=0"` or `"stun>=10"`."""
+        return cast(Attempts, self._weigh(Query(until=goal, listed=listed, seed=seed), inputs))
+
+    def compare(
+        self,
+        vary: Mapping[str, Iterable[object]],
+        *,
+        of: str | None = None,
+        repeat: int = 1,
+        until: Goal | None = None,
+        most: str | None = None,
+        least: str | None = None,
+        seed: int | None = None,
+        **inputs: object,
+    ) -> Comparison:
+        """The odds for every combination of `vary`; `most` or `least` names the best cells."""
+        query = Query(of=of, repeat=repeat, until=until, seed=seed)
+        return sweep(self._action, _given(inputs), vary, Library(), query, most=most, least=least)
+
+    def _weigh(self, query: Query, inputs: Mapping[str, object]) -> Odds:
+        return Oddsmaker(self._action, query).odds(self._action.form.fill(_given(inputs), Library()))
+
+
+def action(name: str) -> Rule[Any]:
+    """Any action by its name, such as `"sr3.fire"`, installed house rules included."""
+    return Rule(find_action(name))
+
+
+def run(request: Mapping[str, object]) -> dict[str, Any]:
+    """Answer a request of the JSON API, tables included. A bad one raises OverpenError."""
+    return requests.answer(requests.read_request(request), Library(), Budget())
+
+
+def _given(inputs: Mapping[str, object]) -> dict[str, object]:
+    return {name: str(value) if isinstance(value, Path) else value for name, value in inputs.items()}

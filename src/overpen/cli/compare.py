@@ -1,0 +1,99 @@
+"""`overpen compare GAME ACTION`: the odds side by side as inputs vary."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from overpen.cli.flags import JSON_FLAG, action_command
+from overpen.cli.games import GameMenu
+from overpen.cli.odds import question_flags
+from overpen.cli.seating import request_for, table_flags
+from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
+from overpen.core.budget import Budget
+from overpen.core.errors import InputError
+from overpen.core.names import quoted
+from overpen.core.values import from_json
+from overpen.games import find_action
+from overpen.lab.files import check_destination
+from overpen.library.shelf import Library
+from overpen.requests import CompareRequest, compare
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FLAGS = [
+    click.Option(
+        ["--vary"],
+        multiple=True,
+        metavar="INPUT=VALUES",
+        help="An input and its values: rules=house,book or dice=1..20 or cover=0..100:25 or attack=all.",
+    ),
+    click.Option(["--most"], metavar="AIM", help='Name the cell with the most of a field, or of "wound>=S".'),
+    click.Option(["--least"], metavar="AIM", help="Name the cell with the least."),
+    click.Option(["--csv"], type=_FILE, help="Write the table to a .csv, .tsv or .xlsx file."),
+    click.Option(["--chart"], type=_FILE, multiple=True, help="Draw a chart in an .svg or .png file."),
+]
+
+
+def _command(name: str) -> click.Command:
+    action = find_action(name)
+
+    def give_comparison(
+        given: dict[str, object],
+        vary: Sequence[str],
+        csv: Path | None,
+        chart: Sequence[Path],
+        as_json: bool,
+        **options: Any,
+    ) -> None:
+        files = [
+            *([check_destination(csv, "csv")] if csv else []),
+            *(check_destination(path, "chart") for path in chart),
+        ]
+        asked = {key: options.pop(key) for key in ("repeat", "until", "seed", "most", "least")}
+        asked |= {"odds": options.pop("of"), "vary": _read_vary(vary)}
+        request = from_json(request_for(action, given, options) | asked, CompareRequest)
+        with progress_bar("Comparing") as progress:
+            comparison = compare(request, Library(), Budget(), progress)
+        for path in files:
+            comparison.save(path)
+        if as_json:
+            print_json(comparison.to_json())
+            return
+        print_sheet(comparison.sheet())
+        if comparison.verdict:
+            say(comparison.verdict, bold=True)
+        print_notes(comparison.warnings, comparison.assumptions)
+        for path in files:
+            say(f"Wrote {path}.")
+
+    options = [*_FLAGS, *question_flags(action), *table_flags(action), JSON_FLAG]
+    return action_command(
+        action, give_comparison, options, verb="compare", example_ending="--vary INPUT=VALUES"
+    )
+
+
+def _read_vary(flags: Sequence[str]) -> dict[str, str]:
+    vary: dict[str, str] = {}
+    for flag in flags:
+        name, equals, values = flag.partition("=")
+        if not equals:
+            raise InputError(
+                f"--vary takes an input and values, as in dice=1..20; not {quoted(flag)}.", "vary"
+            )
+        if name in vary:
+            raise InputError(f"{name} is varied twice: give all its values at once, as in 1..4,8.", "vary")
+        vary[name] = values
+    return vary
+
+
+menu = GameMenu(
+    "compare",
+    _command,
+    help="""Set the odds side by side as inputs and rules vary.
+
+    \b
+    overpen compare sr3 fire --damage 9M --body 5 --vary rules=house,book --vary dice=1..20 --chart odds.png
+    overpen compare sr2 barrier --rating 6 --damage 9M --vary attack=all --most through
+    """,
+)

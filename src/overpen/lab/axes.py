@@ -1,0 +1,77 @@
+"""What a comparison varies: each input, and the values that it takes."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from math import prod
+from typing import Any
+
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.form import Form
+from overpen.core.names import fold, plain_dashes, quoted
+from overpen.core.shelf import RULES, Shelf
+
+_NUMBERS = re.compile(r"([-+]?\d{1,12})\s*(?:\.\.|-|\u2026)\s*([-+]?\d{1,12})(?:\s*:\s*(\d{1,12}))?")
+
+
+class Axis(Struct, frozen=True):
+    name: str
+    values: tuple[Any, ...]
+
+
+def read_axes(
+    form: Form[Any], vary: Mapping[str, object], given: Mapping[str, object], shelf: Shelf
+) -> list[Axis]:
+    """Axes from lists, or from text such as `house,book`, `1..20`, `0..100:25`, `short..long` or `all`."""
+    if not vary:
+        raise InputError("Name an input to vary, as in rules=house,book or dice=1..20.", "vary")
+    rules = form.rules(given.get(RULES), shelf)
+    axes = [
+        _axis(form, name.strip().replace("-", "_"), values, rules, shelf) for name, values in vary.items()
+    ]
+    _check_size(prod(len(axis.values) for axis in axes))
+    return axes
+
+
+def _axis(form: Form[Any], name: str, given: object, rules: object, shelf: Shelf) -> Axis:
+    field = form.field(name)
+    if isinstance(given, str):
+        # Values that hold commas, such as a 'Mech's locations, are parted by semicolons.
+        items = [item.strip() for item in given.split(";" if ";" in given else ",") if item.strip()]
+        given = [value for item in items for value in _expand(form, name, item, rules, shelf)]
+    elif isinstance(given, Iterable):
+        given = list(islice(given, limits.CELLS + 1))
+    if not isinstance(given, list) or not given:
+        raise InputError(
+            f"{name} needs some values to take, as in 1,2,3 or 1..20; not {quoted(given)}.", name
+        )
+    _check_size(len(given))
+    if name == RULES or field.about.shelf or field.about.table:
+        return Axis(name, tuple(given))
+    return Axis(name, tuple(dict.fromkeys(field.read(raw, rules, shelf) for raw in given)))
+
+
+def _expand(form: Form[Any], name: str, item: str, rules: object, shelf: Shelf) -> Sequence[object]:
+    if form.field(name).kind in (int, float) and (numbers := _NUMBERS.fullmatch(plain_dashes(item))):
+        first, last, step = int(numbers[1]), int(numbers[2]), max(int(numbers[3] or 1), 1)
+        span = range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+        _check_size(len(span))
+        return span
+    if item.lower() != "all" and ".." not in item:
+        return [item]
+    choices = form.choices(name, rules, shelf)
+    if item.lower() == "all":
+        if not choices:
+            raise InputError(f"{name} has no list to take all of: give values, as in 1,2,3 or 1..20.", name)
+        return choices
+    places = {fold(choice): place for place, choice in enumerate(choices)}
+    ends = [places.get(fold(end), -1) for end in item.split("..", 1)]
+    return [item] if -1 in ends else choices[min(ends) : max(ends) + 1]
+
+
+def _check_size(cells: int) -> None:
+    if cells > limits.CELLS:
+        raise InputError(f"That is {cells:,} cells; a comparison may have {limits.CELLS:,}.", "vary")

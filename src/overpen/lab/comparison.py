@@ -1,0 +1,184 @@
+"""The odds of one action over every combination of some inputs."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from overpen.core.errors import InputError
+from overpen.core.odds import Attempts, Odds
+from overpen.core.question import Goal, rank
+from overpen.core.report import Sheet, label, percent, shown
+from overpen.core.values import to_json
+from overpen.lab.axes import Axis
+from overpen.lab.measure import Measure, chance_of, usual_measure
+
+_VALUES_SHOWN = 7
+_TIES_NAMED = 4
+
+
+class Cell(Struct, frozen=True):
+    """One combination of the varied inputs, with its odds or the reason that the rules refuse it."""
+
+    input: Mapping[str, Any]
+    odds: Odds | None
+    error: InputError | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {shown(value)}" for name, value in self.input.items())
+
+
+class Aim(Struct, frozen=True):
+    """What makes a cell the best: the most or the least of a goal's chance, or of the field itself."""
+
+    most: bool
+    goal: Goal | None
+
+
+class Comparison(Struct, frozen=True, kw_only=True, dict=True):
+    """The cells run through the last axis first. At least one of them has odds."""
+
+    action: str
+    input: Mapping[str, object]
+    axes: tuple[Axis, ...]
+    cells: tuple[Cell, ...]
+    repeat: int
+    aim: Aim | None
+
+    @cached_property
+    def _all_odds(self) -> list[Odds]:
+        return [cell.odds for cell in self.cells if cell.odds]
+
+    @property
+    def of(self) -> str:
+        return self._all_odds[0].of
+
+    @property
+    def exact(self) -> bool:
+        return all(odds.exact for odds in self._all_odds)
+
+    @cached_property
+    def values(self) -> list[Any]:
+        """What comes up in any cell, from least to most."""
+        return sorted({value for odds in self._all_odds for value in odds.weights}, key=rank)
+
+    @cached_property
+    def measure(self) -> Measure:
+        return chance_of(self.aim.goal) if self.aim and self.aim.goal else usual_measure(self._all_odds)
+
+    @cached_property
+    def scores(self) -> list[Fraction | None]:
+        """Each cell's measure; None if it was refused, or has no mean."""
+        return [self.measure.of(cell.odds) if cell.odds else None for cell in self.cells]
+
+    @cached_property
+    def best(self) -> list[Cell]:
+        """The cells that tie for the aim; none if there is no aim."""
+        scores = [score for score in self.scores if score is not None]
+        if not self.aim or not scores:
+            return []
+        top = max(scores) if self.aim.most else min(scores)
+        return [cell for cell, score in zip(self.cells, self.scores, strict=True) if score == top]
+
+    @property
+    def title(self) -> str:
+        first = self._all_odds[0]
+        subject = f"attempts until {first.until}" if isinstance(first, Attempts) else self.of
+        after = f" after {self.repeat} attempts" if self.repeat > 1 else ""
+        by = ", ".join(axis.name for axis in self.axes)
+        estimated = "" if self.exact else " (estimated)"
+        return f"{self.action.replace('.', ' ')}: {subject}{after} by {by}{estimated}".replace("_", " ")
+
+    @property
+    def verdict(self) -> str:
+        """The best cell in a sentence; empty if there is none."""
+        if not self.aim or not self.best or not (odds := self.best[0].odds):
+            return ""
+        names = "; ".join(map(str, self.best[:_TIES_NAMED]))
+        more = f"; and {len(self.best) - _TIES_NAMED:,} more" if self.best[_TIES_NAMED:] else ""
+        measure = self.measure.label[0].lower() + self.measure.label[1:]
+        score = self.measure.text(_as_float(self.measure.of(odds)))
+        return f"{'Highest' if self.aim.most else 'Lowest'} {measure}, at {score}: {names}{more}."
+
+    @property
+    def assumptions(self) -> list[str]:
+        return list(dict.fromkeys(note for odds in self._all_odds for note in odds.assumptions))
+
+    @property
+    def warnings(self) -> list[str]:
+        """The warnings that every cell gives, then how many cells were refused or estimated."""
+        shared = [
+            note for note in self._all_odds[0].warnings if all(note in o.warnings for o in self._all_odds)
+        ]
+        if refused := [cell for cell in self.cells if cell.error]:
+            shared.append(
+                f"The rules refuse {len(refused):,} of the cells, as for {refused[0]}: {refused[0].error}"
+            )
+        if trials := [odds.trials for odds in self._all_odds if odds.trials]:
+            shared.append(
+                f"{len(trials):,} of the cells (~) are estimates from {min(trials):,} trials or more."
+            )
+        if any(isinstance(odds, Attempts) and odds.never for odds in self._all_odds):
+            shared.append("Where the end may never come, there is no mean.")
+        return shared
+
+    def sheet(self) -> Sheet:
+        """The table for people: each value's chance if there are few, then the measure."""
+        few = len(self.values) <= _VALUES_SHOWN and self._all_odds[0].question.kind is not bool
+        uncertain = any(len(odds.weights) > 1 for odds in self._all_odds)
+        values = self.values if few and uncertain else []
+        rows = []
+        for cell, score in zip(self.cells, self.scores, strict=True):
+            figures = [self.measure.text(_as_float(score))]
+            if odds := cell.odds:
+                figures[:0] = [percent(odds.weights.get(value, 0) / odds.total) for value in values]
+                figures = figures if odds.exact else [f"~{figure}" for figure in figures]
+            rows.append((*cell.input.values(), *(figures if odds else figures * (len(values) + 1))))
+        columns = (*(label(axis.name) for axis in self.axes), *map(shown, values), self.measure.label)
+        return Sheet(self.title, columns, tuple(rows))
+
+    def rows(self) -> Iterator[list[object]]:
+        """The table for spreadsheets: a heading, then numbers as numbers."""
+        chances = [f"P({self.of}={shown(value)})" for value in self.values]
+        yield [*(axis.name for axis in self.axes), self.measure.label, "exact", *chances, "error"]
+        for cell, score in zip(self.cells, self.scores, strict=True):
+            row: list[object] = [v if type(v) in (int, float) else shown(v) for v in cell.input.values()]
+            if odds := cell.odds:
+                figure = _as_float(score)
+                row += [self.measure.text(figure) if self.measure.scale else figure, shown(odds.exact)]
+                yield [*row, *(odds.weights.get(value, 0) / odds.total for value in self.values), None]
+            else:
+                yield [*row, *[None] * (len(chances) + 2), str(cell.error)]
+
+    def save(self, path: str | Path) -> None:
+        """Write the table (.csv, .tsv, .xlsx) or the chart (.svg, .png), as the file's name asks."""
+        from overpen.lab.files import save
+
+        save(self, Path(path))
+
+    def to_json(self, long_fractions: bool = False) -> dict[str, Any]:
+        """The comparison as `compare --json` and the HTTP API give it."""
+        inputs = to_json([cell.input for cell in self.cells])
+        cells = []
+        for cell, given in zip(self.cells, inputs, strict=True):
+            if cell.odds:
+                cells.append({"input": given, **cell.odds.to_json(long_fractions)})
+            elif cell.error:
+                cells.append({"input": given, "odds": [], **cell.error.to_json()})
+        return {
+            "action": self.action,
+            "input": to_json(self.input),
+            "of": self.of,
+            "exact": self.exact,
+            "cells": cells,
+            "best": to_json([cell.input for cell in self.best]),
+            "warnings": self.warnings,
+            "assumptions": self.assumptions,
+        }
+
+
+def _as_float(score: Fraction | None) -> float | None:
+    return None if score is None else float(score)

@@ -1,0 +1,31 @@
+"""Writing a comparison to a spreadsheet or a picture."""
+
+from pathlib import Path
+
+from overpen.core.errors import InputError
+from overpen.core.names import either
+from overpen.formats.spreadsheet import file_bytes
+from overpen.lab.comparison import Comparison
+
+_ENDINGS = {"csv": (".csv", ".tsv", ".xlsx"), "chart": (".svg", ".png")}
+
+
+def check_destination(path: Path, kind: str | None = None) -> Path:
+    """Refuse a path that cannot be written before the work is done, and not after."""
+    endings = _ENDINGS[kind] if kind else sum(_ENDINGS.values(), ())
+    if path.suffix.lower() not in endings:
+        raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", kind)
+    return path
+
+
+def save(comparison: Comparison, path: Path) -> None:
+    """Write the table or the chart, as the file's name asks."""
+    ending = check_destination(path).suffix.lower()
+    if ending in _ENDINGS["chart"]:
+        from overpen.lab.plots import chart
+
+        path.write_bytes(chart(comparison, "svg" if ending == ".svg" else "png"))
+    else:
+        path.write_bytes(file_bytes(path.name, {"Comparison": list(comparison.rows())}))

@@ -1,0 +1,105 @@
+"""Working out a comparison, cell by cell."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any
+
+from msgspec.structs import replace
+
+from overpen.core.action import Action
+from overpen.core.errors import InputError
+from overpen.core.form import Form
+from overpen.core.odds import AttemptCount
+from overpen.core.oddsmaker import Oddsmaker, Query
+from overpen.core.question import goal, question
+from overpen.core.shelf import RULES, Shelf
+from overpen.lab.axes import Axis, read_axes
+from overpen.lab.comparison import Aim, Cell, Comparison
+
+Progress = Callable[[int, int], None]
+
+
+def sweep(
+    action: Action[Any, Any],
+    given: Mapping[str, object],
+    vary: Mapping[str, object],
+    shelf: Shelf,
+    query: Query,
+    *,
+    most: str | None = None,
+    least: str | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Answer `query` for every combination of `vary`. A cell that the rules refuse does not stop the rest."""
+    axes = read_axes(action.form, vary, given, shelf)
+    aim, query = _read_aim(action, query, most, least)
+    oddsmaker = Oddsmaker(action, query)
+    count = prod(len(axis.values) for axis in axes)
+    cells: list[Cell] = []
+    for varied, fill in _cells(action.form, given, axes, shelf):
+        try:
+            cells.append(Cell(varied, oddsmaker.odds(fill())))
+        except InputError as error:
+            cells.append(Cell(varied, None, error.with_traceback(None)))
+        if progress:
+            progress(len(cells), count)
+    if cells[0].error and all(cell.error for cell in cells):
+        raise cells[0].error
+    fixed = {name: raw for name, raw in given.items() if name not in cells[0].input}
+    return Comparison(
+        action=action.name, input=fixed, axes=tuple(axes), cells=tuple(cells), repeat=query.repeat, aim=aim
+    )
+
+
+def _read_aim(
+    action: Action[Any, Any], query: Query, most: str | None, least: str | None
+) -> tuple[Aim | None, Query]:
+    """The aim, and the query with the aim's field as its question."""
+    if most and least:
+        raise InputError("Give one aim: most or least.", "least")
+    if not (text := most or least):
+        return None, query
+    word, result = "most" if most else "least", action.result if query.until is None else AttemptCount
+    wanted = goal(result, text, word) if "=" in text else None
+    path = (wanted.question if wanted else question(result, text, word)).path
+    if query.until is None and query.of and question(result, query.of).path != path:
+        raise InputError(f"The aim is about {path}, but the odds are of {query.of}: leave out `of`.", word)
+    return Aim(bool(most), wanted), replace(query, of=path)
+
+
+def _cells(
+    form: Form[Any], given: Mapping[str, object], axes: Sequence[Axis], shelf: Shelf
+) -> Iterator[tuple[dict[str, Any], Callable[[], Any]]]:
+    """Each cell's varied values, and a way to make its inputs."""
+    names = [axis.name for axis in axes]
+    rules_axis = names.index(RULES) if RULES in names else None
+    rule_sets = [given.get(RULES)] if rules_axis is None else axes[rules_axis].values
+    fillers = [_Filler(form, given, axes, form.rules(rules, shelf), shelf) for rules in rule_sets]
+    places = product(*(range(len(axis.values)) for axis in axes))
+    for values, place in zip(product(*(axis.values for axis in axes)), places, strict=True):
+        filler = fillers[0 if rules_axis is None else place[rules_axis]]
+        varied = dict(zip(names, values, strict=True))
+        yield varied, partial(filler.fill, varied, place)
+
+
+class _Filler:
+    """Makes cells' inputs under one rule set. Each value is read once, as reading is the slow part."""
+
+    def __init__(
+        self, form: Form[Any], given: Mapping[str, object], axes: Sequence[Axis], rules: object, shelf: Shelf
+    ) -> None:
+        self._form, self._given, self._shelf = form, given, shelf
+        self._read = [
+            (index, axis.name, [form.field(axis.name).read(raw, rules, shelf) for raw in axis.values])
+            for index, axis in enumerate(axes)
+            if axis.name != RULES
+        ]
+        self._first: Any = None
+
+    def fill(self, varied: Mapping[str, object], place: Sequence[int]) -> Any:
+        if self._first is None:
+            self._first = self._form.fill({**self._given, **varied}, self._shelf)
+        changes = {name: values[place[index]] for index, name, values in self._read}
+        return self._form.changed(self._first, changes)
