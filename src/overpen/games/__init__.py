@@ -18,6 +18,8 @@ TITLES = {
 }
 
 _BUILT_IN = {
+    "sr2.barrier": "shadowrun.sr2:BARRIER",
+    "sr2.attacks": "shadowrun.sr2:ATTACKS",
     "cs.attack": "chromatic.attack:ATTACK",
     "cs.hack": "chromatic.hack:HACK",
 }

@@ -1,0 +1,161 @@
+"""What an attack does to a barrier, and what gets through it. Fractions are kept to the end."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor
+
+from msgspec import Struct
+
+from overpen.core.dice import Dice
+from overpen.core.report import Sheet
+from overpen.core.working import Source
+from overpen.games.shadowrun.damage import Burst
+from overpen.games.shadowrun.rules import AttackType, Combine, Method, Rules
+
+SWITCHES = ("method", "combine", "book_ratings")
+
+
+class Blow(Struct, frozen=True):
+    """One comparison of a Power with a barrier."""
+
+    rating: int
+    rating_after: int
+    hole: float | None
+    power_left: Fraction | None
+
+
+class Passage(Struct, frozen=True):
+    """The barrier afterwards, and the rounds that got through with their Power, burst bonus included."""
+
+    rating: int
+    holes: tuple[float, ...] = ()
+    rounds: int = 0
+    power: int = 0
+
+
+def damage_rating(rating: int, attack: AttackType, rules: Rules) -> Fraction:
+    factor = (attack.book_damage if rules.book_ratings else None) or attack.damage
+    return rating * Fraction(str(factor))
+
+
+def penetration_rating(rating: int, attack: AttackType) -> Fraction | None:
+    """What the barrier takes off the Power, or None if this attack never passes it."""
+    if rating == 0:
+        return Fraction(0)
+    if attack.stopped_by is not None and rating >= attack.stopped_by:
+        return None
+    return max(rating * Fraction(str(attack.penetration)) + attack.plus, Fraction(0))
+
+
+def shoot_through(
+    dice: Dice, rating: int, power: int, rounds: int, burst: Burst, attack: AttackType, rules: Rules
+) -> Passage:
+    """Some rounds of one Power against a barrier, by the rule set's method."""
+    bonus = burst.bonus(rounds)
+    if rating == 0:
+        return Passage(0, (), rounds, power + bonus)
+    if rounds > 1 and rules.method is Method.PER_ROUND:
+        return round_by_round(dice, rating, power, rounds, burst, attack, rules)
+    bonus_first = bonus if rules.method is Method.BURST else 0
+    if bonus_first:
+        dice.house("The burst meets the barrier once, at Power {} + {} = {}.", power, bonus, power + bonus)
+    elif rounds > 1:
+        dice.book("The burst meets the barrier once, at one round's Power of {}.", power)
+    blow = strike(dice, rating, power + bonus_first, attack, rules)
+    if blow.power_left is None:
+        return Passage(blow.rating_after, _holes([blow]))
+    return Passage(blow.rating_after, _holes([blow]), rounds, floor(blow.power_left) + bonus - bonus_first)
+
+
+def round_by_round(
+    dice: Dice, rating: int, power: int, rounds: int, burst: Burst, attack: AttackType, rules: Rules
+) -> Passage:
+    """Each round meets the barrier as the one before left it."""
+    blows: list[Blow] = []
+    for number in range(1, rounds + 1):
+        if rating:
+            dice.house("Round {} meets a rating of {}.", number, rating)
+        elif blows[-1].rating:
+            dice.house("From round {} on, there is no barrier left.", number)
+        blows.append(strike(dice, rating, power, attack, rules, depth=1))
+        dice.trace(blows[-1])
+        rating = blows[-1].rating_after
+    through = [blow.power_left for blow in blows if blow.power_left is not None]
+    if not through:
+        return Passage(rating, _holes(blows))
+    each = floor(combined(through, rules.combine))
+    dice.house(
+        "With {:round|rounds} through, the {} Power rounds down to {}.", len(through), rules.combine, each
+    )
+    return Passage(rating, _holes(blows), len(through), each + burst.bonus(len(through)))
+
+
+def combined(powers: Sequence[Fraction], combine: Combine) -> Fraction:
+    if combine is Combine.AVERAGE:
+        return sum(powers, Fraction(0)) / len(powers)
+    return max(powers) if combine is Combine.HIGHEST else min(powers)
+
+
+def strike(dice: Dice, rating: int, power: int, attack: AttackType, rules: Rules, depth: int = 0) -> Blow:
+    """Damage and penetration happen at once, so both go by the rating before the blow."""
+    if rating == 0:
+        return Blow(0, 0, None, Fraction(power))
+    against = damage_rating(rating, attack, rules)
+    source = Source.BOOK if rules.book_ratings and attack.book_damage else Source.HOUSE
+    dice.note(source, "The damage rating is {} x {} = {}.", rating, against / rating, against, depth=depth)
+    after, hole = damaged(dice, rating, power, against, depth)
+    if attack.corrodes and power > 2 * against and after:
+        after -= 1
+        dice.house("Power is over twice the damage rating, so acid eats it down to {}.", after, depth=depth)
+    return Blow(rating, after, hole, penetrate(dice, rating, power, attack, depth))
+
+
+def damaged(dice: Dice, rating: int, power: int, against: Fraction, depth: int) -> tuple[int, float | None]:
+    """The barrier's new rating, and the width in metres of any hole."""
+    if power < against / 2:
+        dice.house("Power {} is under half of that: only chips and scratches.", power, depth=depth)
+        return rating, None
+    if power <= against:
+        template = "Power {} is at least half of that, and not over it: the barrier drops from {} to {}."
+        dice.house(template, power, rating, rating - 1, depth=depth)
+        return rating - 1, None
+    loss = ceil((power - against) * 2 / rating)
+    after = max(rating - loss, 0)
+    template = (
+        "Power {0} is {1} over that, and {1} x 2 / {2} rounds up to {3}: the barrier drops from {2} to {4}"
+    )
+    dice.house(
+        template + ", with a {5} m hole.", power, power - against, rating, loss, after, loss / 2, depth=depth
+    )
+    return after, loss / 2
+
+
+def penetrate(dice: Dice, rating: int, power: int, attack: AttackType, depth: int) -> Fraction | None:
+    """The Power that is left beyond the barrier, if it is a whole point or more."""
+    against = penetration_rating(rating, attack)
+    if against is None:
+        what = "a standing barrier" if attack.stopped_by == 1 else f"a rating of {attack.stopped_by} or more"
+        dice.house("This kind of attack never passes {}.", what, depth=depth)
+        return None
+    left = power - against
+    if left < 1:
+        source = Source.ASSUMED if left > 0 else Source.HOUSE
+        dice.note(source, "The penetration rating of {} stops Power {}.", against, power, depth=depth)
+        return None
+    dice.house("Power {} less the penetration rating of {} leaves {}.", power, against, left, depth=depth)
+    return left
+
+
+def _holes(blows: Sequence[Blow]) -> tuple[float, ...]:
+    return tuple(blow.hole for blow in blows if blow.hole)
+
+
+def rounds_sheets(events: Sequence[object]) -> tuple[Sheet, ...]:
+    """The round-by-round table, if any rounds were traced."""
+    blows = [event for event in events if isinstance(event, Blow)]
+    rows = tuple(
+        (number, blow.rating, blow.power_left or "stopped", blow.rating_after, blow.hole)
+        for number, blow in enumerate(blows, start=1)
+    )
+    columns = ("Round", "Rating", "Power through", "Rating after", "Hole (m)")
+    return (Sheet("Round by round", columns, rows),) if rows else ()

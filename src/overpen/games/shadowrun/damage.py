@@ -1,0 +1,101 @@
+"""Damage codes and wound levels."""
+
+import re
+from enum import StrEnum
+from typing import Self
+
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.names import plain_dashes, quoted
+from overpen.core.values import Notation
+
+# A level is a number, so that it can be staged; it may fall below Light or pass Deadly.
+LIGHT, MODERATE, SERIOUS, DEADLY = 1, 2, 3, 4
+ROUNDS_IN_A_LEVEL = 3
+
+_LETTERS = "LMSD"
+_CODE = re.compile(
+    r"(?P<power>[0-9]{1,9}) ?(?P<letter>[lms]|d\+*?)"
+    r"(?P<penetration> ?[-+]? ?[0-9]{1,9})?(?P<marks>(?: ?(?:\(f\)|stun|\(stun\))){0,2})"
+)
+
+
+class Wound(StrEnum):
+    NONE = "none"
+    LIGHT = "L"
+    MODERATE = "M"
+    SERIOUS = "S"
+    DEADLY = "D"
+
+
+WOUNDS = tuple(Wound)
+"""The wound at each level, from 0 to Deadly."""
+
+
+class DamageCode(Notation):
+    """Power and level, as in `9M`, `7M-2`, `10S Stun`, `9S(f)` or `20D++`. Make one with `of` or `parse`."""
+
+    power: int
+    level: int
+    penetration: int | None
+    stun: bool
+    flechette: bool
+
+    @classmethod
+    def of(
+        cls,
+        power: int,
+        level: int,
+        penetration: int | None = None,
+        stun: bool = False,
+        flechette: bool = False,
+    ) -> Self:
+        letter = _LETTERS[min(level, DEADLY) - 1] + "+" * (level - DEADLY)
+        # After a level past Deadly, a sign tells `D+` with penetration 2 from `D` with +2.
+        rating = "" if penetration is None else format(penetration, "+" if level > DEADLY else "")
+        code = cls(f"{power}{letter}{rating}{'(f)' * flechette}{' Stun' * stun}")
+        code.power, code.level, code.penetration = power, level, penetration
+        code.stun, code.flechette = stun, flechette
+        return code
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        typed = _CODE.fullmatch(" ".join(plain_dashes(text).lower().split()))
+        if not typed:
+            examples = "9M, 7M-2, 8M5, 10S Stun, 9S(f) or 20D++"
+            raise InputError(
+                f"{quoted(text)} is no damage code: give Power, then L, M, S or D, as in {examples}."
+            )
+        power, letter, marks = int(typed["power"]), typed["letter"], typed["marks"]
+        level = _LETTERS.index(letter[0].upper()) + len(letter)
+        penetration = int(typed["penetration"].replace(" ", "")) if typed["penetration"] else None
+        if max(power, level, abs(penetration or 0)) > limits.POWER:
+            raise InputError(f"The numbers of a damage code go up to {limits.POWER:,}, not {quoted(text)}.")
+        return cls.of(power, level, penetration, "stun" in marks, "(f)" in marks)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.level, self.power
+
+
+class Burst(Struct, frozen=True):
+    """How the rounds that hit add to one round's code."""
+
+    past_deadly: bool = False
+    from_first_round: bool = False
+    tracer: bool = False
+
+    def bonus(self, rounds: int) -> int:
+        """Each round adds 1 Power, except a tracer, or a round that hits alone outside full auto."""
+        if rounds == 1 and not self.from_first_round:
+            return 0
+        return rounds - (rounds // ROUNDS_IN_A_LEVEL if self.tracer else 0)
+
+    def level(self, level: int, rounds: int) -> int:
+        """Each full three rounds add a level."""
+        return self.raised(level, rounds // ROUNDS_IN_A_LEVEL)
+
+    def raised(self, level: int, steps: int) -> int:
+        return level + steps if self.past_deadly else min(level + steps, max(level, DEADLY))

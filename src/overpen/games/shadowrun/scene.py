@@ -1,0 +1,136 @@
+"""What a game master says about a shot: the shooter, the weapon, the conditions and the target.
+
+Each part has a base that suppressive fire shares, and aimed fire adds to it.
+"""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from overpen.core.fields import Input
+from overpen.core.limits import DICE_IN_A_POOL, RATING, ROUNDS
+from overpen.games.shadowrun.damage import DamageCode
+from overpen.games.shadowrun.gear import (
+    Armor,
+    Calibre,
+    Coverage,
+    Device,
+    Grade,
+    HitLocations,
+    Mode,
+    Weapon,
+    WeaponClass,
+)
+from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision
+
+
+class Part(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """A group of inputs. One that is None was not given, and comes from named gear or a default."""
+
+
+class Gunner(Part, frozen=True, kw_only=True):
+    dice: Annotated[
+        int | None, Input("All of the attack's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
+    ] = None
+    skill: Annotated[int | None, Input("The shooter's skill, in place of dice.", 0, DICE_IN_A_POOL)] = None
+    pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL)] = 0
+    posture: Annotated[str, Input("The shooter's stance.", table="postures")] = "standing"
+    shooter_boxes: Annotated[int, Input("The shooter's physical damage, in boxes.", 0, TRACK)] = 0
+    shooter_stun: Annotated[int, Input("The shooter's stun damage, in boxes.", 0, TRACK)] = 0
+
+
+class Shooter(Gunner, frozen=True, kw_only=True):
+    sighted: Annotated[bool, Input("The shooter uses the weapon's sights.")] = True
+    aim: Annotated[int, Input("Simple actions spent aiming.", 0, RATING)] = 0
+    vision: Annotated[Vision, Input("The shooter's own eyes.")] = Vision.NORMAL
+    movement: Annotated[Movement, Input("How the shooter is moving.")] = Movement.STATIONARY
+    bad_ground: Annotated[bool, Input("The shooter is moving over difficult ground.")] = False
+    shooter_cover: Annotated[int, Input("How much of the shooter is in cover, per cent.", 0, 100)] = 0
+    melee: Annotated[int, Input("Opponents in melee with the shooter.", 0, RATING)] = 0
+    earlier_targets: Annotated[int, Input("Other targets already shot at in this phase.", 0, RATING)] = 0
+    two_guns: Annotated[bool, Input("The shooter fires a gun in each hand.")] = False
+    called_shot: Annotated[bool, Input("A called shot: +4, for one more damage level.")] = False
+    initiative: Annotated[
+        int | None, Input("The shooter's score, to share the rate of fire among passes.", 1, RATING)
+    ] = None
+
+
+class Firearm(Part, frozen=True, kw_only=True):
+    damage: Annotated[
+        DamageCode | None, Input("One round's code at the muzzle, such as 9M or 7M-2.", usual=True)
+    ] = None
+    weapon: Annotated[
+        Weapon | None, Input("A weapon by name, in place of its figures.", usual=True, shelf="weapon")
+    ] = None
+    weapon_class: Annotated[WeaponClass | None, Input("The kind of weapon, for its ranges and defaults.")] = (
+        None
+    )
+    calibre: Annotated[Calibre | None, Input("The calibre that is loaded, by name.", shelf="calibre")] = None
+    ammo: Annotated[
+        str | None, Input("Regular if not given; shot, or any barrier attack type.", table="loads")
+    ] = None
+    penetration: Annotated[
+        int | None, Input("The round's penetration, if its code has none.", -RATING, RATING)
+    ] = None
+    rounds: Annotated[int | None, Input("Rounds fired.", 1, ROUNDS, usual=True)] = None
+    rpm: Annotated[int | None, Input("The weapon's rounds per minute.", 1, 20 * ROUNDS)] = None
+    choke: Annotated[int | None, Input("A shotgun's choke, for the book's rules.", 2, 10)] = None
+    silenced: Annotated[bool | None, Input("The weapon is silenced or suppressed.")] = None
+
+
+class Gun(Firearm, frozen=True, kw_only=True):
+    mode: Annotated[Mode | None, Input("By default, what the rounds suggest. A burst is 3.")] = None
+    recoil_comp: Annotated[int | None, Input("Recoil compensation from gear.", 0, RATING, usual=True)] = None
+    gyro: Annotated[int, Input("A gyro mount's rating: it cancels movement, then recoil.", 0, RATING)] = 0
+    heavy: Annotated[bool | None, Input("A heavy weapon, whose recoil the book doubles.")] = None
+    fired: Annotated[int, Input("Rounds already fired in this phase, which add recoil.", 0, ROUNDS)] = 0
+    searching: Annotated[int, Input("Extra rounds spent on searching fire, which never hit.", 0, ROUNDS)] = 0
+    searching_modifier: Annotated[
+        int, Input("The change that your book grants for searching fire.", -RATING, RATING)
+    ] = 0
+    device: Annotated[Device | None, Input("The aiming device.")] = None
+    magnification: Annotated[
+        int | None, Input("The rating of a scope's or an eye's magnification.", 0, RATING)
+    ] = None
+    scope: Annotated[Vision | None, Input("The weapon's imaging scope: low-light or thermo.")] = None
+
+
+class Ground(Part, frozen=True, kw_only=True):
+    range: Annotated[Range | None, Input("The range band; short if not given.", usual=True)] = None
+    distance: Annotated[
+        float | None, Input("Metres to the target; needs a weapon or its class.", 0, 100_000)
+    ] = None
+    modifier: Annotated[int, Input("Added to the named modifiers.", -RATING, RATING, usual=True)] = 0
+    cover: Annotated[int | None, Input("How much of the target is in cover, per cent.", 0, 100)] = None
+    in_cover: Annotated[Cover | None, Input("The target's cover by name: 25, 50, 75 or 100 per cent.")] = None
+    behind: Annotated[int | None, Input("The rating of a barrier in the way.", 0, RATING)] = None
+    material: Annotated[
+        str | None, Input("What that barrier is, in place of its rating.", table="materials")
+    ] = None
+    transparent: Annotated[bool | None, Input("The barrier can be seen through, as glass can.")] = None
+
+
+class Conditions(Ground, frozen=True, kw_only=True):
+    visibility: Annotated[Visibility, Input("The light or the weather.")] = Visibility.CLEAR
+    blind: Annotated[bool, Input("The shooter cannot see the target at all.")] = False
+    target_movement: Annotated[Movement, Input("How the target is moving.")] = Movement.WALKING
+
+
+class Target(Part, frozen=True, kw_only=True):
+    body: Annotated[int, Input("The target's Body, with any dermal armor.", 0, DICE_IN_A_POOL)]
+    armor: Annotated[int | None, Input("Ballistic armor.", 0, RATING, usual=True)] = None
+    impact: Annotated[int | None, Input("Impact armor, for the book's gel and flechette.", 0, RATING)] = None
+    armor_grade: Annotated[Grade | None, Input("Soft if not given.")] = None
+    wearing: Annotated[Armor | None, Input("Armor by name, in place of its figures.", shelf="armor")] = None
+    dermal: Annotated[bool, Input("The target has dermal armor, for the book's flechette.")] = False
+    dodge: Annotated[int, Input("Combat Pool dice for dodging.", 0, DICE_IN_A_POOL, usual=True)] = 0
+    resist_pool: Annotated[int, Input("Combat Pool dice added to Body.", 0, DICE_IN_A_POOL)] = 0
+    boxes: Annotated[int, Input("The target's physical damage, in boxes.", 0, TRACK)] = 0
+    stun: Annotated[int, Input("The target's stun damage, in boxes.", 0, TRACK)] = 0
+    overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0)] = 0
+    knockdown: Annotated[bool, Input("Roll the knockdown test too.")] = False
+    hit_locations: Annotated[
+        HitLocations | None, Input("A hit location table, by name.", shelf="hit-locations")
+    ] = None
+    location: Annotated[str | None, Input("Where the shot lands, in place of rolling on that table.")] = None
+    coverage: Annotated[Coverage | None, Input("An armor coverage table, by name.", shelf="coverage")] = None

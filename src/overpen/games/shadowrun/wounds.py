@@ -1,0 +1,90 @@
+"""Staging, the two condition tracks, and knockdown."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from overpen.core.dice import Dice
+from overpen.games.shadowrun.damage import DEADLY, WOUNDS, Wound
+from overpen.games.shadowrun.terms import LOWEST_TN, TRACK
+
+BOXES = {Wound.NONE: 0, Wound.LIGHT: 1, Wound.MODERATE: 3, Wound.SERIOUS: 6, Wound.DEADLY: 10}
+_TO_STAY_PUT = {Wound.LIGHT: 2, Wound.MODERATE: 3, Wound.SERIOUS: 4}
+
+
+class Knockdown(StrEnum):
+    NONE = "none"
+    DUE = "due"
+    STAGGERED = "staggered"
+    PRONE = "prone"
+
+
+class Monitor(Struct, frozen=True):
+    """A character's condition: physical boxes, stun boxes, and overflow past the physical track."""
+
+    boxes: int = 0
+    stun: int = 0
+    overflow: int = 0
+
+    @property
+    def down(self) -> bool:
+        return TRACK in (self.boxes, self.stun)
+
+    def kills(self, body: int) -> bool:
+        return self.overflow > body
+
+
+def wound_modifier(boxes: int, stun: int = 0) -> int:
+    """Each track adds 1 from a Light wound's boxes, 2 from a Moderate one's, and 3 from a Serious one's."""
+    return sum((track >= 1) + (track >= 3) + (track >= 6) for track in (boxes, stun))
+
+
+def staged(level: int, net: int) -> Wound:
+    """Each two full net successes move the level a step, up or down."""
+    level += int(net / 2)
+    return WOUNDS[0 if level < 0 else DEADLY if level > DEADLY else level]
+
+
+def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
+    """Stun past its track is physical, and physical damage past its track is overflow."""
+    filled = BOXES[wound]
+    if not filled:
+        return monitor
+    stun = monitor.stun + (filled if stuns else 0)
+    boxes = monitor.boxes + (max(stun - TRACK, 0) if stuns else filled)
+    after = Monitor(min(boxes, TRACK), min(stun, TRACK), monitor.overflow + max(boxes - TRACK, 0))
+    if stuns:
+        dice.book(
+            "Mark {:box|boxes} of stun: the track goes from {} to {}.", filled, monitor.stun, after.stun
+        )
+    if boxes > monitor.boxes:
+        template = "Mark {:box|boxes} of physical damage: the track goes from {} to {}."
+        dice.book(template, boxes - monitor.boxes, monitor.boxes, after.boxes)
+    if after.overflow > monitor.overflow:
+        dice.book("Overflow goes from {} to {}.", monitor.overflow, after.overflow)
+    return after
+
+
+def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled: bool) -> Knockdown:
+    """A wounded target tests Body against half the Power that arrived, or all of it for gel."""
+    if wound is Wound.NONE:
+        return Knockdown.NONE
+    if wound is Wound.DEADLY:
+        dice.book("A Deadly wound always knocks the target down.")
+        return Knockdown.PRONE
+    tn, needed = max(power if gel else power // 2, LOWEST_TN), _TO_STAY_PUT[wound]
+    if not rolled:
+        template = (
+            "A knockdown test is due: {:die|dice} at target {}; {} successes to stay put, and none is prone."
+        )
+        dice.book(template, body, tn, needed)
+        return Knockdown.DUE
+    successes = dice.successes("knockdown", body, tn)
+    template = "Against knockdown, {} at target {} has {:success|successes} of the {} needed: the target {}."
+    footing, verb = Knockdown.NONE, "stays put"
+    if successes < needed:
+        footing, verb = (
+            (Knockdown.STAGGERED, "staggers back a metre") if successes else (Knockdown.PRONE, "falls")
+        )
+    dice.book(template, dice.last_roll, tn, successes, needed, verb)
+    return footing
