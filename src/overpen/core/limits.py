@@ -24,6 +24,7 @@ CHART_PANELS = 12
 # 'Mechs
 MTF_BYTES = 5_000_000
 MECH_POINTS = 1_000  # armor or structure in one location
+GROUPS_IN_A_HIT = 100
 CATALOGUE_FILES = 200_000
 ARCHIVE_BYTES = 2_000_000_000  # the 'Mech files of one archive, unpacked
 

@@ -22,6 +22,10 @@ _BUILT_IN = {
     "sr2.attacks": "shadowrun.sr2:ATTACKS",
     "cs.attack": "chromatic.attack:ATTACK",
     "cs.hack": "chromatic.hack:HACK",
+    "bt.unit": "battletech.unit:UNIT",
+    "bt.explode": "battletech.explode:EXPLODE",
+    "bt.hit": "battletech.hit:HIT",
+    "bt.heat": "battletech.heat:HEAT",
 }
 
 

@@ -1,0 +1,1 @@
+"""BattleTech: hits, critical hits and ammunition explosions."""

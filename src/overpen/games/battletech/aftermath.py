@@ -1,0 +1,99 @@
+"""What is left: whether the 'Mech is destroyed, and what can be salvaged."""
+
+from collections.abc import Collection
+
+from overpen.core.values import FrozenMap
+from overpen.games.battletech.fight import Fight
+from overpen.games.battletech.gear import Kind
+from overpen.games.battletech.locations import Slot
+from overpen.games.battletech.mech import Part
+from overpen.games.battletech.pilot import cockpit_lost
+from overpen.games.battletech.state import Outcome, Salvage, State
+
+
+def hits_on(kind: Kind, fight: Fight, state: State) -> int:
+    """Slots in a destroyed location count as hit."""
+    parts = fight.mech.of_kind[kind]
+    return sum(part.slot in state.slots_hit or state.wrecked(part.location) for part in parts)
+
+
+def cause_of_destruction(fight: Fight, state: State) -> str | None:
+    if state.wrecked("CT"):
+        return "its center torso is gone"
+    if cockpit_lost(fight, state):
+        return "its cockpit is gone"
+    if hits_on("engine", fight, state) >= fight.mech.engine_hits_to_destroy:
+        return "its engine is wrecked"
+    return "its pilot is dead" if state.pilot_dead else None
+
+
+def has_come_about(fate: str, fight: Fight, state: State) -> bool:
+    """The value of one of the result fields that cannot turn false again."""
+    match fate:
+        case "destroyed":
+            return cause_of_destruction(fight, state) is not None
+        case "center_torso_lost":
+            return state.wrecked("CT")
+        case "head_lost":
+            return state.wrecked("HD")
+    return bool(getattr(state, fate))
+
+
+def lost_locations(fight: Fight, state: State) -> tuple[str, ...]:
+    """By the book, a blast that destroys the center torso leaves nothing. Otherwise, only the destroyed."""
+    if "CT" in state.blasted and not fight.rules.salvage_by_location:
+        return tuple(state.locations)
+    return tuple([name for name, points in state.locations.items() if not points.structure])
+
+
+def recovered(fight: Fight, state: State, lost: Collection[str]) -> list[Part]:
+    """The slots that are unharmed, in locations that are not lost."""
+    parts = fight.mech.parts
+    return [
+        part for name in parts if name not in lost for part in parts[name] if part.slot not in state.slots_hit
+    ]
+
+
+def outcome(fight: Fight, state: State) -> Outcome:
+    lost = lost_locations(fight, state)
+    grade = Salvage.PARTS if len(lost) < len(state.locations) else Salvage.NOTHING
+    return Outcome(
+        damage=state.damage,
+        destroyed=has_come_about("destroyed", fight, state),
+        pilot_dead=state.pilot_dead,
+        center_torso_lost=state.wrecked("CT"),
+        head_lost=state.wrecked("HD"),
+        explosions=state.explosions,
+        engine_hits=hits_on("engine", fight, state),
+        gyro_hits=hits_on("gyro", fight, state),
+        pilot_hits=state.pilot_hits,
+        conscious=state.conscious and not state.pilot_dead,
+        ejected=state.ejected,
+        salvage=grade if "CT" in lost else Salvage.REPAIRABLE,
+        salvage_percent=round(100 * len(recovered(fight, state, lost)) / (len(fight.mech.part_at) or 1)),
+        lost=lost,
+        detached=tuple([name for name, at in state.locations.items() if at.structure and state.gone(name)]),
+        checks_due=state.checks_due,
+        locations=state.locations,
+        shots_left=_shots_left(fight, state),
+        slots_hit=_in_slot_order(state.slots_hit),
+        plates_hit=_in_slot_order(state.plates_hit),
+        blown_off=tuple([name for name in state.locations if name in state.blown_off]),
+        blasted=tuple([name for name in state.locations if name in state.blasted]),
+    )
+
+
+def _shots_left(fight: Fight, state: State) -> FrozenMap[Slot, int]:
+    """Every bin's shots, and the equipment that was given as fired."""
+    part_at = fight.mech.part_at
+    return FrozenMap(
+        {
+            slot: 0 if slot in state.slots_hit else shots
+            for slot, shots in fight.shots.items()
+            if part_at[slot].gear.bins or not shots
+        }
+    )
+
+
+def _in_slot_order(slots: frozenset[Slot]) -> tuple[Slot, ...]:
+    return tuple(sorted(slots, key=lambda slot: slot.rank) if len(slots) > 1 else slots)

@@ -1,0 +1,197 @@
+"""An explosion, and its way through a 'Mech. One walk serves every rule set, which differ in their tables."""
+
+from functools import lru_cache
+from math import ceil
+
+from msgspec.structs import replace
+
+from overpen.core.dice import Dice
+from overpen.core.working import Source
+from overpen.games.battletech import pilot
+from overpen.games.battletech.events import Blow, Burst, Layer
+from overpen.games.battletech.fight import Fight
+from overpen.games.battletech.locations import HANGS_ON, LAYOUTS, NAMES, ROLES, TORSOS, Layout, armor_name
+from overpen.games.battletech.mech import PROTECTION_NAMES
+from overpen.games.battletech.rules import Row
+from overpen.games.battletech.state import State
+from overpen.games.battletech.steps import Check, Explosion, Progress, Step, Surge
+from overpen.games.battletech.structure import Harm, harm, structure_name
+
+_ARMOR: dict[str, Layer] = {"armor": "armor", "rear": "rear"}
+
+
+def explosion(dice: Dice, fight: Fight, state: State, step: Explosion) -> Progress:
+    """A blast begins: the bin is spent, and the pilot ejects or is hurt."""
+    blast, depth = state.explosions + 1, step.depth + fight.focus.indent
+    state = replace(state, explosions=blast, damage=state.damage or step.damage)
+    if step.slot:
+        name = fight.mech.part_at[step.slot].gear.name
+        dice.book("{} in {} explodes for {}.", name, step.slot, step.damage, depth=step.depth)
+        state = replace(state, slots_hit=state.slots_hit | {step.slot})
+    else:
+        dice.book("A blast of {} begins in the {}.", step.damage, NAMES[step.location], depth=step.depth)
+    dice.trace(Burst(blast, step.location, step.slot, step.damage))
+    state = pilot.in_an_explosion(dice, fight, state, depth)
+    return state, (Surge(step.location, step.damage, blast, depth=depth),)
+
+
+def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
+    """A blast skips the armor and hits the structure. What that cannot take is stopped, or shared out."""
+    if step.location in state.blown_off:
+        dice.assumed(
+            "The {} is gone, so its {} is lost.", NAMES[step.location], step.damage, depth=step.depth
+        )
+        dice.trace(_blow(step, "structure", step.damage, Harm(0, 0), lost=step.damage))
+        return state, ()
+    guard, before = fight.guard(step.location), state.locations[step.location]
+    let_in = _capped(dice, fight, step)
+    done = harm(fight.mech.design, before.structure, let_in)
+    state = _damage_structure(dice, fight, state, step, let_in, done)
+    survives, excess = not state.wrecked(step.location), let_in - done.taken
+
+    held_back = step.damage - let_in
+    vented = held_back if guard.vents == "half" or (survives and isinstance(guard.vents, int)) else 0
+    strips = step.strips or (held_back > 0 and guard.vents == "all")
+    ways = _destinations(fight, state, step) if excess and not guard.stops else ()
+    share = ceil(excess / len(ways)) if ways else 0
+    lost = held_back - vented + (0 if ways else excess)
+    dice.trace(_blow(step, "structure", step.damage, done, lost, passed=share * len(ways) + vented))
+
+    if vented:
+        state = _vent(dice, fight, state, step, vented)
+    if strips and survives:
+        state = _strip(dice, fight, state, step)
+    if excess:
+        _explain_excess(dice, fight, step, excess, ways, share)
+    depth = step.depth + fight.focus.indent
+    following: list[Step] = (
+        [Check(step.location, guard.ignores_criticals_on, depth=depth)] if done.points else []
+    )
+    for way in ways:
+        if way in _ARMOR:
+            state = _damage_armor(dice, fight.rules.source, state, step, _ARMOR[way], share, share)
+        else:
+            following.append(Surge(way, share, step.blast, step.location, strips, depth=depth))
+    return state, tuple(following)
+
+
+def _capped(dice: Dice, fight: Fight, step: Surge) -> int:
+    cap = fight.guard(step.location).cap
+    if not cap or step.damage <= cap:
+        return step.damage
+    protection = PROTECTION_NAMES[fight.protection(step.location)]
+    told = "With {} in the {}, only {} of the {} reaches the structure."
+    dice.note(
+        _source_of_case(fight), told, protection, NAMES[step.location], cap, step.damage, depth=step.depth
+    )
+    return cap
+
+
+def _damage_structure(dice: Dice, fight: Fight, state: State, step: Surge, damage: int, done: Harm) -> State:
+    before, name = state.locations[step.location], NAMES[step.location]
+    if not before.structure:
+        dice.assumed("The {} is already destroyed, and takes none of its {}.", name, damage, depth=step.depth)
+        return state
+    left, structure = before.structure - done.points, structure_name(fight.mech.design)
+    told = "The {} takes {}: its {} drops from {} to {}" + ("." if left else ", and it is destroyed.")
+    dice.note(fight.rules.source, told, name, damage, structure, before.structure, left, depth=step.depth)
+    state = state.with_points(step.location, replace(before, structure=left))
+    return state if left else replace(state, blasted=state.blasted | {step.location})
+
+
+def _destinations(fight: Fight, state: State, step: Surge) -> tuple[str, ...]:
+    """The armor and the locations that share the excess. The blast never turns back."""
+    spread = fight.rules.secondary if step.came_from else fight.rules.original
+    ways = _ways(
+        getattr(spread, ROLES[step.location]), fight.mech.design.layout, step.location, step.came_from
+    )
+    if fight.rules.share_with_destroyed:
+        return ways
+    points = state.locations[step.location]
+    return tuple(way for way in ways if (getattr(points, way) if way in _ARMOR else not state.wrecked(way)))
+
+
+@lru_cache(maxsize=1024)
+def _ways(row: Row, layout: Layout, location: str, came_from: str | None) -> tuple[str, ...]:
+    """A row of a spread table, with the locations that its words mean when seen from here."""
+    touching = [
+        other
+        for other in LAYOUTS[layout]
+        if other != came_from and (HANGS_ON.get(other) == location or HANGS_ON.get(location) == other)
+    ]
+    return tuple(way for word in row for way in (*_ARMOR, *touching) if ROLES.get(way, way) == word)
+
+
+def _explain_excess(dice: Dice, fight: Fight, step: Surge, excess: int, ways: Row, share: int) -> None:
+    depth, rules = step.depth + 1, fight.rules
+    if fight.guard(step.location).stops:
+        told = "{} stops the other {} here."
+        if rules.source is Source.HOUSE:
+            told += " The house text does not mention CASE: set case to false (--no-case) to let it spread."
+        name = PROTECTION_NAMES[fight.protection(step.location)]
+        dice.note(_source_of_case(fight), told, name, excess, depth=depth)
+    elif not ways:
+        dice.note(rules.source, "The other {} has nowhere to go, and is lost.", excess, depth=depth)
+    elif len(ways) == 1:
+        dice.note(
+            rules.source, "The other {} goes to the {}.", excess, NAMES.get(ways[0], "armor"), depth=depth
+        )
+    else:
+        told = "The other {} is shared {} ways, rounding up: {} each."
+        dice.house(told, excess, len(ways), share, depth=depth)
+
+
+def _source_of_case(fight: Fight) -> Source:
+    return Source.BOOK if fight.rules.source is Source.BOOK else Source.ASSUMED
+
+
+def _outer_layer(location: str) -> Layer:
+    return "rear" if location in TORSOS else "armor"
+
+
+def _vent(dice: Dice, fight: Fight, state: State, step: Surge, damage: int) -> State:
+    """What CASE holds back leaves through the armor, a torso's through the rear."""
+    vents, location = fight.guard(step.location).vents, step.location
+    if isinstance(vents, int):
+        most = vents
+    else:
+        most = damage if location in TORSOS else ceil(fight.mech.fresh[location].armor / 2)
+    return _damage_armor(dice, _source_of_case(fight), state, step, _outer_layer(location), damage, most)
+
+
+def _strip(dice: Dice, fight: Fight, state: State, step: Surge) -> State:
+    """A capped blast blows the armor off the location where it ends."""
+    layer, points = _outer_layer(step.location), state.locations[step.location]
+    armor, name = getattr(points, layer), armor_name(step.location, layer)
+    dice.book("The capped blast blows out the {}: from {} to 0.", name, armor, depth=step.depth + 1)
+    dice.trace(_blow(step, layer, 0, Harm(armor, 0)))
+    return state.with_points(step.location, replace(points, **{layer: 0}))
+
+
+def _damage_armor(
+    dice: Dice, source: Source, state: State, step: Surge, layer: Layer, damage: int, most: int
+) -> State:
+    """Armor takes what it can, up to `most`, and passes nothing on."""
+    points = state.locations[step.location]
+    armor = getattr(points, layer)
+    taken = min(armor, damage, most)
+    told = "The {0} takes {1}: from {2} to {3}" if armor else "The {0} is already stripped"
+    told += ", and {4} is lost." if taken < damage else "."
+    name = armor_name(step.location, layer)
+    dice.note(source, told, name, taken, armor, armor - taken, damage - taken, depth=step.depth + 1)
+    dice.trace(_blow(step, layer, damage, Harm(taken, taken), lost=damage - taken))
+    return state.with_points(step.location, replace(points, **{layer: armor - taken}))
+
+
+def _blow(step: Surge, layer: Layer, damage: int, done: Harm, lost: int = 0, passed: int = 0) -> Blow:
+    return Blow(
+        blast=step.blast,
+        came_from=step.came_from if layer == "structure" else step.location,
+        location=step.location,
+        layer=layer,
+        damage=damage,
+        taken=done.taken,
+        points=done.points,
+        lost=lost,
+        passed=passed,
+    )

@@ -1,0 +1,51 @@
+"""What a question about a 'Mech needs to know. Exact odds are within reach because the rest is forgotten."""
+
+from typing import Self
+
+from msgspec import Struct
+
+from overpen.core.dice import Dice
+from overpen.games.battletech.gear import Kind
+from overpen.games.battletech.state import Outcome
+
+_FIELDS = Outcome.__struct_fields__
+# Once true, each of these stays true.
+_FATES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost", "ejected")
+_EVERY_SLOT = ("slots_hit", "plates_hit", "shots_left", "salvage_percent")
+_SHEET = ("locations", "blown_off", "blasted", "detached", "lost", "salvage", "checks_due")
+_PILOT = ("destroyed", "pilot_dead", "pilot_hits", "conscious", "ejected")
+_ASKED_OF: dict[Kind, tuple[str, ...]] = {
+    "ammunition": tuple(field for field in _FIELDS if field != "damage"),
+    "explosive": tuple(field for field in _FIELDS if field != "damage"),
+    "engine": ("destroyed", "engine_hits"),
+    "gyro": ("gyro_hits",),
+    "cockpit": _PILOT,
+}
+
+
+class Focus(Struct, frozen=True, kw_only=True):
+    """With rolled dice everything matters, and nothing is forgotten."""
+
+    fields: frozenset[str]
+    indent: int
+    """How much deeper a step's working is than its cause's: 0 when nobody will read it."""
+    every_slot: bool
+    kinds: frozenset[Kind]
+    """The slots that matter, if not every slot does."""
+    sheet: bool
+    pilot: bool
+    settled_by: tuple[str, ...]
+    """If all of these are true, nothing that follows can change the answer."""
+
+    @classmethod
+    def of(cls, dice: Dice) -> Self:
+        fields = frozenset(filter(dice.wants, _FIELDS))
+        return cls(
+            fields=fields,
+            indent=int(len(fields) == len(_FIELDS)),
+            every_slot=dice.wants(*_EVERY_SLOT),
+            kinds=frozenset(kind for kind, asked in _ASKED_OF.items() if dice.wants(*asked)),
+            sheet=dice.wants(*_SHEET, *_EVERY_SLOT),
+            pilot=dice.wants(*_PILOT),
+            settled_by=tuple(sorted(fields)) if fields.issubset(_FATES) else (),
+        )

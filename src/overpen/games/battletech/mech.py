@@ -1,0 +1,138 @@
+"""A design read through a rule set's tables: what can be hit where, what explodes, and what protects it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil
+from typing import Literal
+
+from msgspec import Struct
+
+from overpen.core.names import quoted
+from overpen.core.values import FrozenMap, Named
+from overpen.games.battletech.design import Design
+from overpen.games.battletech.gear import Ammunition, Explosive, Gear, Kind, glossary
+from overpen.games.battletech.locations import HANGS_ON, NAMES, SLOTS, Slot
+from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.state import Points
+
+Protection = Literal["none", "case", "case2"]
+
+PROTECTION_NAMES = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
+_CANNOT_BE_HIT = ("filler", "case", "case2")
+_ENGINE_HITS = 3
+
+
+class Part(Struct, frozen=True):
+    """A slot that can be hit."""
+
+    slot: Slot
+    location: str
+    gear: Gear
+
+    @property
+    def shots(self) -> int:
+        """A full load. Explosive equipment counts as one shot, which a pod that has been fired lacks."""
+        return 1 if self.gear.explosive else sum(bin_.shots for bin_ in self.gear.bins)
+
+
+class Mech:
+    """What the rules ask of a design, worked out once. Get one from `mech_for`."""
+
+    def __init__(self, design: Design, ammunition: Named[Ammunition], explosives: Named[Explosive]) -> None:
+        self.design = design
+        self.parts: dict[str, tuple[Part, ...]] = {}
+        self.protection: dict[str, Protection] = {}
+        self.of_kind: dict[Kind, list[Part]] = defaultdict(list)
+        read = glossary(ammunition, explosives).gear
+        for location, section in design.locations.items():
+            self._fit(location, [read(name) for name in section.slots])
+        self.part_at = {part.slot: part for parts in self.parts.values() for part in parts}
+        self.stores = [*self.of_kind["ammunition"], *self.of_kind["explosive"]]
+        self.stores_in = {name: [p for p in self.stores if p.location == name] for name in design.locations}
+        self._items = {slot: item for item in self._explosive_items() for slot in item}
+        self.fresh = FrozenMap(
+            {name: Points(at.structure, at.armor, at.rear) for name, at in design.locations.items()}
+        )
+        self.cockpit = next((part.location for part in self.of_kind["cockpit"]), "HD")
+        # A superheavy's compact engine has only two slots.
+        self.engine_hits_to_destroy = min(len(self.of_kind["engine"]) or _ENGINE_HITS, _ENGINE_HITS)
+
+    def _fit(self, location: str, contents: list[Gear]) -> None:
+        slots = zip(SLOTS[location], contents, strict=False)
+        parts = tuple(Part(slot, location, gear) for slot, gear in slots if gear.kind not in _CANNOT_BE_HIT)
+        self.parts[location] = parts
+        for part in parts:
+            self.of_kind[part.gear.kind].append(part)
+        self.protection[location] = self._protection(location, contents)
+
+    def _protection(self, location: str, contents: list[Gear]) -> Protection:
+        kinds = {gear.kind for gear in contents}
+        if "case2" in kinds:
+            return "case2"
+        built_in = self.design.clan and location not in self.design.clan_case_left_out
+        return "case" if "case" in kinds or (built_in and any(gear.volatile for gear in contents)) else "none"
+
+    def item(self, part: Part) -> tuple[Slot, ...]:
+        """All the slots of the thing in this one, which explodes only once."""
+        return self._items.get(part.slot) or (part.slot,)
+
+    def volatile(self) -> list[Part]:
+        """Each bin or item that can explode, by its first slot, in the order of the sheet."""
+        stores = (part for parts in self.stores_in.values() for part in parts if part.gear.volatile)
+        return sorted((p for p in stores if self.item(p)[0] == p.slot), key=lambda part: part.slot.rank)
+
+    def _explosive_items(self) -> Iterator[tuple[Slot, ...]]:
+        """Cut each location's explosive slots into items. Pieces left over are halves of a split weapon."""
+        runs: dict[tuple[Explosive, str], list[Slot]] = defaultdict(list)
+        for part in self.of_kind["explosive"]:
+            if part.gear.explosive:
+                runs[part.gear.explosive, part.location].append(part.slot)
+        pieces: dict[tuple[Explosive, str], tuple[Slot, ...]] = {}
+        for (explosive, location), slots in runs.items():
+            size = ceil(explosive.slots / 2) if self.design.superheavy else explosive.slots
+            while size and len(slots) >= size:
+                yield tuple(slots[:size])
+                del slots[:size]
+            if slots:
+                pieces[explosive, location] = tuple(slots)
+        # Outermost first, so that a piece in an arm finds its torso before the center torso does.
+        for explosive, location in reversed(list(pieces)):
+            if piece := pieces.pop((explosive, location), ()):
+                other_half = (
+                    pieces.pop((explosive, HANGS_ON.get(location, "")), ()) if explosive.slots else ()
+                )
+                yield other_half + piece
+
+    def damage(self, part: Part, shots: int, rules: Rules) -> int:
+        """What a slot with so many shots left explodes for."""
+        explosive, bins = part.gear.explosive, part.gear.bins
+        if not shots or (explosive and explosive.pod and not rules.pods_explode):
+            return 0
+        if rules.component_damage_per_slot and (explosive or part.gear.component):
+            return rules.component_damage_per_slot * (len(self.item(part)) if explosive else shots)
+        if explosive:
+            return explosive.damage
+        first = min(shots, bins[0].shots)
+        return first * bins[0].per_shot + (shots - first) * bins[-1].per_shot
+
+    def oddities(self) -> Iterator[str]:
+        """What a user should know of this design before trusting a result."""
+        for part in self.of_kind["ammunition"]:
+            for bin_ in part.gear.bins:
+                if not bin_.known:
+                    yield (
+                        f"{quoted(bin_.name)} in {part.slot} is an unknown kind of ammunition, so it "
+                        "does not explode here. Add it to a rule set, or give its damage."
+                    )
+        for location, section in self.design.locations.items():
+            if (armor := section.armor + section.rear) > (most := self.design.most_armor(location)):
+                yield f"The {NAMES[location]} has {armor} points of armor, where at most {most} are legal."
+
+
+_mech = lru_cache(maxsize=64)(Mech)
+
+
+def mech_for(design: Design, rules: Rules) -> Mech:
+    """The same object for the same design and tables, so that exact odds can tell by identity."""
+    return _mech(design, rules.ammunition, rules.explosives)

@@ -1,0 +1,119 @@
+"""An outcome in words: the verdict, the sheet before and after, the pilot, and the salvage."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from overpen.core.report import Report, Sheet
+from overpen.core.rolled import RolledDice
+from overpen.core.working import Source, words
+from overpen.games.battletech import aftermath
+from overpen.games.battletech.fight import Fight, Target, begin
+from overpen.games.battletech.locations import NAMES, TORSOS
+from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.state import Outcome, Salvage, State
+
+_SYSTEMS = ("actuator", "shoulder", "hip", "life support", "sensors")
+
+
+def aftermath_report(target: Target, result: Outcome, opening: str) -> Report:
+    fight = begin(RolledDice(0, {}), target)
+    after = State(
+        locations=result.locations,
+        slots_hit=frozenset(result.slots_hit),
+        blown_off=frozenset(result.blown_off),
+        pilot_dead=result.pilot_dead,
+    )
+    cause = aftermath.cause_of_destruction(fight, after)
+    verdict = f"is destroyed: {cause}" if cause else "survives"
+    facts = tuple((name, value) for name, value in _facts(fight, after, result) if value)
+    return Report(f"{opening} {fight.mech.design.name} {verdict}.", facts, (_sheet(fight, result),))
+
+
+def _facts(fight: Fight, after: State, result: Outcome) -> Iterator[tuple[str, object]]:
+    mech = fight.mech
+    yield "Pilot", _pilot(result)
+    yield "Explosions", result.explosions if result.explosions > 1 else None
+    new_hits = [mech.part_at[slot] for slot in result.slots_hit if slot not in fight.start.slots_hit]
+    yield "Slots hit", ", ".join(f"{part.slot} {part.gear.name}" for part in new_hits)
+    if not result.center_torso_lost:
+        yield "Engine hits", result.engine_hits
+        falls = result.gyro_hits >= (3 if mech.design.heavy_duty_gyro else 2)
+        yield (
+            "Gyro hits",
+            f"{result.gyro_hits}: it is destroyed, and the 'Mech falls" if falls else result.gyro_hits,
+        )
+    yield "Critical checks due", _listed(result.checks_due)
+    if result.salvage is Salvage.NOTHING:
+        yield "Salvage", "nothing"
+    elif result.lost or result.destroyed:
+        grade = "parts only" if result.salvage is Salvage.PARTS else "it can be repaired"
+        yield "Salvage", f"{grade}; {result.salvage_percent}% of its slots are unharmed"
+        yield "Lost", _listed(result.lost)
+        yield "Equipment kept", _equipment(fight, after, result)
+        yield "Armor kept", words("{:point|points}", (_armor_kept(fight.rules, result),))
+
+
+def _pilot(result: Outcome) -> str:
+    if result.pilot_dead:
+        return "dead"
+    hits = words("{:hit|hits}", (result.pilot_hits,)) if result.pilot_hits else "unhurt"
+    return f"{hits}, {'ejected' if result.ejected else 'awake' if result.conscious else 'unconscious'}"
+
+
+def _listed(locations: Iterable[str]) -> str:
+    return ", ".join(NAMES[name] + (f" ({n})" if n > 1 else "") for name, n in Counter(locations).items())
+
+
+def _equipment(fight: Fight, after: State, result: Outcome) -> str:
+    """What is worth stripping, by location."""
+    kept: dict[str, dict[str, None]] = {}
+    for part in aftermath.recovered(fight, after, result.lost):
+        whole = after.slots_hit.isdisjoint(fight.mech.item(part))
+        system = part.gear.kind in ("engine", "gyro", "cockpit") or part.gear.name.casefold().endswith(
+            _SYSTEMS
+        )
+        if whole and not system:
+            kept.setdefault(part.location, {})[part.gear.name] = None
+    return "; ".join(f"{location}: {', '.join(names)}" for location, names in kept.items())
+
+
+def _armor_kept(rules: Rules, result: Outcome) -> int:
+    return sum(
+        points.armor + points.rear
+        for name, points in result.locations.items()
+        if rules.salvage_by_location or name not in result.lost
+    )
+
+
+def _sheet(fight: Fight, result: Outcome) -> Sheet:
+    rows = []
+    for name, after in result.locations.items():
+        before = fight.start.locations[name]
+        rear = _change(before.rear, after.rear) if name in TORSOS else ""
+        cells = _change(before.structure, after.structure), _change(before.armor, after.armor), rear
+        rows.append((NAMES[name].capitalize(), *cells, _status(name, result)))
+    return Sheet("Before and after", ("Location", "Structure", "Armor", "Rear", "State"), tuple(rows))
+
+
+def _change(before: int, after: int) -> str:
+    return str(after) if before == after else f"{before} to {after}"
+
+
+def _status(location: str, result: Outcome) -> str:
+    if location in result.blown_off:
+        return "blown off"
+    if location in result.detached:
+        return "detached"
+    return "" if result.locations[location].structure else "destroyed"
+
+
+def assumptions(rules: Rules) -> Iterator[str]:
+    """The rulings that a comparison of rule sets must mention."""
+    if rules.center_torso_kills:
+        yield f"Under {rules.name}, a blast that destroys the center torso kills the pilot."
+    else:
+        yield f"Under {rules.name}, losing the center torso does not in itself kill the pilot."
+    if rules.case and rules.source is Source.HOUSE:
+        yield "CASE works under the house rules as in Total Warfare; their text does not mention it."
+    if not rules.crits:
+        yield "No critical checks are rolled, so no explosion sets off another."
