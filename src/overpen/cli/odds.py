@@ -1,5 +1,6 @@
 """`overpen odds GAME ACTION`: the chance of each outcome."""
 
+from itertools import accumulate
 from typing import Any
 
 import click
@@ -7,7 +8,7 @@ import click
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.games import GameMenu
 from overpen.cli.seating import request_for, table_flags
-from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, say, width
+from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, say
 from overpen.core.action import Action
 from overpen.core.budget import Budget
 from overpen.core.odds import Attempts, Odds
@@ -16,7 +17,7 @@ from overpen.games import find_action
 from overpen.library.shelf import Library
 from overpen.requests import answer, read_request, weigh
 
-_SHORT_FRACTION = 10**12
+_SHORT_FRACTION = 25
 _ATTEMPTS_SHOWN = 0.995
 
 
@@ -66,35 +67,44 @@ def _command(name: str) -> click.Command:
 
 
 def _print_odds(odds: Odds, repeat: int, long_fractions: bool, *, every_row: bool) -> None:
-    rows = odds.to_json(long_fractions)["odds"]
-    tallest = max((row["p"] for row in rows), default=1)
-    longest = None if long_fractions else len(f"{_SHORT_FRACTION}/{_SHORT_FRACTION}")
-    fractions = odds.exact and all(
-        row["fraction"] and len(row["fraction"]) <= (longest or len(row["fraction"])) for row in rows
-    )
-    counting = isinstance(odds, Attempts)
-    lines, below = [], 0
-    for value, row in zip(odds.values(), rows, strict=True):
-        if counting and not every_row and below / odds.total > _ATTEMPTS_SHOWN:
-            break
-        running = below + odds.weights[value] if counting else odds.total - below
-        below += odds.weights[value]
-        line = [value, percent(row["p"]), percent(running / odds.total)]
-        line += [row["fraction"]] if fractions else []
-        line += [] if odds.exact else [" to ".join(map(percent, row["interval"]))]
-        lines.append((*line, bar(row["p"] / tallest, 24 if width() >= 80 else 8)))
-    columns = [label(odds.of), "Chance", "By then" if counting else "At least"]
-    columns += ["Exactly"] if fractions else [] if odds.exact else ["95% interval"]
+    values = odds.values() if every_row else _likely_values(odds)
+    columns = _columns(odds, values, long_fractions)
     say(_title(odds, repeat), bold=True)
-    if lines:
-        print_sheet(Sheet("", (*columns, ""), tuple(lines)))
-    if lines and below < odds.total:
-        say(f"More than {lines[-1][0]}: {percent(1 - below / odds.total)}")
+    if values:
+        print_sheet(Sheet("", tuple(columns), tuple(zip(*columns.values(), strict=True))))
+        if unlisted := odds.total - sum(odds.weights[value] for value in values):
+            say(f"More than {values[-1]}: {percent(unlisted / odds.total)}")
     if odds.mean is not None and odds.question.kind is not bool:
         say(f"Mean: {float(odds.mean):,.3f}")
-    if odds.exact and lines and not fractions:
+    if odds.exact and values and "Exactly" not in columns:
         say("The exact fractions are long: --long-fractions shows them.", dim=True)
     print_notes(odds.warnings, odds.assumptions)
+
+
+def _likely_values(odds: Odds) -> list[Any]:
+    """Every value; but attempts trail off without end, so only the first of those."""
+    values = odds.values()
+    if not isinstance(odds, Attempts):
+        return values
+    before = accumulate((odds.weights[value] for value in values), initial=0)
+    likely = _ATTEMPTS_SHOWN * float(1 - odds.never)
+    return [value for value, weight in zip(values, before, strict=False) if weight / odds.total < likely]
+
+
+def _columns(odds: Odds, values: list[Any], long_fractions: bool) -> dict[str, list[Any]]:
+    rows = odds.to_json(long_fractions)["odds"][: len(values)]
+    running = list(accumulate((odds.weights[value] for value in values), initial=0))
+    columns = {label(odds.of): values, "Chance": [percent(row["p"]) for row in rows]}
+    if isinstance(odds, Attempts):
+        columns["By then"] = [percent(weight / odds.total) for weight in running[1:]]
+    else:
+        columns["At least"] = [percent((odds.total - weight) / odds.total) for weight in running[:-1]]
+    if not odds.exact:
+        columns["95% interval"] = [" to ".join(map(percent, row["interval"])) for row in rows]
+    elif long_fractions or all(0 < len(row["fraction"] or "") <= _SHORT_FRACTION for row in rows):
+        columns["Exactly"] = [row["fraction"] for row in rows]
+    tallest = max((row["p"] for row in rows), default=0) or 1
+    return columns | {"": [bar(row["p"] / tallest) for row in rows]}
 
 
 def _title(odds: Odds, repeat: int) -> str:

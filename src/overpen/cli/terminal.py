@@ -106,9 +106,9 @@ def _print_squeezed(rows: list[list[str]], numeric: list[bool]) -> None:
     Console(width=width(), markup=False, emoji=False, highlight=False).print(table)
 
 
-def bar(share: float, longest: int = 24) -> str:
+def bar(share: float) -> str:
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    return block * round(share * longest)
+    return block * round(share * (24 if width() >= 80 else 6))
 
 
 @contextmanager

@@ -17,6 +17,9 @@ View = Callable[[Any], Hashable]
 Weights = tuple[dict[Any, int], int]
 """A whole-number weight for each outcome, and the total that they are out of."""
 
+# Multiplying huge weights takes about the square of their length.
+_BITS_IN_A_STEP = 2048
+
 
 def _whole(outcome: Hashable) -> Hashable:
     return outcome
@@ -95,7 +98,7 @@ class ExactDice(Dice):
     def _count(self, statistic: Statistic[Any]) -> Weights:
         weights: dict[Hashable, int] = defaultdict(int)
         for answer, weight in statistic.ways():
-            self._meter.spend()
+            self._meter.spend(1 + (weight.bit_length() // _BITS_IN_A_STEP) ** 2)
             if weight:
                 weights[answer] += weight
         self._rolls[statistic] = weights, sum(weights.values())

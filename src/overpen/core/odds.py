@@ -1,6 +1,7 @@
 """The odds of one result field, or of the number of attempts that a goal takes."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from math import sqrt
 from typing import Any
@@ -12,6 +13,7 @@ from overpen.core.question import Question, rank
 from overpen.core.values import to_json
 
 _Z_95 = 1.959964
+_TOO_LONG = 10**limits.FRACTION_DIGITS
 
 
 class Odds(Struct, frozen=True, kw_only=True):
@@ -41,7 +43,11 @@ class Odds(Struct, frozen=True, kw_only=True):
         """None unless every value is a number."""
         if not all(isinstance(value, int | float | Fraction) for value in self.weights):
             return None
-        return Fraction(sum(Fraction(value) * weight for value, weight in self.weights.items()), self.total)
+        exact = (
+            (Fraction(str(value)) if type(value) is float else value, weight)
+            for value, weight in self.weights.items()
+        )
+        return Fraction(sum(value * weight for value, weight in exact), self.total)
 
     def values(self) -> list[Any]:
         """What can come up, from least to most."""
@@ -75,7 +81,7 @@ class Odds(Struct, frozen=True, kw_only=True):
         for value, plain in zip(values, to_json(values), strict=True):
             row = {"value": plain, "p": self.weights[value] / self.total}
             if self.exact:
-                row["fraction"] = _fraction(Fraction(self.weights[value], self.total), long_fractions)
+                row["fraction"] = _fraction(self.weights[value], self.total, long_fractions)
             else:
                 row |= {"fraction": None, "interval": list(self.interval(value))}
             rows.append(row)
@@ -85,7 +91,9 @@ class Odds(Struct, frozen=True, kw_only=True):
             **({} if self.exact else {"trials": self.trials, "seed": self.seed}),
             "odds": rows,
             "mean": None if mean is None else float(mean),
-            "mean_fraction": _fraction(mean, long_fractions) if mean is not None and self.exact else None,
+            "mean_fraction": _fraction(*mean.as_integer_ratio(), long_fractions)
+            if mean is not None and self.exact
+            else None,
             "warnings": list(self.warnings),
             "assumptions": list(self.assumptions),
         }
@@ -119,11 +127,12 @@ class Attempts(Odds, frozen=True, kw_only=True):
         return super().to_json(long_fractions) | more
 
 
-def _fraction(chance: Fraction, however_long: bool) -> str | None:
-    # Decimal has none of the limit that Python sets on the digits of an int.
-    from decimal import Decimal
-
-    if chance.denominator >= 10**limits.FRACTION_DIGITS and not however_long:
+def _fraction(weight: int, total: int, however_long: bool) -> str | None:
+    # Reducing a huge fraction is slow, and its factors of 2 alone often show that it will be too long.
+    if not however_long and weight and (total & -total) > (weight & -weight) * _TOO_LONG:
         return None
-    numerator, denominator = map(Decimal, chance.as_integer_ratio())
-    return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
+    numerator, denominator = Fraction(weight, total).as_integer_ratio()
+    if denominator >= _TOO_LONG and not however_long:
+        return None
+    # Decimal has none of the limit that Python sets on the digits of an int.
+    return str(Decimal(numerator)) if denominator == 1 else f"{Decimal(numerator)}/{Decimal(denominator)}"

@@ -14,6 +14,7 @@ from overpen.core.errors import InputError
 from overpen.core.exact import ExactDice, Weights
 from overpen.core.odds import AttemptCount, Attempts, Odds
 from overpen.core.question import Goal, goal, question
+from overpen.core.report import percent
 from overpen.core.sampling import SampledDice, tally
 
 _ATTEMPTS = question(AttemptCount, "attempts")
@@ -89,8 +90,10 @@ class Oddsmaker:
         endings = until.endings(found, never, self._query.listed, self._meter)
         warnings = chain.dice.warnings()
         if never:
-            chance = "will never" if never == 1 else f"may never ({float(never):.2%})"
-            warnings += (f"{goal} {chance} come about, so there is no mean.",)
+            chance = (
+                "will never come" if never == 1 else f"may never come (a chance of {percent(float(never))})"
+            )
+            warnings += (f"The end, {goal}, {chance}, so there is no mean.",)
         return self._as_attempts(inputs, endings, never, mean, warnings=warnings)
 
     def _already_met(self, inputs: Any, goal: Goal) -> bool:
