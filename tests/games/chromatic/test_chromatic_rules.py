@@ -1,0 +1,65 @@
+import pytest
+
+from overpen import InputError, cs
+
+
+@pytest.mark.parametrize(
+    ("inputs", "faces", "success", "rating"),
+    [
+        ({"dv": 4, "rating": 4}, [6, 6, 2], True, 2),
+        ({"dv": 4, "rating": 4}, [4, 3, 2], False, 4),
+        ({"dv": 4, "rating": 4, "hit_on": 4}, [4, 3, 2], True, 4),
+        ({"dv": 4, "rating": 4, "needed": 2}, [6, 3, 2], False, 3),
+        ({"dv": 3, "rating": 4}, [], False, 4),
+        ({"dv": 3, "rating": 4, "ap": 1}, [6, 5, 2, 1], True, 3),
+        ({"dv": 3, "rating": 4, "ap": 1, "ap_lowers_gate": False}, [], False, 4),
+        ({"dv": 0, "rating": 1, "ap": 5}, [6] * 7, True, 0),
+        ({"dv": 1, "vehicle_body": 4}, [6, 1], True, 4),
+        ({"dv": 1, "vehicle_body": 4, "rating": 2}, [6, 1, 1, 1, 1], True, 1),
+        ({"dv": 1, "vehicle_body": 4, "vehicle_gate": True}, [], False, 5),
+        ({"dv": 1, "vehicle_body": 8}, [], False, 9),
+        ({"dv": 1, "vehicle_body": 8, "one_die_at_least": True}, [6], True, 8),
+        ({"dv": 5, "material": "Brick Wall"}, [5, 1], True, 5),
+        ({"dv": 1, "material": "heavy vehicle"}, [6, 1], True, 4),
+    ],
+)
+def test_an_attack_with_a_pool_of_seven(inputs, faces, success, rating):
+    result = cs.attack(pool=7, **inputs, rolls={"attack": faces}).result
+    assert (result.rolled, result.success, result.rating) == (len(faces), success, rating)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "faces", "respawn", "ice", "stun"),
+    [
+        ({"ice": 4}, [1], [1], 4, 4),
+        ({"ice": 4, "breakers": 1, "hardening": 1, "stun": 5}, [1, 4], [6], 4, 7),
+        ({"ice": 4, "breakers": 2, "hardening": 9}, [1, 1, 1], [1], 4, 0),
+        ({"ice": 4, "needed": 2, "breakers": 1}, [6, 1], [1], 3, 3),
+        ({"ice": 1}, [6, 6, 1, 1], [6], 1, 0),
+        ({"ice": 5}, [], [1], 5, 5),
+        ({"ice": 4, "respawn_cap": False}, [5], [6], 5, 0),
+        ({"ice": 4, "end_round": False}, [6], [], 3, 0),
+        ({"ice": 4, "jammer": True, "round": 4}, [6], [], 3, 0),
+        ({"ice": 4, "jammer": True, "round": 10}, [6], [6], 4, 0),
+    ],
+)
+def test_a_hack_with_a_pool_of_five(inputs, faces, respawn, ice, stun):
+    answer = cs.hack(pool=5, **inputs, rolls={"test": faces, "respawn": respawn})
+    assert (answer.result.ice, answer.result.stun) == (ice, stun)
+    assert [list(roll.faces) for roll in answer.rolls] == [roll for roll in (faces, respawn) if roll]
+
+
+def test_the_assumed_success_rule_is_visible():
+    steps = cs.attack(pool=7, dv=4, rating=4).steps
+    assert any(step.source == "assumed" and "5 or more" in step.text for step in steps)
+    assert "5 or more" in cs.attack.odds(pool=7, dv=4, rating=4).assumptions[0]
+
+
+def test_a_barrier_that_takes_the_whole_pool_can_never_fall():
+    assert "never" in cs.attack(pool=4, dv=6, rating=5).warnings[0]
+    assert cs.attack.until("rating=0", pool=4, dv=6, rating=5).never == 1
+
+
+def test_an_attack_needs_a_target():
+    with pytest.raises(InputError, match="rating, a material or a vehicle_body"):
+        cs.attack(pool=7, dv=4)
