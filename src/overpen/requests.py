@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.answer import Answer, resolve
@@ -20,6 +21,7 @@ from overpen.games import find_action
 
 if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
+    from overpen.table import Seats, Table
 
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -35,11 +37,27 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     until: dict[str, Any] | str | None = None
     listed: int | None = None
     long_fractions: bool = False
+    table: str | None = None
+    shooter: str | None = None
+    target: str | None = None
+    cover: str | None = None
+    revision: int | None = None
     id: Any = None
 
     @property
     def wants_odds(self) -> bool:
         return self.odds is not None or self.until is not None
+
+    @property
+    def at_table(self) -> bool:
+        """Whether it names a table, or a piece or revision of the current one."""
+        named = (self.table, self.shooter, self.target, self.cover, self.revision)
+        return any(name is not None for name in named)
+
+    @property
+    def writes(self) -> bool:
+        """Whether answering it may change a table."""
+        return self.at_table and not self.wants_odds
 
     def query(self, budget: Budget) -> Query:
         return Query(
@@ -59,10 +77,32 @@ class CompareRequest(Request, frozen=True, kw_only=True, forbid_unknown_fields=T
     most: str | None = None
     least: str | None = None
 
+    @property
+    def writes(self) -> bool:
+        return False
+
+
+def _seated(request: Request, shelf: Shelf) -> tuple["Table", "Seats"]:
+    from overpen.table import Seats, Table
+
+    return Table(request.table, shelf), Seats(request.shooter, request.target, request.cover)
+
+
+def pinned(request: Request, shelf: Shelf) -> Request:
+    """The request, tied to its table as that is now, so that it can be sent again with more dice."""
+    if not request.at_table:
+        return request
+    table, _ = _seated(request, shelf)
+    revision = table.revision() if request.revision is None else request.revision
+    return replace(request, table=table.name, revision=revision)
+
 
 def drawn(request: Request, shelf: Shelf) -> dict[str, Any]:
-    """The request's input."""
-    return request.input
+    """The request's input, over whatever its table supplies. The table is only read."""
+    if not request.at_table:
+        return request.input
+    table, seats = _seated(request, shelf)
+    return table.draw(find_action(request.action), request.input, seats, revision=request.revision)
 
 
 def play(request: Request, shelf: Shelf) -> Answer[Any]:
@@ -70,7 +110,11 @@ def play(request: Request, shelf: Shelf) -> Answer[Any]:
     if request.repeat != 1:
         raise InputError("repeat is for odds: name a result field in odds too.", "repeat")
     action = find_action(request.action)
-    return resolve(action, request.input, shelf, rolls=request.rolls, seed=request.seed, ask=request.ask)
+    dice: dict[str, Any] = {"rolls": request.rolls, "seed": request.seed, "ask": request.ask}
+    if not request.at_table:
+        return resolve(action, request.input, shelf, **dice)
+    table, seats = _seated(request, shelf)
+    return table.play(action, request.input, seats, revision=request.revision, **dice)
 
 
 def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, object], Odds]:
@@ -79,8 +123,9 @@ def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, obj
         raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
     action = find_action(request.action)
     oddsmaker = Oddsmaker(action, request.query(budget))
-    inputs = action.form.fill(request.input, shelf)
-    return action.form.echo(request.input, inputs), oddsmaker.odds(inputs)
+    given = drawn(request, shelf)
+    inputs = action.form.fill(given, shelf)
+    return action.form.echo(given, inputs), oddsmaker.odds(inputs)
 
 
 def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
@@ -88,11 +133,13 @@ def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
     if request.wants_odds:
         given, odds = weigh(request, shelf, budget)
         return {"action": request.action, "input": to_json(given), **odds.to_json(request.long_fractions)}
+    request = pinned(request, shelf) if request.ask else request
     try:
         return play(request, shelf).to_json()
     except RollNeeded as needed:
         needs = {"roll": needed.roll, "dice": needed.dice, "tn": needed.tn}
-        return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps)}
+        pin = {"table": request.table, "revision": request.revision} if request.at_table else {}
+        return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps), **pin}
 
 
 def compare(

@@ -19,6 +19,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 COMMANDS = {
     "odds": "odds:menu",
     "compare": "compare:menu",
+    "table": "table:menu",
     "batch": "batch:batch",
     "serve": "serve:serve",
     "completion": "completion:completion",

@@ -1,0 +1,127 @@
+"""`overpen table`: making, choosing and moving tables."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from overpen.cli import table_log, table_pieces, table_turns
+from overpen.cli.flags import JSON_FLAG
+from overpen.cli.table_output import TableCommand, print_view, shell_word, write_out
+from overpen.cli.terminal import print_json, print_sheet, say
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.report import Sheet
+from overpen.core.values import to_json
+from overpen.table import Table, fights, tables
+from overpen.table.ready_made import find_fight
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group("table", cls=_InOrder)
+def menu() -> None:
+    """Keep a whole fight, with undo. Leave out TABLE to mean the current one.
+
+    \b
+    overpen table new docks
+    overpen table add docks barrier wall --rating 20
+    overpen sr2 barrier --table docks --target wall --damage 9M --attack explosive
+    overpen table undo docks
+    """
+
+
+def _tell(table: Table, as_json: bool, message: str) -> None:
+    if as_json:
+        print_json({"table": table.name, "revision": table.revision()})
+    else:
+        say(message)
+
+
+@menu.command(params=[JSON_FLAG])
+@click.argument("fight", required=False)
+@click.option("--as", "name", metavar="NAME", help="The new table's name.")
+def start(fight: str | None, name: str | None, as_json: bool) -> None:
+    """Open a ready-made fight as the current table, or list them."""
+    if fight is None:
+        rows = tuple((ready.name, ready.game, ready.story) for ready in fights())
+        if as_json:
+            print_json({"fights": [dict(zip(("name", "game", "story"), row, strict=True)) for row in rows]})
+        else:
+            print_sheet(Sheet("Open one with `overpen table start FIGHT`", ("Fight", "Game", ""), rows))
+        return
+    ready, table = find_fight(fight), Table.start(fight, name)
+    table.use()
+    if not as_json:
+        say(f"{ready.title}. {ready.story}\n")
+        print_view(table.view(0))
+    _tell(table, as_json, "\n  overpen ".join(("\nThis is now the current table. Try:", *ready.moves)))
+
+
+@menu.command(params=[JSON_FLAG])
+@click.argument("name")
+def new(name: str, as_json: bool) -> None:
+    """Make an empty table."""
+    table = Table.create(name)
+    hint = f"`overpen table use {shell_word(table.name)}` makes it the current one."
+    _tell(table, as_json, f"Made the table {table.name}. {hint}")
+
+
+@menu.command(params=[JSON_FLAG])
+@click.argument("name")
+def use(name: str, as_json: bool) -> None:
+    """Make a table the current one."""
+    table = Table(name)
+    table.use()
+    _tell(table, as_json, f"{table.name} is now the current table.")
+
+
+@menu.command("list", params=[JSON_FLAG])
+def list_tables(as_json: bool) -> None:
+    """List the tables."""
+    kept = tables()
+    if as_json:
+        print_json({"tables": to_json(kept)})
+    elif kept:
+        rows = tuple((table.name, table.pieces, table.entries, "current" * table.current) for table in kept)
+        print_sheet(Sheet("", ("Table", "Pieces", "Log entries", ""), rows))
+    else:
+        say("There are no tables yet. Try `overpen table start`, or `overpen table new NAME`.")
+
+
+for command in (*table_pieces.COMMANDS, *table_turns.COMMANDS, *table_log.COMMANDS):
+    menu.add_command(command)
+
+
+@menu.command(cls=TableCommand)
+@click.option("--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write it to this file.")
+def export(table: Table, out: Path | None) -> None:
+    """Write a table, with its log, as one JSON file."""
+    write_out(table.export(), out)
+
+
+@menu.command("import", params=[JSON_FLAG])
+@click.argument("file", type=click.File("rb"))
+@click.option("--as", "name", metavar="NAME", help="The new table's name, if not the one that it had.")
+def import_table(file: BinaryIO, name: str | None, as_json: bool) -> None:
+    """Make a table from an exported one."""
+    try:
+        table = Table.from_export(file.read(limits.TABLE_EXPORT_BYTES + 1), name)
+    except InputError as error:
+        hint = " Use --as NAME." if error.field == "table" else ""
+        raise InputError(error.message + hint, error.field) from None
+    _tell(table, as_json, f"Imported the table {table.name}.")
+
+
+@menu.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a table and its log, for good."""
+    table = Table(name)
+    if yes or click.confirm(f"Delete {table.name}? This cannot be undone.", abort=True):
+        table.delete()
+        say(f"Deleted the table {table.name}.")

@@ -1,0 +1,68 @@
+"""The table commands that look at the fight so far, and move back and forth through it."""
+
+from pathlib import Path
+
+import click
+
+from overpen.cli.flags import JSON_FLAG
+from overpen.cli.seating import revision_flag
+from overpen.cli.table_output import TableCommand, print_entry, print_view, summary, write_out
+from overpen.cli.terminal import hang, print_json, say
+from overpen.core.values import to_json
+from overpen.table import Logged, Table
+
+_ENTRIES_SHOWN = 5
+_last = click.option("--last", type=click.IntRange(0), metavar="N", help="Only the last N log entries.")
+_steps = click.option("--steps", "-n", type=int, default=1, metavar="N", help="So many entries at once.")
+
+
+@click.command(cls=TableCommand, params=[JSON_FLAG])
+@_last
+def show(table: Table, last: int | None, as_json: bool) -> None:
+    """Show the pieces, whose turn it is, and the end of the log."""
+    if as_json:
+        print_json(table.view(last).to_json())
+    else:
+        print_view(table.view(_ENTRIES_SHOWN if last is None else last))
+
+
+@click.command(cls=TableCommand, params=[JSON_FLAG])
+@_last
+@click.option("--markdown", is_flag=True, help="As Markdown, to paste into a chat.")
+@click.option("--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write Markdown here.")
+def log(table: Table, last: int | None, markdown: bool, out: Path | None, as_json: bool) -> None:
+    """Show the log, with each action's inputs, dice and working."""
+    if markdown or out:
+        write_out(table.markdown(last), out)
+    elif as_json:
+        print_json({"log": to_json(table.log(last))})
+    elif entries := table.log(last):
+        for entry in entries:
+            print_entry(entry)
+    else:
+        say("The log is empty.")
+
+
+@click.command(cls=TableCommand, params=[revision_flag(), JSON_FLAG])
+@_steps
+def undo(table: Table, steps: int, revision: int | None, as_json: bool) -> None:
+    """Take back the last thing that happened."""
+    _print_moved("Undid", table.undo(steps, revision=revision), as_json)
+
+
+@click.command(cls=TableCommand, params=[revision_flag(), JSON_FLAG])
+@_steps
+def redo(table: Table, steps: int, revision: int | None, as_json: bool) -> None:
+    """Bring back what was undone, with the same dice."""
+    _print_moved("Redid", table.redo(steps, revision=revision), as_json)
+
+
+def _print_moved(verb: str, logged: Logged, as_json: bool) -> None:
+    if as_json:
+        print_json(to_json(logged))
+        return
+    for entry in logged.entries:
+        hang(f"{verb} {entry.number}. ", summary(entry))
+
+
+COMMANDS = (show, log, undo, redo)

@@ -1,0 +1,118 @@
+"""What the table commands share: finding their table, and showing it."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from overpen.cli.terminal import hang, print_json, print_notes, print_steps, say
+from overpen.core.pieces import Card, Monitor
+from overpen.core.report import shown
+from overpen.core.values import to_json
+from overpen.table import Entry, Logged, Table, View
+from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words, rules_in_words
+
+_MOST_BOXES = 32
+_WIDEST_NAME = 24
+
+
+class TableCommand(click.Command):
+    """A command that takes a table's name, or none for the current one, and is given the table."""
+
+    def __init__(self, name: str, params: list[click.Parameter], **more: Any) -> None:
+        super().__init__(name, params=[click.Argument(["table"], required=False), *params], **more)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.params["table"] = Table(ctx.params["table"])
+        return super().invoke(ctx)
+
+
+def shell_word(name: str) -> str:
+    return name if name.replace("-", "").isalnum() else json.dumps(name, ensure_ascii=False)
+
+
+def write_out(text: str, out: Path | None) -> None:
+    """Write UTF-8 whatever the console's encoding, since this is for another program to read."""
+    if out is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+        return
+    # Write beside it first, so that a full disk cannot cost the user an earlier export.
+    replaces = out.is_file() and not out.is_symlink()
+    draft = out.with_name(f"{out.name}.part") if replaces else out
+    draft.write_bytes(text.encode())
+    if replaces:
+        draft.replace(out)
+    say(f"Wrote {out}.")
+
+
+def print_logged(logged: Logged, as_json: bool) -> None:
+    if as_json:
+        print_json(to_json(logged))
+        return
+    for entry in logged.entries:
+        print_steps(entry.steps)
+        say(entry.headline, bold=True)
+        for line in changes_in_words(entry):
+            hang("  ", line)
+        print_notes(entry.warnings)
+
+
+def summary(entry: Entry) -> str:
+    return f"{entry.title}. {entry.headline}" if entry.title else entry.headline
+
+
+def print_entry(entry: Entry) -> None:
+    say(f"{entry.number}. {summary(entry)}", bold=True)
+    for name, text in (("inputs", inputs_in_words(entry)), ("dice", dice_in_words(entry))):
+        if text:
+            hang(f"  {name:<8}", text)
+    print_steps(entry.steps)
+    for warning in entry.warnings:
+        hang("  warning ", warning, "yellow")
+    for line in changes_in_words(entry):
+        hang("  kept    ", line)
+
+
+def print_view(view: View) -> None:
+    say(f"Table {view.name} (revision {view.revision})", bold=True)
+    for game, kept in view.rules.items():
+        say(f"It plays {game} by {rules_in_words(kept)}.")
+    for turn in view.turns:
+        say(turn.text + (f" Then {', '.join(turn.order[1:])}." if turn.order[1:] else ""))
+    if not view.pieces:
+        say(f"It has no pieces. Try `overpen table add {shell_word(view.name)} barrier wall --rating 12`.")
+    margin = min(max((len(piece.name) for piece in view.pieces), default=0), _WIDEST_NAME)
+    for piece in view.pieces:
+        say()
+        hang(f"{piece.name:<{margin}}  ", ", ".join((piece.kind, *piece.card.status)), "cyan")
+        for line in _card_lines(piece.card):
+            hang(" " * (margin + 2), line)
+    if view.log:
+        say("\nLog", bold=True)
+    for entry in view.log:
+        hang(f"  {entry.number:>{len(str(view.entries))}}. ", " ".join([summary(entry), *_by_hand(entry)]))
+    if view.undone:
+        say(f"{view.undone} undone, which `overpen table redo` brings back.", dim=True)
+
+
+def _by_hand(entry: Entry) -> list[str]:
+    return changes_in_words(entry) if entry.move == "set" else []
+
+
+def _card_lines(card: Card) -> Iterator[str]:
+    margin = max((len(monitor.label) for monitor in card.monitors), default=0)
+    for monitor in card.monitors:
+        yield f"{monitor.label:<{margin}} {_boxes(monitor)}"
+    if card.facts:
+        yield "; ".join(f"{name} {shown(value)}" for name, value in card.facts)
+
+
+def _boxes(monitor: Monitor) -> str:
+    count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
+    drawn = min(monitor.size, _MOST_BOXES)
+    marked = min(-(-count * drawn // monitor.size), drawn) if drawn else 0
+    return f"[{'#' * marked}{'.' * (drawn - marked)}] {count} of {monitor.size}"

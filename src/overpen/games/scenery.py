@@ -1,0 +1,97 @@
+"""The pieces that more than one game shoots at: barriers and vehicles."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.fields import Input
+from overpen.core.names import unknown
+from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
+from overpen.core.report import shown
+
+Metres = Annotated[float, Meta(ge=0, le=limits.NUMBER)]
+VEHICLE_BOXES = 10
+
+
+class Barrier(Struct, frozen=True, kw_only=True):
+    rating: Annotated[int, Input("Its rating now.", 0, limits.RATING, usual=True)] = 0
+    material: Annotated[str | None, Input("What it is made of, in place of a rating.", usual=True)] = None
+    transparent: Annotated[bool, Input("A shooter can see through it.", usual=True)] = False
+    full_rating: Annotated[int | None, Input("Its rating when new.", 0, limits.RATING)] = None
+    holes: Annotated[tuple[Metres, ...], Input("The widths of its holes in metres, such as 0.5,1.")] = ()
+
+
+class Vehicle(Struct, frozen=True, kw_only=True):
+    body: Annotated[int, Input("Its Body.", 0, limits.RATING)]
+    armor: Annotated[int, Input("Its armor, in Shadowrun.", 0, limits.RATING, usual=True)] = 0
+    boxes: Annotated[int, Input("Boxes of damage, in Shadowrun.", 0, VEHICLE_BOXES)] = 0
+    rating: Annotated[
+        int | None, Input("Its barrier rating in Chromatic Shadows, once worn.", 0, limits.RATING)
+    ] = None
+
+
+def _read_barrier(values: Values, barrier: Barrier | None, scene: Scene) -> Values:
+    if values.get("rating") is None and values.get("material") is not None:
+        material = BARRIER.form.field("material").read(values["material"], None, scene.shelf)
+        values = {**values, "rating": _rating_of(str(material), scene)}
+    if barrier is None and values.get("rating") is None:
+        raise InputError("A barrier needs a rating or a material.", "rating")
+    return values if barrier else {"full_rating": values["rating"], **values}
+
+
+def _rating_of(material: str, scene: Scene) -> int:
+    """Each game lists its own materials, and no name is in both lists."""
+    from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
+
+    lists = [scene.rules("cs", CHROMATIC).materials]
+    for materials in lists:
+        with suppress(InputError):
+            return materials[materials.key_for(material, "material")].rating
+    raise unknown("material", material, [name for materials in lists for name in materials], "material")
+
+
+def _barrier_card(barrier: Barrier) -> Card:
+    full = max(barrier.rating, barrier.full_rating or 0)
+    holes = ", ".join(f"{shown(width)} m" for width in barrier.holes)
+    facts = (("Material", barrier.material), ("Holes", holes))
+    status = {"transparent": barrier.transparent, "down": not barrier.rating}
+    return Card(
+        tuple(fact for fact in facts if fact[1]),
+        (Monitor("Rating", full - barrier.rating, full, "rating", counts_down=True),),
+        tuple(word for word, holds in status.items() if holds),
+        down=not barrier.rating,
+    )
+
+
+def _vehicle_card(vehicle: Vehicle) -> Card:
+    facts = (("Body", vehicle.body), ("Armor", vehicle.armor or None), ("Barrier rating", vehicle.rating))
+    wrecked = vehicle.boxes >= VEHICLE_BOXES
+    # Chromatic Shadows wears a vehicle's rating down, and has no use for boxes.
+    has_boxes = vehicle.boxes or vehicle.rating is None
+    return Card(
+        tuple(fact for fact in facts if fact[1] is not None),
+        (Monitor("Damage", vehicle.boxes, VEHICLE_BOXES, "boxes"),) if has_boxes else (),
+        ("wrecked",) if wrecked else (),
+        down=wrecked,
+    )
+
+
+BARRIER = Kind(
+    name="barrier",
+    summary="A wall, door or window that weakens as it is shot.",
+    type=Barrier,
+    card=_barrier_card,
+    example={"rating": 12},
+    read=_read_barrier,
+)
+
+VEHICLE = Kind(
+    name="vehicle",
+    summary="A car, truck or drone to shoot at.",
+    type=Vehicle,
+    card=_vehicle_card,
+    example={"body": 3},
+)

@@ -1,0 +1,55 @@
+"""The register of what the games bring to a table. A game is imported only when it is used."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from overpen.core.names import fold, unknown
+from overpen.core.pieces import Clock, Kind, Play
+
+KINDS = {
+    "barrier": "scenery:BARRIER",
+    "vehicle": "scenery:VEHICLE",
+    "node": "chromatic.pieces:NODE",
+    "hacker": "chromatic.pieces:HACKER",
+    "fighter": "chromatic.pieces:FIGHTER",
+}
+
+# Where several actions suit a shooter and a target, the first is the usual one.
+PLAYS = {
+    "cs.hack": "chromatic.plays:HACKING",
+    "cs.attack": "chromatic.plays:ATTACKING",
+}
+
+CLOCKS = {
+    "cs": "chromatic.turn:ROUNDS",
+}
+
+FIGHTS = {
+    "cs": Path(__file__).with_name("chromatic") / "fight.toml",
+}
+
+
+def _load(place: str) -> Any:
+    module, attribute = place.split(":")
+    return getattr(import_module(f"{__package__}.{module}"), attribute)
+
+
+def find_kind(name: str) -> Kind[Any]:
+    if fold(name) not in KINDS:
+        raise unknown("kind of piece", name, KINDS, "kind")
+    kind: Kind[Any] = _load(KINDS[fold(name)])
+    return kind
+
+
+def find_play(action: str) -> Play | None:
+    """How a built-in action uses pieces."""
+    play: Play | None = _load(PLAYS[action]) if action in PLAYS else None
+    return play
+
+
+def find_clock(game: str) -> Clock[Any]:
+    if game not in CLOCKS:
+        raise unknown("game with turns", game, CLOCKS, "game")
+    clock: Clock[Any] = _load(CLOCKS[game])
+    return clock

@@ -1,0 +1,37 @@
+"""The ready-made fights."""
+
+import tomllib
+
+from msgspec import Struct
+
+from overpen.core.names import unknown
+from overpen.core.values import from_json
+from overpen.games.tabletop import FIGHTS
+from overpen.table.edits import NewPiece
+
+
+class Fight(Struct, frozen=True, forbid_unknown_fields=True):
+    """A fight to start from. `name` is its table's, and `moves` are some commands to try."""
+
+    game: str
+    name: str
+    title: str
+    story: str
+    moves: tuple[str, ...]
+    pieces: tuple[NewPiece, ...]
+
+
+def fights() -> list[Fight]:
+    files = (
+        {"game": game} | tomllib.loads(path.read_text(encoding="utf-8")) for game, path in FIGHTS.items()
+    )
+    return [from_json(file, Fight) for file in files]
+
+
+def find_fight(name: str) -> Fight:
+    """The ready-made fight with this name, or for this game."""
+    every = fights()
+    for fight in every:
+        if name.strip().casefold() in (fight.name, fight.game):
+            return fight
+    raise unknown("ready-made fight", name, [fight.name for fight in every], "fight")

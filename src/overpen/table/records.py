@@ -1,0 +1,107 @@
+"""What a table stores: its state as plain data, and a log of how each entry changed it."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from overpen.core.working import Step
+
+Section = Literal["pieces", "turns", "rules"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+Record = dict[str, Any]
+State = dict[Section, dict[str, Record]]
+
+
+class Change(Struct, frozen=True, forbid_unknown_fields=True):
+    """One record added (no `before`), removed (no `after`), or changed in just these values."""
+
+    section: Section
+    name: str
+    before: Record | None
+    after: Record | None
+
+    def reversed(self) -> "Change":
+        return Change(self.section, self.name, self.after, self.before)
+
+    def applied(self, record: Record | None) -> Record | None:
+        """The record after this change. Raises KeyError if there is none to change."""
+        if self.before is None or self.after is None:
+            return self.after
+        if record is None:
+            raise KeyError(self.name)
+        gone = self.before.keys() - self.after.keys()
+        return {key: value for key, value in (record | self.after).items() if key not in gone}
+
+
+class Move(StrEnum):
+    ACTION = "action"
+    ADD = "add"
+    SET = "set"
+    REMOVE = "remove"
+    TURN = "turn"
+    RULES = "rules"
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One thing that happened, as it was worked out at the time. It is never worked out again."""
+
+    number: int = 0
+    at: str = ""
+    move: Move
+    headline: str
+    action: str | None = None
+    shooter: str | None = None
+    target: str | None = None
+    cover: str | None = None
+    input: Record | None = None
+    seed: int | None = None
+    rolls: Record | None = None
+    result: Record | None = None
+    steps: tuple[Step, ...] = ()
+    warnings: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """Who did what to whom, such as `sr3 fire: Joe at Bob behind wall`; nothing if it is no action."""
+        seats = zip(("", "at ", "behind "), (self.shooter, self.target, self.cover), strict=True)
+        who = " ".join(word + name for word, name in seats if name)
+        what = (self.action or "").replace(".", " ")
+        return f"{what}: {who}" if who else what
+
+
+class Logged(Struct, frozen=True):
+    """The entries that were just made, undone or redone, and the table's revision now."""
+
+    revision: int
+    entries: tuple[Entry, ...]
+
+
+def empty_state() -> State:
+    return {section: {} for section in SECTIONS}
+
+
+def differences(before: State, after: State) -> Iterator[Change]:
+    for section in SECTIONS:
+        for name in before[section] | after[section]:
+            old, new = before[section].get(name), after[section].get(name)
+            if old == new:
+                continue
+            if old is not None and new is not None:
+                old, new = _unlike(old, new), _unlike(new, old)
+            yield Change(section, name, old, new)
+
+
+def _unlike(record: Record, other: Record) -> Record:
+    return {key: value for key, value in record.items() if key not in other or other[key] != value}
+
+
+def apply(changes: Iterable[Change], state: State) -> None:
+    for change in changes:
+        records = state[change.section]
+        if (record := change.applied(records.get(change.name))) is None:
+            records.pop(change.name, None)
+        else:
+            records[change.name] = record

@@ -1,0 +1,221 @@
+"""A kept fight."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from overpen.core.action import Action
+from overpen.core.answer import resolve
+from overpen.core.pieces import Scene, Values
+from overpen.core.shelf import Shelf
+from overpen.library.shelf import Library
+from overpen.table import actions, edits, exports, house_rules, turns, wording
+from overpen.table.actions import Played, Seats
+from overpen.table.database import database_path, transaction
+from overpen.table.edits import Edit, NewPiece
+from overpen.table.ledger import Ledger, Summary, summaries
+from overpen.table.naming import free_name
+from overpen.table.ready_made import find_fight
+from overpen.table.records import Entry, Logged, State, differences
+from overpen.table.scenes import scene_of, state_after
+from overpen.table.view import PieceView, View, piece_view, view_of
+
+Out = TypeVar("Out", bound=Struct)
+
+
+def tables() -> list[Summary]:
+    """Every table that is kept."""
+    with transaction(database_path(), write=False) as connection:
+        return summaries(connection)
+
+
+class Table:
+    """A handle on a table. It holds nothing open, and each call is one transaction.
+
+    Every write takes the `revision` that it was made against, and raises StaleRevision if the table has
+    moved on. With none, it acts on the table as it is then.
+    """
+
+    def __init__(self, name: str | None = None, shelf: Shelf | None = None) -> None:
+        """Open the table with this name, or the current one."""
+        self._path = database_path()
+        self._shelf = shelf or Library()
+        with transaction(self._path, write=False) as connection:
+            self.name = Ledger(connection, name).name
+
+    def __repr__(self) -> str:
+        return f"Table({self.name!r})"
+
+    @classmethod
+    def create(cls, name: str, shelf: Shelf | None = None) -> Self:
+        with transaction(database_path(), write=True) as connection:
+            Ledger.create(connection, name)
+        return cls(name, shelf)
+
+    @classmethod
+    def start(cls, fight: str, name: str | None = None, shelf: Shelf | None = None) -> Self:
+        """A new table with a ready-made fight on it. With no name, it takes the first that is free."""
+        ready = find_fight(fight)
+        with transaction(database_path(), write=True) as connection:
+            taken = [summary.name for summary in summaries(connection)]
+            ledger = Ledger.create(connection, free_name(ready.name, taken) if name is None else name)
+            _write(ledger, shelf or Library(), lambda scene: edits.add(scene, list(ready.pieces)))
+        return cls(ledger.name, shelf)
+
+    @classmethod
+    def from_export(cls, data: bytes | str, name: str | None = None, shelf: Shelf | None = None) -> Self:
+        """A new table from what `export` gave, under the name that it had or another."""
+        export = exports.read(data, Library(files=False))
+        with transaction(database_path(), write=True) as connection:
+            ledger = Ledger.create(connection, export.name if name is None else name)
+            ledger.restore(export.state(), [*export.log, *export.undone], len(export.log), export.revision)
+        return cls(ledger.name, shelf)
+
+    @contextmanager
+    def _ledger(self, *, write: bool = False, revision: int | None = None) -> Iterator[Ledger]:
+        with transaction(self._path, write=write) as connection:
+            ledger = Ledger(connection, self.name)
+            ledger.expect(revision)
+            yield ledger
+
+    def _edit(self, revision: int | None, edit: Callable[[Scene], Edit]) -> Logged:
+        with self._ledger(write=True, revision=revision) as ledger:
+            entry = _write(ledger, self._shelf, edit)
+        return Logged(ledger.revision, (entry,))
+
+    def _scene(self, revision: int | None = None) -> Scene:
+        with self._ledger(revision=revision) as ledger:
+            state = ledger.state()
+        return scene_of(state, self._shelf)
+
+    def revision(self) -> int:
+        """A number that rises with every write, undo and redo. It is cheap to poll."""
+        with self._ledger() as ledger:
+            return ledger.revision
+
+    def view(self, last: int | None = 10) -> View:
+        """The table now, with its `last` few entries, or with all of them for None."""
+        with self._ledger() as ledger:
+            return view_of(ledger, scene_of(ledger.state(), self._shelf), _page(ledger, last, None))
+
+    def piece(self, name: str) -> PieceView:
+        scene = self._scene()
+        return piece_view(scene, scene.called(name))
+
+    def log(self, last: int | None = None, before: int | None = None) -> list[Entry]:
+        """The `last` entries with numbers under `before`, oldest first."""
+        with self._ledger() as ledger:
+            return _page(ledger, last, before)
+
+    def markdown(self, last: int | None = None) -> str:
+        return wording.markdown(self.name, self.log(last))
+
+    def export(self) -> str:
+        with self._ledger() as ledger:
+            return exports.write(ledger)
+
+    def use(self) -> None:
+        """Make this the current table."""
+        with self._ledger(write=True) as ledger:
+            ledger.use()
+
+    def delete(self, *, revision: int | None = None) -> None:
+        """Delete the table and its log. This alone cannot be undone."""
+        with self._ledger(write=True, revision=revision) as ledger:
+            ledger.delete()
+
+    def add(
+        self, kind: str, name: str, values: Values | None = None, *, revision: int | None = None
+    ) -> Logged:
+        return self.add_all([NewPiece(kind, name, dict(values or {}))], revision=revision)
+
+    def add_all(self, pieces: Iterable[NewPiece], *, revision: int | None = None) -> Logged:
+        """Add several pieces as one entry: all of them, or none."""
+        return self._edit(revision, lambda scene: edits.add(scene, list(pieces)))
+
+    def set(self, piece: str, values: Values, *, revision: int | None = None) -> Logged:
+        """Set values of a piece by hand. None puts one back to its default."""
+        return self._edit(revision, lambda scene: edits.change(scene, piece, values))
+
+    def remove(self, piece: str, *, revision: int | None = None) -> Logged:
+        return self._edit(revision, lambda scene: edits.remove(scene, piece))
+
+    def keep_rules(self, game: str, values: Values, *, revision: int | None = None) -> Logged:
+        """Play a game by these `rules` and switches from now on. None puts one back to its default."""
+        return self._edit(revision, lambda scene: house_rules.keep(scene, game, values))
+
+    def next_turn(
+        self,
+        game: str | None = None,
+        *,
+        rolls: Values | None = None,
+        seed: int | None = None,
+        ask: bool = False,
+        revision: int | None = None,
+    ) -> Logged:
+        """Pass the turn on. `rolls` go by piece; with `ask`, a missing one raises RollNeeded."""
+        return self._edit(revision, lambda scene: turns.advance(scene, game, rolls or {}, seed, ask))
+
+    def set_turn(self, values: Values, game: str | None = None, *, revision: int | None = None) -> Logged:
+        return self._edit(revision, lambda scene: turns.change(scene, game, values))
+
+    def undo(self, steps: int = 1, *, revision: int | None = None) -> Logged:
+        with self._ledger(write=True, revision=revision) as ledger:
+            entries = ledger.undo(steps)
+        return Logged(ledger.revision, tuple(entries))
+
+    def redo(self, steps: int = 1, *, revision: int | None = None) -> Logged:
+        with self._ledger(write=True, revision=revision) as ledger:
+            entries = ledger.redo(steps)
+        return Logged(ledger.revision, tuple(entries))
+
+    def actions(self, seats: Seats) -> list[str]:
+        """The actions that these pieces can take, the likeliest first."""
+        return actions.suited(self._scene(), seats)
+
+    def draw(
+        self, action: Action[Any, Any], given: Values, seats: Seats, *, revision: int | None = None
+    ) -> dict[str, object]:
+        """The inputs to weigh an action with: those given, over those of the pieces. Nothing changes."""
+        scene = replace(self._scene(revision), weighing=True)
+        return actions.drawn(actions.seated(scene, action, seats), action, given)
+
+    def play(
+        self,
+        action: Action[Any, Out],
+        given: Values,
+        seats: Seats,
+        *,
+        rolls: Values | None = None,
+        seed: int | None = None,
+        ask: bool = False,
+        revision: int | None = None,
+    ) -> Played[Out]:
+        """Resolve an action and keep its result. RollNeeded leaves the table unchanged and unlocked."""
+        with self._ledger(write=True, revision=revision) as ledger:
+            state = ledger.state()
+            scene = actions.seated(scene_of(state, self._shelf), action, seats)
+            inputs = actions.drawn(scene, action, given)
+            answer = resolve(action, inputs, self._shelf, rolls=rolls, seed=seed, ask=ask)
+            entry = _log(ledger, state, scene, actions.settled(scene, action, inputs, answer))
+        return actions.played(answer, entry, ledger.name, ledger.revision)
+
+
+def _write(ledger: Ledger, shelf: Shelf, edit: Callable[[Scene], Edit]) -> Entry:
+    state = ledger.state()
+    scene = scene_of(state, shelf)
+    return _log(ledger, state, scene, edit(scene))
+
+
+def _log(ledger: Ledger, state: State, before: Scene, edit: Edit) -> Entry:
+    after, entry = edit
+    changes = tuple(differences(state, state_after(state, before, after)))
+    return ledger.append(replace(entry, changes=changes, warnings=(*entry.warnings, *after.warnings)))
+
+
+def _page(ledger: Ledger, last: int | None, before: int | None) -> list[Entry]:
+    end = ledger.head if before is None else max(min(before - 1, ledger.head), 0)
+    return ledger.entries(1 if last is None else max(end - max(last, 0) + 1, 1), end)

@@ -1,0 +1,99 @@
+"""The log in words: what each entry changed, and the whole of it as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from overpen.core.pieces import HouseRules
+from overpen.core.report import shown
+from overpen.table.records import Change, Entry, Move
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~@&#]|(?<![^\W_])_|_(?![^\W_])")
+_LONGEST_VALUE = 60
+
+
+def changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, str]]:
+    """Each piece and value that changed, with what it was and what it is."""
+    for change in changes:
+        if change.section != "pieces":
+            continue
+        if change.before is None or change.after is None:
+            places = ("off", "on") if change.before is None else ("on", "off")
+            yield change.name, "table", *places
+        else:
+            for path, was, now in _leaves("", change.before, change.after):
+                yield change.name, path, _brief(was), _brief(now)
+
+
+def _leaves(path: str, was: object, now: object) -> Iterator[tuple[str, object, object]]:
+    if isinstance(was, Mapping) and isinstance(now, Mapping):
+        for key in {**was, **now}:
+            yield from _leaves(f"{path} {key.replace('_', ' ')}".strip(), was.get(key), now.get(key))
+    elif was != now:
+        yield path, was, now
+
+
+def _brief(value: object) -> str:
+    text = " ".join(shown(value).split()) or "none"
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."
+
+
+def changes_in_words(entry: Entry) -> list[str]:
+    """One line for each piece that an entry changed, unless its headline has said it all."""
+    by_piece: dict[str, list[str]] = {}
+    for piece, value, was, now in changed_values(entry.changes):
+        if value != "table":
+            by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
+        elif entry.move not in (Move.ADD, Move.REMOVE):
+            by_piece.setdefault(piece, []).append(f"now {now} the table")
+    return [f"{piece}: {'; '.join(values)}" for piece, values in by_piece.items()]
+
+
+def dice_in_words(entry: Entry) -> str:
+    rolls = "; ".join(f"{name} {shown(faces)}" for name, faces in (entry.rolls or {}).items())
+    return rolls + (f" (seed {entry.seed})" if rolls and entry.seed is not None else "")
+
+
+def inputs_in_words(entry: Entry) -> str:
+    """An action's inputs. One that is stored whole, such as a 'Mech, goes by its name."""
+    inputs = (entry.input or {}).items()
+    named = (
+        (key, value.get("name", value) if isinstance(value, Mapping) else value) for key, value in inputs
+    )
+    return ", ".join(f"{key.replace('_', ' ')} {_brief(value)}" for key, value in named)
+
+
+def rules_in_words(kept: HouseRules) -> str:
+    name = kept.rules.get("name", "custom") if isinstance(kept.rules, dict) else kept.rules or "default"
+    thrown = ", ".join(f"{switch}={str(value).lower()}" for switch, value in kept.switches.items())
+    return f"the {name} rules" + (f", with {thrown}" if thrown else "")
+
+
+def markdown(name: str, entries: Iterable[Entry]) -> str:
+    """The log in the Markdown that chat programs share: headings, bold and lists, but no tables."""
+    blocks = [f"# {_text(name)}", *("\n".join(_entry_lines(entry)) for entry in entries)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _entry_lines(entry: Entry) -> Iterator[str]:
+    title = f"{entry.title}. " if entry.title else ""
+    yield f"**{entry.number}. {_text(title + entry.headline)}**"
+    if inputs := inputs_in_words(entry):
+        yield f"- Inputs: {_text(inputs)}"
+    if dice := dice_in_words(entry):
+        yield f"- Dice: {_text(dice)}"
+    for step in entry.steps:
+        yield f"{'  ' * min(step.depth, 10)}- {_text(step.text)} *({step.source})*"
+    for warning in entry.warnings:
+        yield f"- Warning: {_text(warning)}"
+    for line in changes_in_words(entry):
+        yield f"- Kept for {_arrowed(line)}"
+
+
+def _arrowed(line: str) -> str:
+    return " -> ".join(map(_text, line.split(" -> ")))
+
+
+def _text(text: str) -> str:
+    """Text that stays text: no markup, no line of its own, and no mention of everyone in the chat."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return _MARKUP.sub(lambda found: "\\" + found[0], printable)
