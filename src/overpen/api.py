@@ -26,6 +26,8 @@ class Rule(Generic[Out]):
 
     def __init__(self, action: Action[Any, Out]) -> None:
         self._action = action
+        if action.rulebook:
+            action.rulebook.built_in()  # Rule tables load with the import, and not in the middle of a fight.
         self.__doc__ = f"{action.summary} Inputs: {', '.join(action.form.fields)}."
 
     def __repr__(self) -> str:

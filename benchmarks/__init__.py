@@ -1,0 +1,1 @@
+"""Overpen beside its peers, as ratios. Run `python bootstrap.py bench`."""
