@@ -16,6 +16,7 @@ from overpen.table import Entry, Logged, Table, View
 from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words, rules_in_words
 
 _MOST_BOXES = 32
+_SHORT_FACT = 20
 _WIDEST_NAME = 24
 
 
@@ -107,8 +108,10 @@ def _card_lines(card: Card) -> Iterator[str]:
     margin = max((len(monitor.label) for monitor in card.monitors), default=0)
     for monitor in card.monitors:
         yield f"{monitor.label:<{margin}} {_boxes(monitor)}"
-    if card.facts:
-        yield "; ".join(f"{name} {shown(value)}" for name, value in card.facts)
+    facts = [f"{name}: {shown(value)}" for name, value in card.facts]
+    if short := [fact for fact in facts if len(fact) <= _SHORT_FACT]:
+        yield "   ".join(short)
+    yield from (fact for fact in facts if len(fact) > _SHORT_FACT)
 
 
 def _boxes(monitor: Monitor) -> str:

@@ -1,22 +1,24 @@
 """What a game declares to be played at a table: its pieces, how its actions use them, and its turn."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.core.dice import Dice
 from overpen.core.errors import InputError
 from overpen.core.form import Form
 from overpen.core.names import plain_dashes, unknown
+from overpen.core.rolled import RolledDice
 from overpen.core.rules import RuleBook, RuleSet
 from overpen.core.shelf import Shelf
+from overpen.core.statistics import Statistic
 
 P = TypeVar("P", bound=Struct)
 T = TypeVar("T", bound=Struct)
+H = TypeVar("H", bound=Hashable)
 R = TypeVar("R", bound=RuleSet)
 Values = Mapping[str, Any]
 """Inputs by name, as people type them or as JSON has them."""
@@ -127,6 +129,8 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
     """The game whose turn it takes part in."""
     read: Callable[[Values, P | None, Scene], Values] | None = None
     """Turns what was typed for a new piece, or for this one, into the values to store."""
+    completed: Callable[[P, Scene], P] | None = None
+    """Fills in what follows from the values given, and refuses those that do not go together."""
     placed: Callable[[Scene, str], Scene] | None = None
     """What else happens when such a piece is added."""
 
@@ -139,12 +143,29 @@ class Play(Struct, frozen=True, kw_only=True):
     """How an action uses pieces. Each seat lists the kinds that can take it."""
 
     draw: Callable[[Scene, Values], Values]
-    """The inputs that the pieces supply, knowing those that were given outright."""
+    """The inputs that the pieces supply, knowing those given outright. Names it lacks are dropped."""
     settle: Callable[[Scene, Any, Any], Scene]
     """The scene after the action, from its inputs and its result."""
+    read: Callable[[Scene, Values], Values] = lambda _, given: given
+    """What the inputs that were given outright mean for these pieces, such as a weapon that one carries."""
+    check: Callable[[Scene, Any], Scene] = lambda scene, _: scene
+    """Refuses, or warns of, inputs that the pieces cannot meet. It runs before any dice are asked for."""
     shooters: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     covers: tuple[str, ...] = ()
+
+
+class TurnDice(RolledDice):
+    """Dice whose rolls bear the name of the piece that makes them, so that each can be typed or asked for."""
+
+    _piece = ""
+
+    def of(self, piece: str) -> Self:
+        self._piece = piece
+        return self
+
+    def roll(self, name: str, statistic: Statistic[H]) -> H:
+        return super().roll(self._piece or name, statistic)
 
 
 class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
@@ -152,8 +173,8 @@ class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
 
     game: str
     type: type[T]
-    advance: Callable[[Dice, Scene], Scene]
-    """Moves on by one step. Each roll bears the name of the piece that makes it."""
+    advance: Callable[[TurnDice, Scene], Scene]
+    """Moves on by one step."""
     describe: Callable[[Scene], str]
     order: Callable[[Scene], tuple[str, ...]] = lambda _: ()
     """Who is still to act, starting with whoever acts now."""

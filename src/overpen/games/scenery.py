@@ -1,9 +1,10 @@
 """The pieces that more than one game shoots at: barriers and vehicles."""
 
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -11,6 +12,7 @@ from overpen.core.fields import Input
 from overpen.core.names import unknown
 from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
 from overpen.core.report import shown
+from overpen.core.values import Named
 
 Metres = Annotated[float, Meta(ge=0, le=limits.NUMBER)]
 VEHICLE_BOXES = 10
@@ -34,23 +36,34 @@ class Vehicle(Struct, frozen=True, kw_only=True):
 
 
 def _read_barrier(values: Values, barrier: Barrier | None, scene: Scene) -> Values:
-    if values.get("rating") is None and values.get("material") is not None:
+    if values.get("rating") is not None:
+        return values
+    if values.get("material") is not None:
         material = BARRIER.form.field("material").read(values["material"], None, scene.shelf)
-        values = {**values, "rating": _rating_of(str(material), scene)}
-    if barrier is None and values.get("rating") is None:
+        made = _made_of(str(material), scene)
+        return {"full_rating": None, **made, **{name: raw for name, raw in values.items() if raw is not None}}
+    if barrier is None:
         raise InputError("A barrier needs a rating or a material.", "rating")
-    return values if barrier else {"full_rating": values["rating"], **values}
+    return {**values, "rating": barrier.full_rating} if "rating" in values else values
 
 
-def _rating_of(material: str, scene: Scene) -> int:
-    """Each game lists its own materials, and no name is in both lists."""
+def _made_of(material: str, scene: Scene) -> Values:
+    """A material's figures, from whichever game lists it."""
     from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
+    from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
 
-    lists = [scene.rules("cs", CHROMATIC).materials]
+    lists: list[Named[Any]] = [scene.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
+    lists.append(scene.rules("cs", CHROMATIC).materials)
     for materials in lists:
         with suppress(InputError):
-            return materials[materials.key_for(material, "material")].rating
-    raise unknown("material", material, [name for materials in lists for name in materials], "material")
+            row = materials[materials.key_for(material, "material")]
+            return {"rating": row.rating, "transparent": getattr(row, "transparent", False)}
+    names = dict.fromkeys(name for materials in lists for name in materials)
+    raise unknown("material", material, names, "material")
+
+
+def _with_full_rating(barrier: Barrier, _: Scene) -> Barrier:
+    return replace(barrier, full_rating=max(barrier.rating, barrier.full_rating or 0))
 
 
 def _barrier_card(barrier: Barrier) -> Card:
@@ -86,6 +99,7 @@ BARRIER = Kind(
     card=_barrier_card,
     example={"rating": 12},
     read=_read_barrier,
+    completed=_with_full_rating,
 )
 
 VEHICLE = Kind(

@@ -10,23 +10,33 @@ from overpen.core.pieces import Clock, Kind, Play
 KINDS = {
     "barrier": "scenery:BARRIER",
     "vehicle": "scenery:VEHICLE",
+    "character": "shadowrun.pieces:CHARACTER",
     "node": "chromatic.pieces:NODE",
     "hacker": "chromatic.pieces:HACKER",
     "fighter": "chromatic.pieces:FIGHTER",
+    "mech": "battletech.pieces:MECH",
 }
 
 # Where several actions suit a shooter and a target, the first is the usual one.
 PLAYS = {
+    "sr2.barrier": "shadowrun.plays:BREAKING",
+    "sr2.attacks": "shadowrun.plays:SIZING_UP",
     "cs.hack": "chromatic.plays:HACKING",
     "cs.attack": "chromatic.plays:ATTACKING",
+    "bt.hit": "battletech.pieces:STRIKING",
+    "bt.explode": "battletech.pieces:SUFFERING",
+    "bt.heat": "battletech.pieces:SUFFERING",
+    "bt.unit": "battletech.pieces:LOOKING",
 }
 
 CLOCKS = {
+    "sr3": "shadowrun.turn:TURNS",
     "cs": "chromatic.turn:ROUNDS",
 }
 
 FIGHTS = {
     "cs": Path(__file__).with_name("chromatic") / "fight.toml",
+    "bt": Path(__file__).with_name("battletech") / "fight.toml",
 }
 
 

@@ -7,17 +7,17 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from overpen.core.action import Action
-from overpen.core.answer import Answer
+from overpen.core.answer import Answer, resolve
 from overpen.core.errors import InputError
 from overpen.core.names import either
 from overpen.core.pieces import Play, Scene, Values
-from overpen.core.report import Sheet
 from overpen.core.values import to_json
 from overpen.games.tabletop import KINDS, PLAYS, find_play
 from overpen.table import house_rules
+from overpen.table.edits import Edit, merged
 from overpen.table.records import Change, Entry, Move
 from overpen.table.scenes import kind_of
-from overpen.table.wording import changed_values
+from overpen.table.wording import changes_by_piece
 
 Out = TypeVar("Out", bound=Struct)
 
@@ -109,20 +109,33 @@ def drawn(scene: Scene, action: Action[Any, Any], given: Values) -> dict[str, ob
     outright = {name: value for name, value in given.items() if value is not None}
     for name in outright:
         action.form.field(name)
-    usual = house_rules.inputs_for(scene, action)
-    supplied = play_for(action).draw(scene, usual | outright)
-    return {name: value for name, value in {**usual, **supplied, **outright}.items() if value is not None}
+    play, usual = play_for(action), house_rules.inputs_for(scene, action)
+    read = play.read(scene, outright)
+    supplied = {
+        name: value
+        for name, value in play.draw(scene, {**usual, **read}).items()
+        if name in action.form.fields
+    }
+    return merged(action.form, usual | supplied, read, scene.shelf)
 
 
-def settled(
-    scene: Scene, action: Action[Any, Any], given: Values, answer: Answer[Any]
-) -> tuple[Scene, Entry]:
-    after = play_for(action).settle(scene, action.form.fill(given, scene.shelf), answer.result)
+def resolved(
+    scene: Scene, action: Action[Any, Out], given: Values, rolls: Values | None, seed: int | None, ask: bool
+) -> tuple[Answer[Out], Edit]:
+    """The answer, and the scene that it leaves with the entry to log."""
+    play, given = play_for(action), drawn(scene, action, given)
+    inputs = action.form.fill(given, scene.shelf)
+    scene = play.check(scene, inputs)
+    answer = resolve(action, given, scene.shelf, rolls=rolls, seed=seed, ask=ask)
+    return answer, (play.settle(scene, inputs, answer.result), _entry(scene, answer))
+
+
+def _entry(scene: Scene, answer: Answer[Any]) -> Entry:
     shape: Mapping[str, Any] = answer.to_json()
-    return after, Entry(
+    return Entry(
         move=Move.ACTION,
         headline=answer.report.headline,
-        action=action.name,
+        action=answer.action,
         shooter=scene.shooter,
         target=scene.target,
         cover=scene.cover,
@@ -136,8 +149,7 @@ def settled(
 
 
 def played(answer: Answer[Out], entry: Entry, table: str, revision: int) -> Played[Out]:
-    rows = tuple(changed_values(entry.changes))
-    sheet = Sheet(f"Kept at the table {table}", ("Piece", "Value", "Was", "Now"), rows)
-    report = replace(answer.report, sheets=(*answer.report.sheets, sheet)) if rows else answer.report
+    kept = ((f"Kept for {piece}", words) for piece, words in changes_by_piece(entry).items())
+    report = replace(answer.report, facts=(*answer.report.facts, *kept))
     told: dict[str, Any] = asdict(answer) | {"report": report, "warnings": entry.warnings}
     return Played(**told, table=table, revision=revision, changes=entry.changes)

@@ -1,17 +1,20 @@
 """What the game master does by hand. Each edit gives the new scene and the entry to log."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_origin
 
 from msgspec import Struct
 
 from overpen.core.errors import InputError
+from overpen.core.form import Form
 from overpen.core.names import quoted
 from overpen.core.pieces import Kind, Scene, Values, name_key
+from overpen.core.shelf import Shelf
+from overpen.core.values import FrozenMap
 from overpen.games.tabletop import find_kind
 from overpen.table import naming
 from overpen.table.records import Entry, Move
-from overpen.table.scenes import kind_of, values_of
+from overpen.table.scenes import kind_of, plain, values_of
 
 Edit = tuple[Scene, Entry]
 FROM = "from"
@@ -71,8 +74,9 @@ def _made(kind: Kind[Any], values: Values, piece: Struct | None, scene: Scene) -
         kind.form.field(name)
     if kind.read:
         values = kind.read(values, piece, scene)
-    made: Struct = kind.form.fill(overlaid(values_of(kind.form, piece) if piece else {}, values), scene.shelf)
-    return made
+    stored = values_of(kind.form, piece) if piece else {}
+    made: Struct = kind.form.fill(merged(kind.form, stored, values, scene.shelf), scene.shelf)
+    return kind.completed(made, scene) if kind.completed else made
 
 
 def require_some(values: Values, names: Iterable[str]) -> None:
@@ -83,3 +87,19 @@ def require_some(values: Values, names: Iterable[str]) -> None:
 def overlaid(values: Values, changes: Values) -> dict[str, Any]:
     """Values with some replaced. None puts one back to its default."""
     return {name: value for name, value in {**values, **changes}.items() if value is not None}
+
+
+def merged(form: Form[Any], values: Values, changes: Values, shelf: Shelf) -> dict[str, Any]:
+    """As `overlaid`, but a table of values keeps the rows that a change leaves out."""
+    deep = {
+        name: _deeply(plain(values[name]), plain(form.fields[name].read(raw, None, shelf)))
+        for name, raw in changes.items()
+        if raw is not None and values.get(name) and get_origin(form.fields[name].kind) is FrozenMap
+    }
+    return overlaid(values, {**changes, **deep})
+
+
+def _deeply(old: object, new: object) -> object:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _deeply(old.get(key), value) for key, value in new.items()}
+    return new

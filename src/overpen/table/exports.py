@@ -14,7 +14,7 @@ from overpen.core.shelf import Shelf
 from overpen.table import naming
 from overpen.table.ledger import Ledger
 from overpen.table.records import Change, Entry, Record, Section, State, apply
-from overpen.table.scenes import read_record
+from overpen.table.scenes import kind_of, read_record
 
 FORMAT = "overpen-table"
 
@@ -110,7 +110,9 @@ def _check(state: State, section: Section, name: str, shelf: Shelf) -> None:
     try:
         if naming.tidy(name, "piece") != name:
             raise InputError("the name has stray spaces")
-        read_record(section, name, state[section][name], shelf)
+        value = read_record(section, name, state[section][name], shelf)
+        if section == "pieces":
+            kind_of(value).card(value)
     except InputError as error:
         raise _damaged(f"{section}, {quoted(name)}: {error.message.rstrip('.')}") from None
 

@@ -14,8 +14,8 @@ from overpen.core.errors import InputError
 from overpen.core.names import quoted, unknown
 from overpen.core.pieces import name_key
 from overpen.core.working import words
+from overpen.library.database import Damaged
 from overpen.table import naming
-from overpen.table.database import Damaged
 from overpen.table.errors import NoSuchTable, StaleRevision
 from overpen.table.records import Change, Entry, Record, State, apply, empty_state
 

@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.answer import resolve
 from overpen.core.pieces import Scene, Values
 from overpen.core.shelf import Shelf
 from overpen.library.shelf import Library
@@ -198,9 +197,8 @@ class Table:
         with self._ledger(write=True, revision=revision) as ledger:
             state = ledger.state()
             scene = actions.seated(scene_of(state, self._shelf), action, seats)
-            inputs = actions.drawn(scene, action, given)
-            answer = resolve(action, inputs, self._shelf, rolls=rolls, seed=seed, ask=ask)
-            entry = _log(ledger, state, scene, actions.settled(scene, action, inputs, answer))
+            answer, edit = actions.resolved(scene, action, given, rolls, seed, ask)
+            entry = _log(ledger, state, scene, edit)
         return actions.played(answer, entry, ledger.name, ledger.revision)
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from overpen.core.errors import InputError
 from overpen.core.names import either, quoted
-from overpen.core.pieces import Clock, Scene, Values
-from overpen.core.rolled import RolledDice, new_seed, read_rolls
+from overpen.core.pieces import Clock, Scene, TurnDice, Values
+from overpen.core.rolled import new_seed, read_rolls
 from overpen.games.tabletop import CLOCKS, find_clock
 from overpen.table.edits import Edit, overlaid
 from overpen.table.records import Entry, Move
@@ -36,7 +36,7 @@ def advance(scene: Scene, game: str | None, rolls: Values, seed: int | None, ask
     seed = new_seed() if seed is None else seed
     if not -(2**63) <= seed < 2**63:
         raise InputError(f"seed must fit in 64 bits, and {quoted(seed)} does not.", "seed")
-    dice = RolledDice(seed, read_rolls(typed, list(scene.pieces)), ask)
+    dice = TurnDice(seed, read_rolls(typed, list(scene.pieces)), ask)
     after = clock.advance(dice, scene)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)

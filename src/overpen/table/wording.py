@@ -10,8 +10,10 @@ from overpen.table.records import Change, Entry, Move
 _MARKUP = re.compile(r"[\\`*\[\]<>|~@&#]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_VALUE = 60
 
+Path = tuple[str, ...]
 
-def changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, str]]:
+
+def _changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, str]]:
     """Each piece and value that changed, with what it was and what it is."""
     for change in changes:
         if change.section != "pieces":
@@ -20,32 +22,47 @@ def changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, s
             places = ("off", "on") if change.before is None else ("on", "off")
             yield change.name, "table", *places
         else:
-            for path, was, now in _leaves("", change.before, change.after):
-                yield change.name, path, _brief(was), _brief(now)
+            for path, was, now in _leaves((), change.before, change.after):
+                # The last two steps say enough: `CT armor` needs no `locations` before it.
+                yield change.name, " ".join(path[-2:]).replace("_", " "), _brief(was), _brief(now)
 
 
-def _leaves(path: str, was: object, now: object) -> Iterator[tuple[str, object, object]]:
-    if isinstance(was, Mapping) and isinstance(now, Mapping):
+def _leaves(path: Path, was: object, now: object) -> Iterator[tuple[Path, object, object]]:
+    if isinstance(was, Mapping) and isinstance(now, Mapping) and _named(was) == was:
         for key in {**was, **now}:
-            yield from _leaves(f"{path} {key.replace('_', ' ')}".strip(), was.get(key), now.get(key))
+            yield from _leaves((*path, key), was.get(key), now.get(key))
     elif was != now:
         yield path, was, now
 
 
+def _named(value: object) -> object:
+    """Something that is stored whole, such as a weapon or a 'Mech's design, goes by its name."""
+    if isinstance(value, list):
+        return [_named(item) for item in value]
+    if not isinstance(value, Mapping):
+        return value
+    texts = [item for item in value.values() if isinstance(item, str)]
+    return value.get("name") or (" ".join(texts[:2]) if 1 < len(texts) < len(value) else value)
+
+
 def _brief(value: object) -> str:
-    text = " ".join(shown(value).split()) or "none"
+    text = " ".join(shown(_named(value)).split()) or "none"
     return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."
 
 
-def changes_in_words(entry: Entry) -> list[str]:
-    """One line for each piece that an entry changed, unless its headline has said it all."""
+def changes_by_piece(entry: Entry) -> dict[str, str]:
+    """What an entry did to each piece, unless its headline has said it all."""
     by_piece: dict[str, list[str]] = {}
-    for piece, value, was, now in changed_values(entry.changes):
+    for piece, value, was, now in _changed_values(entry.changes):
         if value != "table":
             by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
         elif entry.move not in (Move.ADD, Move.REMOVE):
             by_piece.setdefault(piece, []).append(f"now {now} the table")
-    return [f"{piece}: {'; '.join(values)}" for piece, values in by_piece.items()]
+    return {piece: "; ".join(values) for piece, values in by_piece.items()}
+
+
+def changes_in_words(entry: Entry) -> list[str]:
+    return [f"{piece}: {words}" for piece, words in changes_by_piece(entry).items()]
 
 
 def dice_in_words(entry: Entry) -> str:
@@ -54,12 +71,9 @@ def dice_in_words(entry: Entry) -> str:
 
 
 def inputs_in_words(entry: Entry) -> str:
-    """An action's inputs. One that is stored whole, such as a 'Mech, goes by its name."""
-    inputs = (entry.input or {}).items()
-    named = (
-        (key, value.get("name", value) if isinstance(value, Mapping) else value) for key, value in inputs
-    )
-    return ", ".join(f"{key.replace('_', ' ')} {_brief(value)}" for key, value in named)
+    """An action's inputs, but for those that are nothing."""
+    inputs = {key: value for key, value in (entry.input or {}).items() if value not in ([], {})}
+    return ", ".join(f"{key.replace('_', ' ')} {_brief(value)}" for key, value in inputs.items())
 
 
 def rules_in_words(kept: HouseRules) -> str:

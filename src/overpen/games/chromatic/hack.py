@@ -61,14 +61,12 @@ def stun_taken(dice: Dice, faced: int, hardening: int) -> int:
     return stun
 
 
-def respawn(
-    dice: Dice, ice: int, max_ice: int, round: int, jammer: bool, rules: Rules, roll: str = "respawn"
-) -> int:
+def respawn(dice: Dice, ice: int, max_ice: int, round: int, jammer: bool, rules: Rules) -> int:
     """At the end of a round, a node regains a point of ICE on a six."""
     if jammer and round % rules.jammer_rounds:
         dice.house("The Jammer lets the node roll only every {} rounds.", rules.jammer_rounds)
         return ice
-    if not dice.reaches(roll, 1, 6):
+    if not dice.reaches("respawn", 1, 6):
         dice.house("The node rolls {}: no ICE respawns.", dice.last_roll)
         return ice
     if rules.respawn_cap and ice >= max_ice:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
@@ -35,13 +36,9 @@ class Fighter(Struct, frozen=True, kw_only=True):
     ap: Annotated[int, Input("The weapon's armor piercing.", 0, 200, usual=True)] = 0
 
 
-def _read_node(values: Values, node: Node | None, scene: Scene) -> Values:
+def _with_first_rating(node: Node, _: Scene) -> Node:
     """ICE that is set above the node's first rating becomes its first rating."""
-    if values.get("ice") is None or values.get("max_ice") is not None:
-        return values
-    ice = NODE.form.field("ice").read(values["ice"], None, scene.shelf)
-    assert isinstance(ice, int)
-    return {**values, "max_ice": max(ice, node.first_rating if node else 0)}
+    return replace(node, max_ice=max(node.ice, node.first_rating))
 
 
 def _read_hacker(values: Values, _: Hacker | None, scene: Scene) -> Values:
@@ -72,7 +69,7 @@ NODE = Kind(
     card=_node_card,
     example={"ice": 4},
     clock="cs",
-    read=_read_node,
+    completed=_with_first_rating,
 )
 
 HACKER = Kind(

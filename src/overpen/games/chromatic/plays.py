@@ -41,11 +41,18 @@ def _hacked(scene: Scene) -> str | None:
 
 def _draw_hack(scene: Scene, _: Values) -> Values:
     hacker = scene.piece(scene.shooter, Hacker)
-    drawn = {name: value for name, value in asdict(hacker).items() if name != "node"} if hacker else {}
+    drawn = asdict(hacker) if hacker else {}
     if node := scene.piece(_hacked(scene), Node):
         # The table's round ends when the turn is passed. Odds have no turn, so each attempt is a round.
         drawn |= asdict(node) | {"end_round": None if scene.weighing else False}
     return drawn
+
+
+def _check_hack(scene: Scene, run: hack.Hack) -> Scene:
+    if run.end_round and (node := _hacked(scene)) in scene.turn(ROUNDS).ended:
+        message = f"{node} has had its respawn roll for this round. Pass the turn, or leave out end_round."
+        raise InputError(message, "end_round")
+    return scene
 
 
 def _settle_hack(scene: Scene, run: hack.Hack, outcome: hack.Outcome) -> Scene:
@@ -53,9 +60,6 @@ def _settle_hack(scene: Scene, run: hack.Hack, outcome: hack.Outcome) -> Scene:
     scene = scene.change(scene.shooter, stun=outcome.stun, node=node)
     if node is None:
         return scene
-    if run.end_round and node in now.ended:
-        message = f"{node} has had its respawn roll for this round. Pass the turn, or leave out end_round."
-        raise InputError(message, "end_round")
     lists = {"tested": True, "jammed": run.jammer, "ended": run.end_round}
     marked = {name: tuple(sorted({*getattr(now, name), node})) for name, holds in lists.items() if holds}
     scene = scene.change(node, ice=outcome.ice, max_ice=outcome.max_ice, round=outcome.round)
@@ -69,4 +73,6 @@ ATTACKING = Play(
     targets=("barrier", "vehicle", "fighter"),
     covers=("barrier", "vehicle"),
 )
-HACKING = Play(draw=_draw_hack, settle=_settle_hack, shooters=("hacker",), targets=("node",))
+HACKING = Play(
+    draw=_draw_hack, check=_check_hack, settle=_settle_hack, shooters=("hacker",), targets=("node",)
+)

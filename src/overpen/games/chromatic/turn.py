@@ -4,9 +4,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from overpen.core.dice import Dice
 from overpen.core.fields import Input
-from overpen.core.pieces import Clock, Scene
+from overpen.core.pieces import Clock, Scene, TurnDice
 from overpen.games.chromatic.hack import respawn
 from overpen.games.chromatic.pieces import Hacker, Node
 from overpen.games.chromatic.rules import RULEBOOK
@@ -19,7 +18,7 @@ class Round(Struct, frozen=True, kw_only=True):
     ended: Annotated[tuple[str, ...], Input("Nodes that have had this round's respawn roll.")] = ()
 
 
-def end_round(dice: Dice, scene: Scene) -> Scene:
+def end_round(dice: TurnDice, scene: Scene) -> Scene:
     """Each node that someone spent the round in rolls to respawn."""
     now = scene.turn(ROUNDS)
     rules = scene.rules(ROUNDS.game, RULEBOOK)
@@ -30,7 +29,7 @@ def end_round(dice: Dice, scene: Scene) -> Scene:
         elif inside or name in now.tested:
             dice.house("Round {} ends in {}.", node.round, name)
             jammed = name in now.jammed or any(hacker.jammer for hacker in inside)
-            ice = respawn(dice, node.ice, node.first_rating, node.round, jammed, rules, name)
+            ice = respawn(dice.of(name), node.ice, node.first_rating, node.round, jammed, rules)
             scene = scene.change(name, ice=ice, round=node.round + 1)
         else:
             dice.house("Nobody spent the round in {}, so it does not roll.", name)

@@ -1,0 +1,227 @@
+"""A Shadowrun character on a table: attributes, skills, guns, armor and wounds."""
+
+from collections.abc import Iterator
+from typing import Annotated, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from overpen.core.errors import InputError
+from overpen.core.fields import Input
+from overpen.core.limits import DICE_IN_A_POOL, NUMBER, RATING, ROUNDS
+from overpen.core.names import fold, quoted
+from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
+from overpen.core.values import FrozenMap, from_json, to_json
+from overpen.games.shadowrun import wounds
+from overpen.games.shadowrun.damage import DamageCode
+from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
+from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.terms import TRACK, Vision
+
+T = TypeVar("T")
+
+AVERAGE = 3
+"""An ordinary human's rating in an attribute."""
+
+# The skills that fire each class of weapon, the third edition's first and the second's after.
+_PISTOLS, _RIFLES = ("pistols", "firearms"), ("rifles", "firearms")
+_HEAVY, _LAUNCHED = ("heavy weapons", "gunnery"), ("launch weapons", "gunnery", "firearms")
+SKILLS = {
+    WeaponClass.HOLD_OUT_PISTOL: _PISTOLS,
+    WeaponClass.LIGHT_PISTOL: _PISTOLS,
+    WeaponClass.MACHINE_PISTOL: _PISTOLS,
+    WeaponClass.HEAVY_PISTOL: _PISTOLS,
+    WeaponClass.TASER: _PISTOLS,
+    WeaponClass.SMG: ("smgs", "submachine guns", "firearms"),
+    WeaponClass.SHOTGUN: ("shotguns", "firearms"),
+    WeaponClass.SPORTING_RIFLE: _RIFLES,
+    WeaponClass.SNIPER_RIFLE: _RIFLES,
+    WeaponClass.ASSAULT_RIFLE: ("assault rifles", "firearms"),
+    WeaponClass.LMG: ("heavy weapons", "firearms", "gunnery"),
+    WeaponClass.MMG: _HEAVY,
+    WeaponClass.HMG: _HEAVY,
+    WeaponClass.MINIGUN: _HEAVY,
+    WeaponClass.ASSAULT_CANNON: _HEAVY,
+    WeaponClass.GRENADE_LAUNCHER: _LAUNCHED,
+    WeaponClass.MISSILE_LAUNCHER: _LAUNCHED,
+}
+
+Skills = FrozenMap[str, Annotated[int, Meta(ge=0, le=DICE_IN_A_POOL)]]
+Loaded = FrozenMap[str, Annotated[int, Meta(ge=0, le=NUMBER)]]
+
+
+class Character(Struct, frozen=True, kw_only=True):
+    body: Annotated[int, Input("Body, with any dermal armor.", 0, DICE_IN_A_POOL, usual=True)] = AVERAGE
+    quickness: Annotated[int, Input("Quickness.", 0, RATING)] = AVERAGE
+    strength: Annotated[int, Input("Strength.", 0, RATING)] = AVERAGE
+    intelligence: Annotated[int, Input("Intelligence.", 0, RATING)] = AVERAGE
+    willpower: Annotated[int, Input("Willpower.", 0, RATING)] = AVERAGE
+    reaction: Annotated[int | None, Input("Reaction, if not as the attributes give.", 0, RATING)] = None
+    initiative_dice: Annotated[int, Input("Initiative dice.", 0, DICE_IN_A_POOL)] = 1
+    combat_pool: Annotated[int | None, Input("Combat Pool, if not as the attributes give.", 0, RATING)] = None
+    skill: Annotated[
+        int | None, Input("Skill with any gun that skills does not cover.", 0, DICE_IN_A_POOL, usual=True)
+    ] = None
+    skills: Annotated[Skills, Input("Skills by name, such as pistols=6,smgs=4.")] = FrozenMap()
+    weapon: Annotated[Weapon | None, Input("The weapon in hand, by name.", usual=True, shelf="weapon")] = None
+    weapons: Annotated[tuple[Weapon, ...], Input("All the weapons carried, by name.")] = ()
+    damage: Annotated[DamageCode | None, Input("A damage code, in place of a weapon.")] = None
+    loaded: Annotated[Loaded, Input("Rounds in the weapon in hand; full reloads it.")] = FrozenMap()
+    ammo: Annotated[FrozenMap[str, str], Input("The kind of round in the weapon in hand.")] = FrozenMap()
+    wearing: Annotated[Armor | None, Input("Armor by name.", usual=True, shelf="armor")] = None
+    armor: Annotated[int | None, Input("Ballistic armor, in place of armor by name.", 0, RATING)] = None
+    armor_grade: Annotated[Grade | None, Input("The armor's grade.")] = None
+    dermal: Annotated[bool, Input("Has dermal armor.")] = False
+    vision: Annotated[Vision, Input("The character's own eyes.")] = Vision.NORMAL
+    posture: Annotated[str, Input("Standing, crouching, prone or another stance.")] = "standing"
+    boxes: Annotated[int, Input("Physical damage, in boxes.", 0, TRACK)] = 0
+    stun: Annotated[int, Input("Stun damage, in boxes.", 0, TRACK)] = 0
+    overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0)] = 0
+    initiative: Annotated[int | None, Input("This turn's initiative score.", -RATING, RATING)] = None
+    pool_spent: Annotated[int, Input("Combat Pool dice spent this turn.", 0)] = 0
+    fired: Annotated[int, Input("Rounds fired in this pass.", 0, ROUNDS)] = 0
+
+    @property
+    def condition(self) -> wounds.Monitor:
+        return wounds.Monitor(self.boxes, self.stun, self.overflow)
+
+    @property
+    def full_reaction(self) -> int:
+        return (self.quickness + self.intelligence) // 2 if self.reaction is None else self.reaction
+
+    @property
+    def full_pool(self) -> int:
+        derived = (self.quickness + self.intelligence + self.willpower) // 2
+        return derived if self.combat_pool is None else self.combat_pool
+
+    @property
+    def pool_left(self) -> int:
+        return max(self.full_pool - self.pool_spent, 0)
+
+    def skill_with(self, weapon: Weapon | None) -> int | None:
+        known = {fold(name).removesuffix("s"): rating for name, rating in self.skills.items()}
+        names = SKILLS[weapon.weapon_class] if weapon and weapon.weapon_class else ("firearms",)
+        keys = (fold(name).removesuffix("s") for name in names)
+        return next((known[key] for key in keys if key in known), self.skill)
+
+    def carried(self, name: str) -> Weapon | None:
+        """The weapon with this name, or the only one that has it as part of its name."""
+        exact = [weapon for weapon in self.weapons if fold(weapon.name) == fold(name)]
+        partial = [weapon for weapon in self.weapons if fold(name) and fold(name) in fold(weapon.name)]
+        return exact[0] if exact else partial[0] if len(partial) == 1 else None
+
+
+def _weapon(given: object, owner: Character, scene: Scene) -> Weapon:
+    if not isinstance(given, str):
+        return given if isinstance(given, Weapon) else from_json(given, Weapon, "weapon")
+    found = owner.carried(given) or scene.shelf.find("weapon", given)
+    assert isinstance(found, Weapon)
+    return found
+
+
+def _read(values: Values, character: Character | None, scene: Scene) -> Values:
+    """Weapons go by name, and `loaded` and `ammo` may speak of just the one in hand."""
+    owner, read = character or Character(), dict(values)
+    if "weapons" in read:
+        listed = read["weapons"] or ()
+        names = [name for name in listed.split(",") if name.strip()] if isinstance(listed, str) else listed
+        if not isinstance(names, list | tuple):
+            raise InputError(f"weapons must be a list of names, not {quoted(names)}.", "weapons")
+        weapons = tuple(_weapon(name, owner, scene) for name in names)
+        in_hand = owner.weapon if owner.weapon in weapons else next(iter(weapons), None)
+        owner = replace(owner, weapons=weapons, weapon=in_hand)
+        read["weapons"] = [to_json(weapon) for weapon in weapons]
+    if read.get("weapon") is not None:
+        owner = replace(owner, weapon=_weapon(read["weapon"], owner, scene))
+    if read.get("weapon") is not None or "weapons" in read:
+        read["weapon"] = owner.weapon
+    for name in ("loaded", "ammo"):
+        if isinstance(raw := read.get(name), int | str) and not set(str(raw)) & set("={"):
+            read[name] = _for_weapon_in_hand(name, raw, owner.weapon)
+    return read
+
+
+def _for_weapon_in_hand(name: str, raw: int | str, weapon: Weapon | None) -> dict[str, object]:
+    if weapon is None:
+        raise InputError(f"{name} is for the weapon in hand, so give a weapon too.", name)
+    if name == "loaded" and fold(str(raw)) == "full":
+        if weapon.magazine is None:
+            raise InputError(f"The magazine of {weapon} is not known: give a number of rounds.", name)
+        raw = weapon.magazine
+    return {weapon.name: raw}
+
+
+def _completed(character: Character, scene: Scene) -> Character:
+    """The weapon in hand is among those carried, and each is full until it is fired."""
+    rules = scene.rules("sr3", RULEBOOK)
+    in_hand = {character.weapon.name: character.weapon} if character.weapon else {}
+    weapons = {weapon.name: weapon for weapon in character.weapons} | in_hand
+    character = replace(character, weapons=tuple(weapons.values()))
+    full = {name: weapon.magazine for name, weapon in weapons.items() if weapon.magazine}
+    ammo = _by_weapon(character.ammo, character)
+    return replace(
+        character,
+        loaded=FrozenMap(full | _by_weapon(character.loaded, character)),
+        ammo=FrozenMap({name: rules.loads.key_for(kind, "ammo", "ammo") for name, kind in ammo.items()}),
+        posture=rules.postures.key_for(character.posture, "posture", "posture"),
+    )
+
+
+def _by_weapon(rows: FrozenMap[str, T], character: Character) -> dict[str, T]:
+    """Rows under their weapons' full names, without those of weapons that are no longer carried."""
+    return {weapon.name: row for name, row in rows.items() if (weapon := character.carried(name))}
+
+
+def _card(character: Character) -> Card:
+    dead = character.condition.kills(character.body)
+    modifier = wounds.wound_modifier(character.boxes, character.stun)
+    status = {
+        "dead": dead,
+        "unconscious": character.condition.down and not dead,
+        f"wounds +{modifier}": modifier and not character.condition.down,
+        character.posture: character.posture != "standing",
+    }
+    monitors = (
+        Monitor("Physical", character.boxes, TRACK, "boxes"),
+        Monitor("Stun", character.stun, TRACK, "stun"),
+        Monitor("Pool", character.full_pool - character.pool_left, character.full_pool, "pool_spent", True),
+    )
+    return Card(
+        tuple(fact for fact in _facts(character) if fact[1] is not None),
+        monitors,
+        tuple(words for words, holds in status.items() if holds),
+        down=dead or character.condition.down,
+    )
+
+
+def _facts(character: Character) -> Iterator[tuple[str, object]]:
+    weapon, wearing = character.weapon, character.wearing
+    yield "Initiative", character.initiative
+    yield "Overflow", character.overflow or None
+    yield "Body", character.body
+    yield "Skill", character.skill_with(weapon)
+    yield "Armor", character.armor if wearing is None or character.armor is not None else _worn(wearing)
+    yield "Weapon", _held(weapon, character) if weapon else character.damage
+    yield "Also", ", ".join(_held(other, character) for other in character.weapons if other != weapon) or None
+
+
+def _worn(armor: Armor) -> str:
+    return f"{armor} {armor.ballistic}/{armor.impact}"
+
+
+def _held(weapon: Weapon, character: Character) -> str:
+    left = character.loaded.get(weapon.name)
+    load = " ".join(filter(None, ("" if left is None else f"{left} left", character.ammo.get(weapon.name))))
+    return f"{weapon} ({load})" if load else str(weapon)
+
+
+CHARACTER = Kind(
+    name="character",
+    summary="A Shadowrun character, with weapons, armor, Combat Pool and wounds.",
+    type=Character,
+    card=_card,
+    example={"body": 5, "skill": 6, "weapon": "Hornet SMG", "wearing": "Street coat"},
+    clock="sr3",
+    read=_read,
+    completed=_completed,
+)

@@ -1,0 +1,148 @@
+"""The combat turn at a table: initiative, passes, Combat Pool, and how long suppressive fire lasts."""
+
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from overpen.core.dice import Dice
+from overpen.core.fields import Input
+from overpen.core.limits import RATING, ROUNDS
+from overpen.core.pieces import Clock, Scene, TurnDice
+from overpen.games.shadowrun.gear import Weapon
+from overpen.games.shadowrun.pace import PASS, Reflexes, initiative, passes
+from overpen.games.shadowrun.pieces import Character
+from overpen.games.shadowrun.terms import Range
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    turn: Annotated[int, Input("The combat turn; 0 before initiative is rolled.", 0, usual=True)] = 0
+    initiative_pass: Annotated[int, Input("The pass within the turn.", 1, RATING, usual=True)] = 1
+    acting: Annotated[str | None, Input("Who acts now.", usual=True)] = None
+    acted: Annotated[tuple[str, ...], Input("Who has already acted in this pass.")] = ()
+
+
+class Zone(Struct, frozen=True, kw_only=True):
+    shooter: Annotated[str, Input("The character who suppresses it.")]
+    squares: Annotated[int, Input("Square metres under fire.", 1, ROUNDS)]
+    rounds: Annotated[
+        int | None, Input("Rounds fired; by default, all that the weapon can.", 1, ROUNDS, usual=True)
+    ] = None
+    range: Annotated[Range, Input("The range band.", usual=True)] = Range.SHORT
+    weapon: Annotated[Weapon | None, Input("The weapon, if not the one in hand.", shelf="weapon")] = None
+    until_turn: Annotated[int, Input("The turn in which it ends.", 0)] = 0
+    until_pass: Annotated[int, Input("The pass in which it ends.", 1, RATING)] = 1
+    until_initiative: Annotated[int, Input("The initiative at which it ends.", -RATING, RATING)] = RATING
+
+    def has_ended(self, turn: Turn, count: int) -> bool:
+        ends = (self.until_turn, self.until_pass, -self.until_initiative)
+        return (turn.turn, turn.initiative_pass, -count) >= ends
+
+
+def count_of(character: Character, turn: Turn) -> int:
+    """What is left of a character's initiative in this pass."""
+    return (character.initiative or 0) - PASS * (turn.initiative_pass - 1)
+
+
+def zone_of(scene: Scene, shooter: str | None) -> str | None:
+    """The zone that a character is suppressing."""
+    return next((name for name, zone in scene.every(Zone).items() if zone.shooter == shooter), None)
+
+
+def _waiting(scene: Scene) -> list[str]:
+    """Who has yet to act in this pass, highest first. Reaction breaks a tie."""
+    turn = scene.turn(TURNS)
+    ready = {
+        name: character
+        for name, character in scene.every(Character).items()
+        if passes(character.initiative or 0) >= turn.initiative_pass and not character.condition.down
+    }
+    order = sorted(ready, key=lambda name: (-count_of(ready[name], turn), -ready[name].full_reaction, name))
+    return [name for name in order if name not in (turn.acting, *turn.acted)]
+
+
+def advance(dice: TurnDice, scene: Scene) -> Scene:
+    """Call whoever acts next. When nobody is left, a new turn starts."""
+    if scene.turn(TURNS).turn:
+        scene = _call_next(dice, scene)
+        if scene.turn(TURNS).acting:
+            return scene
+    return _call_next(dice, _new_turn(dice, scene))
+
+
+def _call_next(dice: Dice, scene: Scene) -> Scene:
+    """The next character who is free to act, in this pass or a later one; or nobody."""
+    while True:
+        turn = scene.turn(TURNS)
+        waiting = _waiting(scene)
+        if not waiting:
+            following = scene.at(TURNS, Turn(turn=turn.turn, initiative_pass=turn.initiative_pass + 1))
+            if not _waiting(following):
+                return scene.at(TURNS, replace(turn, acting=None, acted=_done(turn)))
+            dice.book("Everyone takes {} off their initiative for pass {}.", PASS, turn.initiative_pass + 1)
+            scene = _with_all(following, fired=0)
+            continue
+        name = waiting[0]
+        scene = scene.at(TURNS, replace(turn, acting=name, acted=_done(turn)))
+        scene = _end_zones(dice, scene, count_of(scene.every(Character)[name], turn))
+        if zone_of(scene, name) is None:
+            return scene
+        dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(scene, name))
+
+
+def _done(turn: Turn) -> tuple[str, ...]:
+    return (*turn.acted, turn.acting) if turn.acting else turn.acted
+
+
+def _with_all(scene: Scene, **values: object) -> Scene:
+    for name in scene.every(Character):
+        scene = scene.change(name, **values)
+    return scene
+
+
+def _new_turn(dice: TurnDice, scene: Scene) -> Scene:
+    turn = Turn(turn=scene.turn(TURNS).turn + 1)
+    dice.book("Turn {} starts, and every Combat Pool is refreshed.", turn.turn)
+    scene = _with_all(scene.at(TURNS, turn), pool_spent=0, fired=0, initiative=None)
+    for name, runner in scene.every(Character).items():
+        if runner.condition.down:
+            dice.book("{} is down, and does not act.", name)
+            continue
+        reflexes = Reflexes(
+            reaction=runner.full_reaction, dice=runner.initiative_dice, boxes=runner.boxes, stun=runner.stun
+        )
+        dice.book("{} rolls initiative.", name)
+        scene = scene.change(name, initiative=min(initiative(dice.of(name), reflexes).initiative, RATING))
+    return _end_zones(dice, scene, RATING)
+
+
+def _end_zones(dice: Dice, scene: Scene, count: int) -> Scene:
+    for name, zone in scene.every(Zone).items():
+        shooter = scene.piece(zone.shooter, Character)
+        if shooter is None or shooter.condition.down:
+            dice.assumed("{} is out of the fight, so the fire on {} stops.", zone.shooter, name)
+        elif zone.has_ended(scene.turn(TURNS), count):
+            dice.house("{} has been suppressed for a whole turn, and the fire stops.", name)
+        else:
+            continue
+        scene = scene.without(name)
+    return scene
+
+
+def _describe(scene: Scene) -> str:
+    turn = scene.turn(TURNS)
+    if not turn.turn:
+        return "Initiative has not been rolled."
+    where = f"Turn {turn.turn}, pass {turn.initiative_pass}"
+    if acting := scene.piece(turn.acting, Character):
+        return f"{where}: {turn.acting} acts, on {count_of(acting, turn)}."
+    return f"{where}: nobody acts."
+
+
+def _order(scene: Scene) -> tuple[str, ...]:
+    turn = scene.turn(TURNS)
+    acting = [name for name in scene.every(Character) if name == turn.acting]
+    return (*acting, *_waiting(scene)) if turn.turn else ()
+
+
+TURNS: Clock[Turn] = Clock(game="sr3", type=Turn, advance=advance, describe=_describe, order=_order)
