@@ -62,6 +62,8 @@ class Field(Struct, frozen=True):
     def read(self, raw: object, rules: object, shelf: Shelf) -> object:
         """The value for what a command line, a form or a JSON request gave."""
         try:
+            if self.about.shelf and get_origin(self.kind) is tuple:
+                return self._several(self.about.shelf, raw, shelf)
             if self.about.shelf and isinstance(raw, str):
                 return shelf.find(self.about.shelf, raw)
             if self.kind in (int, float):
@@ -72,6 +74,17 @@ class Field(Struct, frozen=True):
         except InputError as error:
             raise InputError(error.message, self.name) from None
         return value
+
+    def _several(self, kind: str, raw: object, shelf: Shelf) -> tuple[object, ...]:
+        """A list of things, each given by its name or in full."""
+        items = _unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
+        if not isinstance(items, list | tuple):
+            raise InputError(f"{self.name} must be a list, not {quoted(raw)}.")
+        each = get_args(self.kind)[0]
+        return tuple(
+            shelf.find(kind, item) if isinstance(item, str) else read_value(item, each, self.name)
+            for item in items
+        )
 
     def _in_range(self, raw: object) -> float:
         number, low, high = _number(raw, self.kind), self.about.low, self.about.high
