@@ -32,6 +32,7 @@ ARCHIVE_BYTES = 2_000_000_000  # the 'Mech files of one archive, unpacked
 POWER = 1_000  # each number of a damage code
 RATING = 1_000  # a barrier's or an armor's rating, an attribute, a modifier
 ROUNDS = 1_000  # fired in one attack
+SQUARES_CROSSED = 50  # suppressed squares that one target enters
 CYBERWARE_ITEMS = 1_000
 
 # Imported files

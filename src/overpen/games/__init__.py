@@ -20,6 +20,12 @@ TITLES = {
 _BUILT_IN = {
     "sr2.barrier": "shadowrun.sr2:BARRIER",
     "sr2.attacks": "shadowrun.sr2:ATTACKS",
+    "sr3.fire": "shadowrun.fire:FIRE",
+    "sr3.suppress": "shadowrun.suppress:SUPPRESS",
+    "sr3.rate": "shadowrun.pace:RATE",
+    "sr3.initiative": "shadowrun.pace:INITIATIVE",
+    "sr3.posture": "shadowrun.pace:POSTURE",
+    "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
     "cs.attack": "chromatic.attack:ATTACK",
     "cs.hack": "chromatic.hack:HACK",
     "bt.unit": "battletech.unit:UNIT",

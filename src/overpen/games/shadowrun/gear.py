@@ -66,7 +66,7 @@ class WeaponClass(StrEnum):
 
 
 class Implant(StrEnum):
-    """The kinds of cyberware that the house rules change. Skulls, torsos, tails and Kid Stealth legs are other."""
+    """What the house rules make of cyberware. Skulls, torsos, tails and Kid Stealth legs are `other`."""
 
     BONE_LACING = "bone-lacing"
     OBVIOUS_LIMB = "obvious-limb"

@@ -70,7 +70,7 @@ class Firearm(Part, frozen=True, kw_only=True):
         str | None, Input("Regular if not given; shot, or any barrier attack type.", table="loads")
     ] = None
     penetration: Annotated[
-        int | None, Input("The round's penetration, if its code has none.", -RATING, RATING)
+        int | None, Input("The round's penetration, in place of its code's.", -RATING, RATING)
     ] = None
     rounds: Annotated[int | None, Input("Rounds fired.", 1, ROUNDS, usual=True)] = None
     rpm: Annotated[int | None, Input("The weapon's rounds per minute.", 1, 20 * ROUNDS)] = None

@@ -66,17 +66,12 @@ def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
 
 
 def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled: bool) -> Knockdown:
-    """A wounded target tests Body against half the Power that arrived, or all of it for gel."""
+    """A target that is wounded and conscious tests Body against half the Power that arrived, or all of it for gel."""
     if wound is Wound.NONE:
         return Knockdown.NONE
-    if wound is Wound.DEADLY:
-        dice.book("A Deadly wound always knocks the target down.")
-        return Knockdown.PRONE
     tn, needed = max(power if gel else power // 2, LOWEST_TN), _TO_STAY_PUT[wound]
     if not rolled:
-        template = (
-            "A knockdown test is due: {:die|dice} at target {}; {} successes to stay put, and none is prone."
-        )
+        template = "A knockdown test is due: {:die|dice} at target {}. {} successes stay put; none falls."
         dice.book(template, body, tn, needed)
         return Knockdown.DUE
     successes = dice.successes("knockdown", body, tn)

@@ -1,0 +1,113 @@
+"""Aimed fire: a single shot, a burst or full auto, from the trigger to the target's sheet."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from overpen.core.action import Action
+from overpen.core.dice import Dice, Stage
+from overpen.core.report import Report
+from overpen.games.shadowrun import barriers, verdict
+from overpen.games.shadowrun.attack import Attack, Dodge, Firing, dodge_tn, take_aim, to_hit
+from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.scene import Conditions, Gun, Shooter, Target
+from overpen.games.shadowrun.strike import (
+    CARRIES,
+    SWITCHES,
+    Aftermath,
+    Guard,
+    Harm,
+    Hit,
+    aftermath,
+    barrier_of,
+    guard_of,
+    strike,
+)
+from overpen.games.shadowrun.wounds import Monitor, wound_modifier
+
+
+class Shot(Struct, frozen=True, kw_only=True):
+    shooter: Shooter
+    weapon: Gun
+    conditions: Conditions
+    target: Target
+    rules: Rules
+
+
+class Outcome(Aftermath, frozen=True, kw_only=True):
+    min_tn: int
+    max_tn: int
+    rounds_fired: int
+
+
+_WRITTEN_UP = tuple(name for name in Outcome.__struct_fields__ if name not in Harm.__struct_fields__)
+
+
+def fire(dice: Dice, shot: Shot) -> Stage[Outcome]:
+    # Each stage takes only what it reads, so that a comparison works it out once for many cells.
+    attack, firing = dice.run(take_aim, shot.shooter, shot.weapon, shot.conditions, shot.rules)
+    dodge, guard = dice.run(brace, shot.target, firing)
+    hit: Stage[Hit] = Stage(to_hit, attack, dodge)
+    harm = hit.then(strike, firing.volley, guard)
+    if dice.wants(*_WRITTEN_UP):
+        return harm.then(write_up, attack, firing, shot.weapon.searching, shot.target)
+    return cast("Stage[Outcome]", harm)  # It already has every field that is asked about.
+
+
+def brace(dice: Dice, target: Target, firing: Firing) -> tuple[Dodge, Guard]:
+    """An unconscious target spends no pool."""
+    pool = 0 if Monitor(target.boxes, target.stun).down else target.dodge
+    dodge = Dodge(pool, dodge_tn(firing, wound_modifier(target.boxes, target.stun)))
+    return dodge, guard_of(dice, target, firing.volley.rules)
+
+
+def write_up(
+    dice: Dice, harm: Harm, attack: Attack, firing: Firing, searching: int, target: Target
+) -> Outcome:
+    done = aftermath(dice, harm, target, firing.volley.round.effects.gel)
+    return Outcome(
+        **asdict(done), min_tn=attack.min_tn, max_tn=attack.max_tn, rounds_fired=firing.rounds + searching
+    )
+
+
+def report(shot: Shot, outcome: Outcome, events: Sequence[object]) -> Report:
+    tn = outcome.min_tn if outcome.min_tn == outcome.max_tn else f"{outcome.min_tn} to {outcome.max_tn}"
+    behind, _ = barrier_of(shot.conditions, shot.rules)
+    return Report(
+        verdict.headline(outcome, "The target dodges." if outcome.pool_spent else "The shot misses."),
+        (("Target number", tn), *verdict.facts(outcome, shot.target, behind)),
+        barriers.rounds_sheets(events),
+    )
+
+
+def assumes(shot: Shot) -> Iterator[str]:
+    if shot.rules.use_sighting and not shot.shooter.sighted:
+        yield "The text gives no figure for unsighted fire: the penalty is the switch unsighted_penalty."
+    if shot.weapon.weapon or shot.target.wearing:
+        yield "Penetration, rate of fire and grade that named gear lacks come from its calibre or its class."
+
+
+FIRE = Action(
+    name="sr3.fire",
+    summary="Fire a single shot, a burst or full auto, through to the wound.",
+    rule=fire,
+    inputs=Shot,
+    result=Outcome,
+    question="wound",
+    example={"damage": "9M", "dice": 10, "armor": 4, "body": 5},
+    rolls=("attack", "dodge", "location", "resist", "knockdown"),
+    carries=CARRIES,
+    rulebook=RULEBOOK,
+    switches=(
+        *SWITCHES,
+        "use_sighting",
+        "unsighted_penalty",
+        "laser_limits",
+        "partial_auto",
+        "double_heavy_recoil",
+    ),
+    report=report,
+    assumes=assumes,
+)

@@ -1,0 +1,217 @@
+"""From rounds that hit to a wound: the barrier, the location, the armor, and the resistance test."""
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from overpen.core.action import Carry
+from overpen.core.dice import Dice
+from overpen.core.errors import InputError
+from overpen.core.names import fold, unknown
+from overpen.games.shadowrun import armor, barriers, wounds
+from overpen.games.shadowrun.ballistics import Round
+from overpen.games.shadowrun.damage import LIGHT, Burst, DamageCode, Wound
+from overpen.games.shadowrun.gear import Armor, Coverage, HitLocation, HitLocations
+from overpen.games.shadowrun.loadout import given
+from overpen.games.shadowrun.rules import Rules
+from overpen.games.shadowrun.scene import Ground, Target
+from overpen.games.shadowrun.wounds import Knockdown, Monitor
+
+SWITCHES = (
+    *("falloff", "stack_shot_falloff", "use_choke", "book_ammo", "use_posture", "use_rate_of_fire"),
+    *("use_penetration", "use_hard_armor", "hardened_stops", "burst_against_grade", "past_deadly"),
+    *barriers.SWITCHES,
+)
+CARRIES = (
+    Carry("boxes", "boxes"),
+    Carry("stun", "stun"),
+    Carry("overflow", "overflow", only_for=("dead",)),
+    Carry("behind", "behind"),
+)
+
+
+class Hit(Struct, frozen=True):
+    """The rounds that hit, the shooter's net successes so far, and the dice spent dodging."""
+
+    rounds: int = 0
+    net: int = 0
+    spent: int = 0
+
+
+class Volley(Struct, frozen=True, cache_hash=True):
+    """What is coming at the target, and the rating of the barrier in its way."""
+
+    round: Round
+    burst: Burst
+    behind: int
+    called: bool
+    rules: Rules
+
+
+class Guard(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """All of a target that a hit has to get through. Its wounds are no part of that."""
+
+    body: int
+    pool: int
+    armor: Armor
+    dermal: bool
+    locations: HitLocations | None
+    location: HitLocation | None
+    coverage: Coverage | None
+
+
+class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """What an attack did. A figure that it never came to is None."""
+
+    hits: int = 0
+    damage: DamageCode | None = None
+    location: str | None = None
+    armor_faced: int | None = None
+    resist_tn: int | None = None
+    resist_dice: int = 0
+    wound: Wound = Wound.NONE
+    behind: int = 0
+    holes: tuple[float, ...] = ()
+    pool_spent: int = 0
+    """The target's pool dice that were rolled."""
+
+
+class Aftermath(Harm, frozen=True, kw_only=True):
+    """The harm, with what to mark on the target's sheet."""
+
+    boxes: int = 0
+    stun: int = 0
+    overflow: int = 0
+    dead: bool = False
+    knockdown: Knockdown = Knockdown.NONE
+
+
+def barrier_of(ground: Ground, rules: Rules) -> tuple[int, bool]:
+    """The rating of the barrier in the way, and whether it hides the target."""
+    material = rules.materials[ground.material] if ground.material else None
+    rating = given(ground.behind, material.rating if material else 0)
+    return rating, rating > 0 and not given(ground.transparent, bool(material and material.transparent))
+
+
+def guard_of(dice: Dice, target: Target, rules: Rules) -> Guard:
+    table = target.hit_locations
+    if table is None and (target.coverage or target.location):
+        raise InputError(
+            "Coverage and a location need a table of hit_locations, such as example.", "hit_locations"
+        )
+    rows = {fold(row.name): row for row in table.rows} if table else {}
+    if target.location and fold(target.location) not in rows:
+        raise unknown("hit location", target.location, [row.name for row in rows.values()], "location")
+    for covered in target.coverage.rows if target.coverage else ():
+        if fold(covered.location) not in rows:
+            dice.warn("The coverage table has {}, which is not among the hit locations.", covered.location)
+    return Guard(
+        body=target.body,
+        pool=0 if Monitor(target.boxes, target.stun).down else target.resist_pool,
+        armor=armor.worn(dice, target, rules),
+        dermal=target.dermal,
+        locations=table,
+        location=rows[fold(target.location)] if target.location else None,
+        coverage=target.coverage,
+    )
+
+
+def strike(dice: Dice, hit: Hit, volley: Volley, guard: Guard) -> Harm:
+    """The target resists what lands, and the net successes stage it."""
+    if not hit.rounds:
+        return Harm(behind=volley.behind, pool_spent=hit.spent)
+    harm = dice.run(land, hit.rounds, hit.spent, volley, guard)
+    if harm.damage is None or harm.resist_tn is None:
+        return harm
+    successes = dice.successes("resist", harm.resist_dice, harm.resist_tn)
+    net = hit.net - successes
+    wound = wounds.staged(harm.damage.level, net)
+    template = "The target resists with {} at target {}: {:success|successes}."
+    dice.book(template, dice.last_roll, harm.resist_tn, successes)
+    dice.book("Net successes of {:+}, at two to a level, make {} a wound of {}.", net, harm.damage, wound)
+    return replace(harm, wound=wound)
+
+
+def land(dice: Dice, rounds: int, spent: int, volley: Volley, guard: Guard) -> Harm:
+    """The barrier comes first, and what gets through it meets the armor."""
+    round, burst = volley.round, volley.burst
+    if volley.behind:
+        dice.house("The barrier of rating {} is in the way of {:round|rounds}.", volley.behind, rounds)
+    passage = barriers.shoot_through(
+        dice, volley.behind, round.power, rounds, burst, round.attack, volley.rules
+    )
+    harm = Harm(hits=rounds, behind=passage.rating, holes=passage.holes, pool_spent=spent)
+    if not passage.rounds:
+        return harm
+    if round.spread and round.power <= 0:
+        dice.book("The pattern has spread too thin to do anything.")
+        return harm
+    bonus, level = burst.bonus(passage.rounds), burst.level(round.level, passage.rounds)
+    if bonus:
+        note = dice.house if burst.from_first_round else dice.book
+        template = "With {:round|rounds} the burst adds {} Power, for {} in all, and {:level|levels}."
+        note(template, passage.rounds, bonus, passage.power, level - round.level)
+    if volley.called:
+        dice.book("A called shot adds a level.")
+        level = burst.raised(level, 1)
+    return on_target(dice, harm, passage.power, level, bonus, volley, guard)
+
+
+def on_target(
+    dice: Dice, harm: Harm, power: int, level: int, bonus: int, volley: Volley, guard: Guard
+) -> Harm:
+    round, worn = volley.round, guard.armor
+    if guard.locations:
+        place = guard.location or located(dice, guard.locations)
+        dice.house(
+            "A hit to the {} has {:+} to Power and {:+} to its level.", place.name, place.power, place.levels
+        )
+        power, level = power + place.power, volley.burst.raised(level, place.levels)
+        harm = replace(harm, location=place.name)
+        if guard.coverage:
+            worn = armor.at_location(dice, worn, place.name, guard.coverage)
+    bare = not (worn.ballistic or worn.impact or guard.dermal)
+    if bare and round.effects.flechette and not round.marked_flechette:
+        dice.book("Flechette adds a level against an unarmored target.")
+        level = volley.burst.raised(level, 1)
+    if level < LIGHT:
+        dice.assumed("The code has fallen below Light, so it does no damage.")
+        return harm
+    code = DamageCode.of(max(power, 0), level, None, round.stun, round.marked_flechette)
+    rating = armor.rating_against(dice, worn, round)
+    faced = armor.penetrated(dice, rating, round.penetration if volley.rules.use_penetration else 0)
+    harm = replace(harm, damage=code, armor_faced=faced)
+    test = armor.resistance(dice, power, bonus, faced, worn.grade if rating else None, volley.rules)
+    if test is None:
+        return harm
+    pool = guard.body + guard.pool + test.extra_dice
+    return replace(harm, resist_tn=test.tn, resist_dice=pool, pool_spent=harm.pool_spent + guard.pool)
+
+
+def located(dice: Dice, table: HitLocations) -> HitLocation:
+    total = dice.total("location", table.dice, table.sides)
+    dice.house("The hit location roll of {} is {}.", dice.last_roll, total)
+    return next(row for row in table.rows if row.low <= total <= row.high)
+
+
+def aftermath(dice: Dice, harm: Harm, target: Target, gel: bool) -> Aftermath:
+    """Mark the wound, and see whether the target is still standing."""
+    monitor, footing = Monitor(target.boxes, target.stun, target.overflow), Knockdown.NONE
+    if harm.damage:
+        monitor = wounds.marked(dice, monitor, harm.wound, harm.damage.stun)
+        if not monitor.down:
+            footing = wounds.knockdown(
+                dice, harm.wound, harm.damage.power, target.body, gel, target.knockdown
+            )
+    dead = monitor.kills(target.body)
+    if dead:
+        dice.book("Overflow is more than Body {}: the target is dead.", target.body)
+    elif monitor.down:
+        dice.book("With a full track, the target is down and unconscious.")
+    return Aftermath(
+        **asdict(harm),
+        boxes=monitor.boxes,
+        stun=monitor.stun,
+        overflow=monitor.overflow,
+        dead=dead,
+        knockdown=Knockdown.PRONE if monitor.down else footing,
+    )

@@ -1,0 +1,9 @@
+"""Shadowrun 2 barriers."""
+
+from overpen.api import Rule
+from overpen.games.shadowrun.sr2 import ATTACKS, BARRIER
+
+__all__ = ["attacks", "barrier"]
+
+barrier = Rule(BARRIER)
+attacks = Rule(ATTACKS)
