@@ -25,6 +25,7 @@ CHART_PANELS = 12
 MTF_BYTES = 5_000_000
 MECH_POINTS = 1_000  # armor or structure in one location
 GROUPS_IN_A_HIT = 100
+STUDY_TRIALS = 1_000  # of each bin
 CATALOGUE_FILES = 200_000
 ARCHIVE_BYTES = 2_000_000_000  # the 'Mech files of one archive, unpacked
 
@@ -41,6 +42,7 @@ IMPORT_ROWS = 100_000
 IMPORT_CELLS = 5_000_000
 CELL_CHARACTERS = 1_000  # that are read of free text, such as accessories
 MAGAZINE = 10_000
+CHARACTER_ITEMS = 2_000  # in each list of a saved character
 WORKBOOK_BYTES = 100_000_000  # unpacked
 NESTING = 100  # of JSON, XML and TOML
 RULE_FILE_BYTES = 1_000_000
