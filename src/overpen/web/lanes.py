@@ -1,0 +1,43 @@
+"""Calculations run in worker processes, so that none holds up the table and any can be stopped."""
+
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from anyio import CapacityLimiter, move_on_after, to_process
+from litestar.exceptions import TooManyRequestsException
+
+from overpen.core import limits
+from overpen.core.errors import OverpenError
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+
+class Lane:
+    """A bounded queue in front of a few workers."""
+
+    def __init__(self, workers: int = 2) -> None:
+        self._limiter = CapacityLimiter(workers)
+        self._taken = 0
+
+    async def run(self, job: Callable[[*Args], T], *args: *Args) -> T:
+        """The job, its arguments and its result all travel by pickle."""
+        if self._taken >= limits.WEB_WAITING:
+            raise TooManyRequestsException("Too many calculations are waiting. Try again in a moment.")
+        self._taken += 1
+        try:
+            with move_on_after(limits.WEB_SECONDS):
+                return await to_process.run_sync(job, *args, cancellable=True, limiter=self._limiter)
+        finally:
+            self._taken -= 1
+        raise OverpenError(
+            f"This was stopped after {limits.WEB_SECONDS} seconds. Ask for less, or use the command line."
+        )
+
+
+class Lanes:
+    """The odds beside a form never wait behind a comparison or a bot."""
+
+    def __init__(self) -> None:
+        self.live = Lane()
+        self.long = Lane()

@@ -1,0 +1,51 @@
+"""Lab: one action compared over any of its inputs."""
+
+from litestar import Response, get
+from litestar.exceptions import NotFoundException
+
+from overpen.games import action_names, find_action
+from overpen.web.exchange import Call, download, html, in_address, page
+from overpen.web.views import lab
+from overpen.web.views.controls import lay_out
+from overpen.web.views.games import actions_by_game
+from overpen.web.views.outcome import SHELF, questions
+from overpen.web.views.sent import Sent, all_as_typed
+
+
+@get("/lab", sync_to_thread=True)
+def form(request: Call) -> Response[str]:
+    sent = in_address(request)
+    rolling = (name for name in action_names() if find_action(name).rolls)
+    action = find_action(sent.text("action") or next(rolling))
+    if not sent.inputs and sent.controls.keys() <= {"action"}:
+        sent = Sent(all_as_typed(action.example), lab.first_axes(action))
+    return page(
+        request,
+        "lab.html",
+        action=action,
+        games=actions_by_game(),
+        layout=lay_out(action.form, sent.inputs, SHELF),
+        axes=lab.AXES,
+        suggestions=lab.suggestions(action),
+        questions=questions(action),
+        sent=sent,
+    )
+
+
+@get("/lab/comparison")
+async def comparison(request: Call) -> Response[str]:
+    sent = in_address(request)
+    return html(await request.app.state.lanes.long.run(lab.comparison_html, sent.needed("action"), sent))
+
+
+@get("/lab/comparison/{ending:str}")
+async def comparison_file(request: Call, ending: str) -> Response[bytes]:
+    if ending not in lab.FILES:
+        raise NotFoundException
+    sent = in_address(request)
+    action = sent.needed("action")
+    content = await request.app.state.lanes.long.run(lab.comparison_file, action, sent, ending)
+    return download(content, f"{action.replace('.', '-')}.{ending}", lab.FILES[ending])
+
+
+ROUTES = [form, comparison, comparison_file]

@@ -1,0 +1,82 @@
+"""'Mech: a record sheet, and one bin's explosion under each rule set."""
+
+from typing import Any
+
+from litestar import Response, get
+from msgspec import Struct
+
+from overpen.core.answer import Answer, resolve
+from overpen.core.rolled import new_seed
+from overpen.core.shelf import RULES
+from overpen.games.battletech.explode import EXPLODE
+from overpen.games.battletech.rules import RULEBOOK
+from overpen.games.battletech.unit import UNIT
+from overpen.library import catalogue
+from overpen.web.exchange import Call, in_address, page, uploading
+from overpen.web.views.controls import lay_out
+from overpen.web.views.diagram import Diagram, draw
+from overpen.web.views.outcome import SHELF
+from overpen.web.views.sent import Sent, address
+
+_FOUND = 12
+_CHOICES = ("shots", "crits", "case", "eject")
+# Without follow-on critical hits no dice decide, so the rule sets alone make the difference.
+_NO_DICE = {"crits": False}
+_TITLES = {
+    "omni": "Omnidirectional",
+    "multi": "Multidirectional",
+    "tw": "Total Warfare",
+    "core": "Core Rulebook",
+}
+
+
+class Blast(Struct, frozen=True):
+    title: str
+    answer: Answer[Any]
+    diagram: Diagram
+
+
+@get("/mech", sync_to_thread=True)
+def show(request: Call) -> Response[str]:
+    typed = in_address(request).inputs
+    found = catalogue.search(limit=_FOUND)
+    unit = resolve(UNIT, {"unit": typed.get("unit", found[0].name)}, SHELF)
+    layout = lay_out(EXPLODE.form, typed, SHELF, _NO_DICE)
+    controls = {control.name: control for control in layout.controls}
+    return page(
+        request,
+        "mech.html",
+        found=found,
+        unit=unit,
+        diagram_of=draw(unit.result),
+        controls=[controls[name] for name in _CHOICES],
+        typed=typed,
+    )
+
+
+@get("/mech/search", sync_to_thread=True)
+def search(request: Call) -> Response[str]:
+    found = catalogue.search(in_address(request).text("like") or "", _FOUND)
+    return page(request, "parts/found.html", found=found)
+
+
+@get("/mech/blasts", sync_to_thread=True)
+def blasts(request: Call) -> Response[str]:
+    sent = in_address(request)
+    sheet = resolve(UNIT, {"unit": sent.inputs.get("unit")}, SHELF).result
+    seed = new_seed()
+    drawn = []
+    for rules in RULEBOOK.names:
+        answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, SHELF, seed=seed)
+        diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
+        drawn.append(Blast(_TITLES.get(rules, rules), answer, diagram))
+    return page(request, "parts/blasts.html", blasts=drawn)
+
+
+@uploading("/mech/upload")
+def upload(sent: Sent, content: bytes) -> dict[str, str]:
+    design = catalogue.keep_unit(content, sent.text("file") or "The file")
+    return {"next": address("/mech", {"unit": design.name})}
+
+
+ROUTES = [show, search, blasts, upload]

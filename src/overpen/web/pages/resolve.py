@@ -1,0 +1,53 @@
+"""Resolve: a form for any action, with its odds and its outcome."""
+
+from litestar import Response, get
+
+from overpen.core.names import nearest
+from overpen.games import find_action
+from overpen.web.exchange import Call, html, in_address, page
+from overpen.web.views.controls import lay_out
+from overpen.web.views.games import actions_by_game
+from overpen.web.views.outcome import SHELF, odds_html, outcome_html, questions
+from overpen.web.views.sent import all_as_typed
+
+_SUGGESTIONS = 12
+
+
+@get("/resolve", sync_to_thread=True)
+def choose(request: Call) -> Response[str]:
+    return page(request, "actions.html", games=actions_by_game())
+
+
+@get("/resolve/{name:str}", sync_to_thread=True)
+def form(request: Call, name: str) -> Response[str]:
+    action, sent = find_action(name), in_address(request)
+    typed = sent.inputs or all_as_typed(action.example)
+    return page(
+        request,
+        "resolve.html",
+        action=action,
+        siblings=actions_by_game()[name.partition(".")[0]],
+        layout=lay_out(action.form, typed, SHELF),
+        questions=questions(action),
+        sent=sent,
+    )
+
+
+@get("/resolve/{name:str}/odds")
+async def odds(request: Call, name: str) -> Response[str]:
+    return html(await request.app.state.lanes.live.run(odds_html, name, in_address(request), {}))
+
+
+@get("/resolve/{name:str}/outcome", sync_to_thread=True)
+def outcome(request: Call, name: str) -> Response[str]:
+    return html(outcome_html(name, in_address(request), {}))
+
+
+@get("/names/{kind:str}", sync_to_thread=True)
+def names(request: Call, kind: str) -> list[str]:
+    """Names from the user's shelf that are like what has been typed so far."""
+    known, typed = SHELF.names(kind), in_address(request).text("like")
+    return nearest(typed, known, _SUGGESTIONS) if typed else list(known[:_SUGGESTIONS])
+
+
+ROUTES = [choose, form, odds, outcome, names]

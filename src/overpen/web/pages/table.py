@@ -1,0 +1,100 @@
+"""Table: the kept fights, and playing one."""
+
+from litestar import Response, get
+from msgspec.structs import asdict
+
+from overpen.core.rolled import RollNeeded
+from overpen.table import Table, fights, tables, wording
+from overpen.web.exchange import Call, download, html, in_address, page, posting
+from overpen.web.views.html import render
+from overpen.web.views.outcome import SHELF, asking, dice_in, odds_html, outcome_html, questions
+from overpen.web.views.seating import at_table, line_up, seats_for, seats_in
+from overpen.web.views.sent import Sent
+
+_LOG_PAGE = 15
+
+
+def table_in(sent: Sent) -> Table:
+    return Table(sent.needed("table"), SHELF)
+
+
+@get("/table", sync_to_thread=True)
+def show(request: Call) -> Response[str]:
+    sent = in_address(request)
+    if not sent.text("table"):
+        return page(request, "tables.html", tables=tables(), fights=fights())
+    table = table_in(sent)
+    view = table.view(sent.number("log") or _LOG_PAGE)
+    seats = seats_in(sent, view)
+    shot = line_up(table, seats, sent)
+    return page(
+        request,
+        "table.html",
+        view=view,
+        seats=seats,
+        seat_of={name: seat for seat, name in asdict(seats).items()},
+        seats_for=seats_for,
+        shot=shot,
+        questions=questions(shot.action) if shot else [],
+        more_log=len(view.log) + _LOG_PAGE,
+        wording=wording,
+        sent=sent,
+    )
+
+
+@get("/table/revision", sync_to_thread=True)
+def revision(request: Call) -> int:
+    """Pages ask for this each second, which outlasts sleeping phones and restarts as no open stream would."""
+    return table_in(in_address(request)).revision()
+
+
+@get("/table/odds")
+async def odds(request: Call) -> Response[str]:
+    sent = in_address(request)
+    return html(
+        await request.app.state.lanes.live.run(odds_html, sent.needed("action"), sent, at_table(sent))
+    )
+
+
+@posting("/table/play")
+def play(sent: Sent) -> Response[str]:
+    return html(
+        outcome_html(sent.needed("action"), sent, at_table(sent) | {"revision": sent.number("revision")})
+    )
+
+
+@posting("/table/next")
+def next_turn(sent: Sent) -> Response[str]:
+    dice = dice_in(sent)
+    try:
+        logged = table_in(sent).next_turn(sent.text("game"), **dice, revision=sent.number("revision"))
+    except RollNeeded as needed:
+        return html(asking(needed, dice["seed"], sent))
+    return html(render("parts/turned.html", entry=logged.entries[0], wording=wording))
+
+
+@posting("/table/undo")
+def undo(sent: Sent) -> str:
+    (entry,) = table_in(sent).undo(revision=sent.number("revision")).entries
+    return f"Undone: {entry.headline}"
+
+
+@posting("/table/redo")
+def redo(sent: Sent) -> str:
+    (entry,) = table_in(sent).redo(revision=sent.number("revision")).entries
+    return f"Redone: {entry.headline}"
+
+
+@get("/table/export", sync_to_thread=True)
+def export(request: Call) -> Response[bytes]:
+    table = table_in(in_address(request))
+    return download(table.export().encode(), f"{table.name}.json", "application/json")
+
+
+@get("/table/markdown", sync_to_thread=True)
+def markdown(request: Call) -> Response[bytes]:
+    table = table_in(in_address(request))
+    return download(table.markdown().encode(), f"{table.name}.md", "text/markdown")
+
+
+ROUTES = [show, revision, odds, play, next_turn, undo, redo, export, markdown]

@@ -1,0 +1,131 @@
+"""What the game master does to a table by hand. Each editor is a dialog, and each change answers in words."""
+
+from typing import Any
+
+from litestar import Response, get
+from msgspec import Struct
+
+from overpen.core.form import Form
+from overpen.core.names import unknown
+from overpen.core.pieces import HouseRules
+from overpen.core.shelf import RULES
+from overpen.games.tabletop import find_clock, find_kind
+from overpen.table import Logged, Table, kinds
+from overpen.web.exchange import Call, in_address, page, posting, uploading
+from overpen.web.pages.table import table_in
+from overpen.web.views.controls import lay_out
+from overpen.web.views.games import actions_by_game
+from overpen.web.views.outcome import SHELF
+from overpen.web.views.sent import Sent, address, all_as_typed
+
+
+class _NoInputs(Struct, frozen=True):
+    """Leaves a form with only a rule set and its switches."""
+
+
+def _going_to(table: Table) -> dict[str, str]:
+    return {"next": address("/table", {}, table=table.name)}
+
+
+def _changes(sent: Sent) -> dict[str, str | None]:
+    """The values that were changed in an editor. One that was emptied goes back to its default."""
+    return {name: sent.inputs.get(name) for name in sent.all("changed")}
+
+
+def _told(logged: Logged) -> str:
+    return " ".join(line for entry in logged.entries for line in (entry.headline, *entry.warnings))
+
+
+def _chosen(what: str, name: str, among: dict[str, Any]) -> Any:
+    if name not in among:
+        raise unknown(what, name, among)
+    return among[name]
+
+
+@posting("/table/new")
+def new(sent: Sent) -> dict[str, str]:
+    fight = sent.text("fight")
+    return _going_to(Table.start(fight, shelf=SHELF) if fight else Table.create(sent.needed("table"), SHELF))
+
+
+@uploading("/table/restore")
+def restore(sent: Sent, content: bytes) -> dict[str, str]:
+    return _going_to(Table.from_export(content, sent.text("table"), SHELF))
+
+
+@posting("/table/delete")
+def delete(sent: Sent) -> dict[str, str]:
+    table_in(sent).delete()
+    return {"next": "/table"}
+
+
+@get("/table/add", sync_to_thread=True)
+def adding(request: Call) -> Response[str]:
+    sent = in_address(request)
+    kind = find_kind(sent.text("kind") or kinds()[0].name)
+    layout = lay_out(kind.form, all_as_typed(kind.example), SHELF)
+    return page(
+        request, "editors/add.html", kinds=kinds(), kind=kind, layout=layout, table=table_in(sent).name
+    )
+
+
+@posting("/table/add")
+def add(sent: Sent) -> str:
+    return _told(table_in(sent).add(sent.needed("kind"), sent.text("piece") or "", sent.inputs))
+
+
+@get("/table/set", sync_to_thread=True)
+def setting(request: Call) -> Response[str]:
+    sent = in_address(request)
+    piece = table_in(sent).piece(sent.needed("piece"))
+    layout = lay_out(find_kind(piece.kind).form, all_as_typed(piece.values), SHELF, folded=True)
+    return page(request, "editors/piece.html", piece=piece, layout=layout)
+
+
+@posting("/table/set")
+def set_piece(sent: Sent) -> str:
+    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent), revision=sent.number("revision")))
+
+
+@posting("/table/remove")
+def remove(sent: Sent) -> str:
+    return _told(table_in(sent).remove(sent.needed("piece")))
+
+
+@get("/table/turn", sync_to_thread=True)
+def setting_turn(request: Call) -> Response[str]:
+    sent = in_address(request)
+    turn = _chosen("game", sent.needed("game"), {it.game: it for it in table_in(sent).view(0).turns})
+    layout = lay_out(find_clock(turn.game).form, all_as_typed(turn.values), SHELF)
+    return page(request, "editors/turn.html", game=turn.game, layout=layout)
+
+
+@posting("/table/turn")
+def set_turn(sent: Sent) -> str:
+    return _told(table_in(sent).set_turn(_changes(sent), sent.needed("game")))
+
+
+@get("/table/rules", sync_to_thread=True)
+def choosing_rules(request: Call) -> Response[str]:
+    sent = in_address(request)
+    rulebooks = {
+        game: action.rulebook
+        for game, actions in actions_by_game().items()
+        for action in actions
+        if action.rulebook
+    }
+    game = sent.text("game") or next(iter(rulebooks))
+    rulebook = _chosen("game", game, rulebooks)
+    kept = table_in(sent).view(0).rules.get(game, HouseRules())
+    form = Form(_NoInputs, rulebook, rulebook.switches)
+    typed = all_as_typed(kept.switches | {RULES: form.rules(kept.rules, SHELF).name})
+    return page(request, "editors/rules.html", games=rulebooks, game=game, layout=lay_out(form, typed, SHELF))
+
+
+@posting("/table/rules")
+def keep_rules(sent: Sent) -> str:
+    return _told(table_in(sent).keep_rules(sent.needed("game"), _changes(sent)))
+
+
+ROUTES = [new, restore, delete, adding, add, setting, set_piece, remove]
+ROUTES += [setting_turn, set_turn, choosing_rules, keep_rules]

@@ -1,0 +1,154 @@
+// What all pages share: asking the server, putting its HTML in place, and showing what it refuses.
+
+export const byId = (id) => document.getElementById(id);
+
+export class Refusal extends Error {
+  constructor({ message, field }, status) {
+    super(message);
+    Object.assign(this, { field, status });
+  }
+}
+
+/** Listen for an event on whatever matches a selector, now or later. */
+export function on(type, selector, listener) {
+  document.addEventListener(type, (event) => {
+    const match = event.target.closest?.(selector);
+    if (!match) return;
+    if (type === "submit") event.preventDefault();
+    listener(match, event);
+  });
+}
+
+/** A form's values, without the blank ones. */
+export function values(form, submitter) {
+  return new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value !== ""));
+}
+
+export async function ask(url, options) {
+  let response;
+  try {
+    response = await fetch(url, options);
+  } catch {
+    throw new Refusal({ message: "Overpen cannot be reached. Is overpen serve still running?" });
+  }
+  if (!response.ok) throw new Refusal((await response.json()).error, response.status);
+  return response;
+}
+
+export const fetchText = async (url, options) => (await ask(url, options)).text();
+
+/** Refill regions from the server's HTML: those with these ids, or else all at its top level. */
+export function swap(html, ids) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const focused = document.activeElement;
+  for (const source of ids?.map((id) => fresh.getElementById(id)) ?? [...fresh.body.children]) {
+    const region = byId(source?.id);
+    if (!region) continue;
+    const folds = [...region.querySelectorAll("details[id]")];
+    region.replaceChildren(...source.childNodes);
+    region.classList.remove("stale");
+    for (const { id, open } of folds) byId(id)?.toggleAttribute("open", open);
+  }
+  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
+}
+
+/** Draw a form's fields afresh, unless more was typed into it meanwhile. */
+export async function redraw(page, form) {
+  const query = `${values(form)}`;
+  const html = await fetchText(`${page}?${query}`);
+  if (query === `${values(form)}`) swap(html, ["fields"]);
+}
+
+/** Wrap a job so that it runs once at a time, and once more if it was called for meanwhile. */
+export function oneAtATime(job) {
+  let running = false;
+  let again = false;
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        await job(() => again);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
+/** Do some work for a form, which ignores a second tap meanwhile and shows any refusal. */
+export async function attempt(form, work) {
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  try {
+    clearProblems(form);
+    await work();
+  } catch (error) {
+    showProblem(form, error, { focus: true });
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+const controlsOf = (form) => [...form.elements].filter((control) => control.matches("input, select"));
+
+export function clearProblems(form) {
+  for (const control of controlsOf(form).filter((control) => control.ariaInvalid)) {
+    control.ariaInvalid = null;
+    control.closest("[data-field]").querySelector(".problem")?.remove();
+  }
+  form.querySelector(":scope > .problem").textContent = "";
+}
+
+/** Put an error beside its field, or at the foot of the form if it has none there. */
+export function showProblem(form, error, { focus = false } = {}) {
+  if (!(error instanceof Refusal)) throw error;
+  clearProblems(form);
+  const name = error.field?.split(/[.[]/)[0];
+  const control = name && controlsOf(form).find((each) => each.closest("[data-field]")?.dataset.field === name);
+  if (!control) {
+    form.querySelector(":scope > .problem").textContent = error.message;
+    return;
+  }
+  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  problem.textContent = error.message;
+  control.ariaInvalid = "true";
+  control.closest("[data-field]").append(problem);
+  for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(control);
+  if (focus) control.focus();
+}
+
+// A form marked data-goes is posted, and the server says which page comes next.
+on("submit", "form[data-goes]", (form, { submitter }) =>
+  attempt(form, async () => {
+    const response = await ask(form.action, { method: "POST", body: values(form, submitter) });
+    location.assign((await response.json()).next);
+  }),
+);
+
+// A file that is chosen or dropped is posted as it is.
+export function upload(input) {
+  const [file] = input.files;
+  const query = new URLSearchParams([...values(input.form)].filter(([name]) => name.startsWith("_")));
+  query.set("_file", file.name);
+  return ask(`${input.form.action}?${query}`, { method: "POST", body: file }).finally(() => input.form.reset());
+}
+
+on("change", "form[data-goes] [type=file]", (input) =>
+  attempt(input.form, async () => location.assign((await (await upload(input)).json()).next)),
+);
+
+// The second click of a double click must not fire a second shot.
+on("click", "[data-once]", (_, event) => event.detail > 1 && event.preventDefault());
+
+// An input for something that the user keeps, such as a weapon, offers names as it is typed in.
+for (const type of ["input", "focusin"]) {
+  on(type, "input[data-shelf]", async (input) => {
+    const typed = input.value;
+    const response = await ask(`/names/${input.dataset.shelf}?${new URLSearchParams({ _like: typed })}`);
+    const names = await response.json();
+    if (input.value === typed) input.list.replaceChildren(...names.map((name) => new Option(name)));
+  });
+}

@@ -1,0 +1,42 @@
+// The Resolve page. Its address always holds the inputs, and the dice once there is an outcome.
+
+import { liveOdds, onRoll } from "./dice.js";
+import { attempt, byId, clearProblems, fetchText, on, oneAtATime, redraw, showProblem, swap, values } from "./page.js";
+
+const form = byId("inputs");
+const page = location.pathname;
+const keepInAddress = (query) => history.replaceState(null, "", `${page}?${query}`);
+const showOdds = liveOdds(`${page}/odds`);
+
+async function resolve(query) {
+  swap(await fetchText(`${page}/outcome?${query}`));
+  if (!byId("dice").hidden) return;
+  const inputs = [...query].filter(([name]) => !["_ask", "_seed", "_roll"].includes(name));
+  keepInAddress(new URLSearchParams([...inputs, ...values(byId("dice"))]));
+}
+
+// An action without dice has no odds to show, but its outcome can follow the form.
+const showOutcome = oneAtATime(async (overtaken) => {
+  try {
+    swap(await fetchText(`${page}/outcome?${values(form)}`));
+    clearProblems(form);
+  } catch (error) {
+    if (!overtaken()) showProblem(form, error);
+  }
+});
+const follow = byId("odds") ? showOdds : showOutcome;
+
+onRoll("#inputs", resolve);
+
+on("input", "#inputs, [form=inputs]", async (_, { target }) => {
+  keepInAddress(values(form));
+  if (form.contains(target)) byId("outcome").classList.add("stale");
+  follow();
+  // Each rule set has its own defaults and choices.
+  if (target.name === "rules") await redraw(page, form);
+});
+
+const shared = new URLSearchParams(location.search);
+shared.delete("_ask");
+if (shared.has("_seed") || shared.has("_roll")) await attempt(form, () => resolve(shared));
+follow();

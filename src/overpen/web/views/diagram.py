@@ -1,0 +1,160 @@
+"""The record-sheet diagram: where each location is drawn, and the path of a blast across them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from overpen.games.battletech.events import Blow, Burst
+from overpen.games.battletech.locations import HANGS_ON, TORSOS
+from overpen.games.battletech.mech import PROTECTION_NAMES
+from overpen.games.battletech.state import Points
+from overpen.games.battletech.unit import RecordSheet
+
+Point = tuple[int, int]
+
+_WIDTH = 400
+_LANE = 11  # Arrows that run both ways pass this far to each side.
+
+
+class Place(Struct, frozen=True):
+    """A location's outline, where its figures start, and where damage that it loses is written."""
+
+    outline: tuple[Point, ...]
+    top: Point
+    vent: Point
+    joint: tuple[Point, Point] = ((0, 0), (0, 0))
+    """From inside this location to inside the one that it hangs on."""
+
+    def mirrored(self) -> "Place":
+        outer, inner = self.joint
+        outline = tuple(map(_mirror, self.outline))
+        return Place(outline, _mirror(self.top), _mirror(self.vent), (_mirror(outer), _mirror(inner)))
+
+
+def _mirror(point: Point) -> Point:
+    return _WIDTH - point[0], point[1]
+
+
+_SHOULDER = ((4, 122), (20, 104), (70, 104), (70, 258))
+_ARM = Place(
+    (*_SHOULDER, (56, 272), (56, 300), (18, 300), (18, 272), (4, 258)),
+    (37, 128),
+    (37, 96),
+    ((36, 242), (106, 242)),
+)
+_FRONT_LEG = Place(
+    (*_SHOULDER, (54, 290), (54, 420), (66, 440), (4, 440), (16, 420), (4, 258)),
+    _ARM.top,
+    _ARM.vent,
+    _ARM.joint,
+)
+_SIDE = Place(
+    ((76, 84), (138, 84), (156, 102), (156, 266), (96, 266), (76, 250)),
+    (116, 128),
+    (112, 76),
+    ((124, 242), (194, 242)),
+)
+_LEG = Place(
+    ((90, 274), (158, 274), (158, 420), (160, 440), (72, 440), (86, 418), (82, 300)),
+    (121, 324),
+    (118, 456),
+    ((121, 310), (121, 252)),
+)
+_LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
+_RIGHT = {"RA": "LA", "FRL": "FLL", "RT": "LT", "RL": "LL", "RRL": "RLL"}
+# As on a paper record sheet, the 'Mech's left is on the left.
+PLACES = {
+    **_LEFT,
+    **{right: _LEFT[left].mirrored() for right, left in _RIGHT.items()},
+    "HD": Place(
+        ((180, 2), (220, 2), (236, 20), (236, 78), (226, 88), (174, 88), (164, 78), (164, 20)),
+        (200, 17),
+        (268, 34),
+        ((200, 72), (200, 118)),
+    ),
+    "CT": Place(
+        ((162, 102), (170, 94), (230, 94), (238, 102), (238, 266), (162, 266)), (200, 128), (214, 283)
+    ),
+    "CL": Place(
+        ((166, 290), (234, 290), (230, 420), (236, 440), (164, 440), (170, 420)),
+        (200, 324),
+        (200, 456),
+        ((174, 312), (174, 254)),
+    ),
+}
+
+
+class Plate(Struct, frozen=True, kw_only=True):
+    """One location as it is drawn."""
+
+    code: str
+    place: Place
+    full: Points
+    left: Points
+    has_rear: bool
+    case: str
+    bins: tuple[int, ...]
+    gone: bool
+    burst: int
+    """The damage that exploded here."""
+    lost: int
+
+
+class Arrow(Struct, frozen=True):
+    start: Point
+    end: Point
+    damage: int
+
+
+class Diagram(Struct, frozen=True):
+    plates: tuple[Plate, ...]
+    arrows: tuple[Arrow, ...]
+
+
+def draw(
+    sheet: RecordSheet,
+    left: Mapping[str, Points] | None = None,
+    gone: Iterable[str] = (),
+    trace: Sequence[object] = (),
+) -> Diagram:
+    """The 'Mech with the points that it has `left`, and the way that damage went in `trace`."""
+    left, gone = left or sheet.locations, set(gone)
+    blows = [event for event in trace if isinstance(event, Blow)]
+    bursts = [event for event in trace if isinstance(event, Burst)]
+    stores = (*sheet.bins, *sheet.explosives)
+    plates = (
+        Plate(
+            code=code,
+            place=PLACES[code],
+            full=full,
+            left=left[code],
+            has_rear=code in TORSOS,
+            case="" if sheet.protection[code] == "none" else PROTECTION_NAMES[sheet.protection[code]],
+            bins=tuple(sorted({store.slot for store in stores if store.location == code})),
+            gone=code in gone or not left[code].structure,
+            burst=sum(burst.damage for burst in bursts if burst.location == code),
+            lost=sum(blow.lost for blow in blows if blow.location == code),
+        )
+        for code, full in sheet.locations.items()
+    )
+    return Diagram(tuple(plates), tuple(_arrows(blows)))
+
+
+def _arrows(blows: Iterable[Blow]) -> Iterable[Arrow]:
+    crossings: Counter[tuple[str, str]] = Counter()
+    for blow in blows:
+        if blow.came_from and blow.came_from != blow.location:
+            crossings[blow.came_from, blow.location] += blow.damage
+    for (source, target), damage in crossings.items():
+        is_inward = HANGS_ON.get(source) == target
+        outer, inner = PLACES[source if is_inward else target].joint
+        start, end = (outer, inner) if is_inward else (inner, outer)
+        if (target, source) in crossings:
+            start, end = _in_lane(start, end, _LANE if is_inward else -_LANE)
+        yield Arrow(start, end, damage)
+
+
+def _in_lane(start: Point, end: Point, shift: int) -> tuple[Point, Point]:
+    across, down = (0, shift) if start[1] == end[1] else (2 * shift, 0)
+    return (start[0] + across, start[1] + down), (end[0] + across, end[1] + down)

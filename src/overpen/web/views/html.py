@@ -1,0 +1,32 @@
+"""The templates. Everything put into one is escaped."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from overpen.core.report import label, percent, shown
+from overpen.games import TITLES
+from overpen.web.views.sent import address
+
+
+def game_title(name: str) -> str:
+    """The title of a game, or of the game that an action belongs to."""
+    game = name.partition(".")[0]
+    return TITLES.get(game, label(game))
+
+
+def action_title(name: str) -> str:
+    return label(name.partition(".")[2])
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("overpen.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {each.__name__: each for each in (label, shown, percent, game_title, action_title)}
+_TEMPLATES.globals["address"] = address
+
+
+def render(template: str, **context: object) -> str:
+    return _TEMPLATES.get_template(template).render(context)

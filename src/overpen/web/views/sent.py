@@ -1,0 +1,83 @@
+"""What a form or an address sends."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Self
+from urllib.parse import urlencode
+
+import msgspec
+from msgspec import Struct
+
+from overpen.core.errors import InputError
+from overpen.core.fields import read_value
+from overpen.core.values import to_json
+
+_OWN = "_"
+
+
+class Sent(Struct, frozen=True):
+    """An action's inputs go by their own names. The page's controls start with `_`, so that none clash."""
+
+    inputs: dict[str, str]
+    controls: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        """What is blank was not given."""
+        sent = cls({}, {})
+        for name, value in pairs:
+            if not value.strip():
+                continue
+            if name.startswith(_OWN):
+                sent.controls.setdefault(name.removeprefix(_OWN), []).append(value.strip())
+            else:
+                sent.inputs[name] = value
+        return sent
+
+    def all(self, name: str) -> list[str]:
+        return self.controls.get(name, [])
+
+    def text(self, name: str) -> str | None:
+        return next(reversed(self.all(name)), None)
+
+    def needed(self, name: str) -> str:
+        if (text := self.text(name)) is None:
+            raise InputError(f"The {name} is needed.", name)
+        return text
+
+    def number(self, name: str) -> int | None:
+        return None if (text := self.text(name)) is None else int(read_value(text, int, name))
+
+    def rolls(self) -> dict[str, list[str | None]]:
+        """Each `_roll=attack:3 5 6`, in order. One with no faces is left to the seed."""
+        rolls: dict[str, list[str | None]] = {}
+        for typed in self.all("roll"):
+            name, _, faces = typed.rpartition(":")
+            rolls.setdefault(name, []).append(faces.strip() or None)
+        return rolls
+
+    def query(self) -> str:
+        return urlencode(self.inputs | {_OWN + name: values for name, values in self.controls.items()}, True)
+
+
+def as_typed(value: object) -> str:
+    """A value as it would be typed into a form, to be read back as the same."""
+    plain = to_json(value)
+    if plain is None or isinstance(plain, str):
+        return plain or ""
+    if isinstance(plain, list) and all(
+        isinstance(item, str) and re.fullmatch(r"[\w-]+", item) for item in plain
+    ):
+        return ", ".join(plain)
+    return msgspec.json.encode(plain).decode()
+
+
+def all_as_typed(values: Mapping[str, object]) -> dict[str, str]:
+    return {name: as_typed(value) for name, value in values.items() if value is not None}
+
+
+def address(path: str, values: Mapping[str, object], **controls: object) -> str:
+    """The address that sends these inputs and controls."""
+    everything = {**values, **{_OWN + name: value for name, value in controls.items()}}
+    query = urlencode(all_as_typed(everything))
+    return f"{path}?{query}" if query else path
