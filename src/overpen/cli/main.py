@@ -20,7 +20,11 @@ COMMANDS = {
     "odds": "odds:menu",
     "compare": "compare:menu",
     "table": "table:menu",
+    "catalogue": "catalogue:menu",
+    "study": "study:study",
     "batch": "batch:batch",
+    "import": "importing:import_",
+    "library": "library:library",
     "serve": "serve:serve",
     "completion": "completion:completion",
 }

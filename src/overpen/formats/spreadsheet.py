@@ -15,6 +15,7 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 # A spreadsheet looks past leading spaces, and takes the full-width forms of = + - @ as well.
 _FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
+_SEPARATOR = re.compile(r"[,;\t\r]")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -31,12 +32,13 @@ def unguarded(text: str) -> str:
 def csv_text(rows: Rows, delimiter: str = ",") -> str:
     """Rows as CSV. Numbers stay numbers, and None is an empty cell."""
     out = io.StringIO()
-    # A spreadsheet set to another locale splits at semicolons, so every cell with one is quoted.
+    plain = csv.writer(out, delimiter=delimiter, lineterminator="\n")
+    quoting = csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
         cells = [guarded(cell) if isinstance(cell, str) else cell for cell in map(_cell, row)]
-        risky = any(isinstance(cell, str) and (";" in cell or "\t" in cell or "\r" in cell) for cell in cells)
-        quoting = csv.QUOTE_NONNUMERIC if risky else csv.QUOTE_MINIMAL
-        csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(cells)
+        # A spreadsheet set to another country would split the text there, and start a new cell.
+        splits = any(isinstance(cell, str) and _SEPARATOR.search(cell) for cell in cells)
+        (quoting if splits else plain).writerow(cells)
     return out.getvalue()
 
 

@@ -2,13 +2,16 @@
 
 import codecs
 import re
+import unicodedata
+from pathlib import PureWindowsPath
 
+from overpen.core import limits
 from overpen.core.names import plain_dashes
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # Zero-width marks, direction overrides and lone surrogates: unseen, or not text at all.
 _UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
-_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_QUOTES_AND_SPACES = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f", "''\"\"  ")
 _CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z])[\xc0-\xff]{4,}")
 
 
@@ -37,8 +40,23 @@ def _code_page(data: bytes) -> str:
     return "cp1251" if _CYRILLIC_WORD.search(data) else "cp1252"
 
 
+def plain_typing(text: str) -> str:
+    """Text without the dashes, curly quotes and special spaces that a word processor puts in."""
+    return _UNSEEN.sub("", plain_dashes(text).translate(_QUOTES_AND_SPACES))
+
+
 def tidy(text: str) -> str:
     """One line with single spaces, plain dashes and quotes, and nothing that a terminal would obey."""
     if not (text.isascii() and text.isprintable()):
-        text = _CONTROLS.sub(" ", _UNSEEN.sub("", plain_dashes(text).translate(_QUOTES)))
+        text = _CONTROLS.sub(" ", plain_typing(text))
     return " ".join(text.split())
+
+
+def same_name(name: str) -> str:
+    """What two names share if they are one. Unlike `fold`, it tells `586 4"` from `586 4"+`."""
+    return unicodedata.normalize("NFC", tidy(name)).casefold()
+
+
+def base_name(file_name: str) -> str:
+    """A file's name without its folders, whichever system it came from."""
+    return tidy(PureWindowsPath(file_name).name)[: limits.TEXT_CHARACTERS]

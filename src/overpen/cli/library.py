@@ -1,0 +1,110 @@
+"""`overpen library`: looking through what has been imported."""
+
+from pathlib import Path
+
+import click
+
+from overpen.cli.terminal import print_json, print_sheet, say
+from overpen.core.errors import InputError
+from overpen.core.report import Sheet
+from overpen.library.files import write_new
+from overpen.library.kinds import KINDS, kind_named
+
+_JSON = click.option("--json", "as_json", is_flag=True, help="Answer in JSON, for a program.")
+_OUT = click.option("--out", required=True, type=click.Path(path_type=Path), help="The file to write.")
+_FORCE = click.option("--force", is_flag=True, help="Write over the file if it is there.")
+_KINDS = f"KIND is one of: {', '.join(KINDS)}."
+
+
+@click.group(epilog=_KINDS)
+def library() -> None:
+    """List, search, export and forget gear, characters and rule sets."""
+
+
+@library.command("list", epilog=_KINDS)
+@click.argument("kind", required=False)
+@_JSON
+def list_(kind: str | None, as_json: bool) -> None:
+    """List everything of a kind; or, with none, how much there is of each."""
+    if kind or as_json:
+        _show(kind, "", as_json)
+        return
+    from overpen.library.browsing import summary
+
+    print_sheet(Sheet("", ("Kind", "Yours", "Overpen's", "From"), summary()))
+    say("`overpen library list KIND` lists one kind, and `overpen import FILE` adds to it.", dim=True)
+
+
+@library.command(epilog=_KINDS)
+@click.argument("words", nargs=-1, required=True)
+@click.option("--kind", metavar="KIND", help="Look only at one kind.")
+@_JSON
+def search(words: tuple[str, ...], kind: str | None, as_json: bool) -> None:
+    """List whatever has all these words in its name or class."""
+    _show(kind, " ".join(words), as_json)
+
+
+def _show(kind: str | None, text: str, as_json: bool) -> None:
+    from overpen.library import browsing, listing
+
+    kinds = [kind_named(kind)] if kind else list(KINDS)
+    found = browsing.search(kinds, text)
+    if as_json:
+        print_json(listing.to_lists((entry.kind, entry.thing) for entry in found))
+        return
+    for each in dict.fromkeys(entry.kind for entry in found):
+        entries = [entry for entry in found if entry.kind == each]
+        print_sheet(
+            listing.sheet(each, [entry.thing for entry in entries], [entry.source for entry in entries])
+        )
+    for gap in dict.fromkeys(gap for entry in found for gap in listing.assumed(entry.kind, entry.thing)):
+        say(f"Assumed: {listing.ASSUMPTIONS[gap]}.", dim=True)
+    if not found:
+        say(browsing.nothing_found(kinds, text))
+
+
+@library.command(epilog=_KINDS)
+@click.argument("kind", required=False)
+@_OUT
+@_FORCE
+def template(kind: str | None, out: Path, force: bool) -> None:
+    """Write a file to fill in: .csv, .tsv or .xlsx for gear, and .toml for rules.
+
+    With no KIND, a workbook gets a sheet for each kind of gear.
+    """
+    from overpen.library import browsing
+
+    write_new(out, browsing.template(kind, out.name), overwrite=force)
+    say(f"Wrote {out}. Fill it in, then give it to `overpen import`.")
+
+
+@library.command(epilog=_KINDS)
+@click.argument("kind", required=False)
+@click.argument("name", required=False)
+@_OUT
+@_FORCE
+def export(kind: str | None, name: str | None, out: Path, force: bool) -> None:
+    """Write what you have imported to a file that imports again.
+
+    Gear goes to .csv, .tsv or .xlsx, a rule set to .toml and a character to .json. With no KIND, a workbook
+    gets all your gear.
+    """
+    from overpen.library import browsing
+
+    write_new(out, browsing.exported(kind, name, out.name), overwrite=force)
+    say(f"Wrote {out}.")
+
+
+@library.command(epilog=_KINDS)
+@click.argument("kind", required=False)
+@click.argument("name", required=False)
+@click.option("--source", metavar="FILE", help="Forget all that came from this file.")
+@click.option("--all", "everything", is_flag=True, help="Forget all of the kind, or of every kind.")
+def forget(kind: str | None, name: str | None, source: str | None, everything: bool) -> None:
+    """Forget something that you imported. Your files, and what is on a table, are not touched."""
+    from overpen.library import browsing
+
+    if name is None and source is None and not everything:
+        raise InputError("Say what to forget: a kind and a name, --source FILE, or --all.", "name")
+    forgotten = browsing.forget([kind_named(kind)] if kind else list(KINDS), name, source)
+    say(f"Forgot {forgotten[0].thing.name if len(forgotten) == 1 else f'{len(forgotten):,} things'}.")

@@ -1,0 +1,102 @@
+"""One row of a user's table, and its cells read as people type them."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum
+from fractions import Fraction
+from typing import TypeVar
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.fields import read_value
+from overpen.core.names import quoted
+from overpen.formats.haul import Place
+from overpen.formats.text import tidy
+
+E = TypeVar("E", bound=Enum)
+
+_BLANKS = {"", "-", "--", "n/a", "na", "none", "null"}
+_TRUTHS = dict.fromkeys(["yes", "y", "true", "x", "1", "1.0", "on", "vc", "\u2713", "\u2714", "wahr"], True)
+_TRUTHS |= dict.fromkeys(["no", "n", "false", "0", "0.0", "off", "falsch"], False)
+_DECIMAL = re.compile(r"[-+]?([0-9]{1,15}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE][-+]?[0-9]{1,2})?")
+_GROUPED = re.compile(
+    r"(?P<whole>[-+]?[1-9][0-9]{0,2}(?P<mark>[,. '])[0-9]{3}((?P=mark)[0-9]{3}){0,3})([.,]0+)?"
+)
+_DATE = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[-. ]+[A-Za-z]{3}|[0-9]{1,2}([/.])[0-9]{1,2}\1[0-9]{2,4}"
+)
+
+
+def as_text(value: object) -> str:
+    """A value from JSON as a cell would hold it. A list or an object is not a cell's value."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return tidy(", ".join(value))
+    if isinstance(value, list | dict):
+        return "(a list)" if value else ""
+    return "" if value is None else tidy(str(value))
+
+
+class Row:
+    """Cells by their column's key. A cell that will not do is an InputError; a doubtful one leaves a note."""
+
+    def __init__(self, place: Place, cells: Mapping[str, str]) -> None:
+        self.place = place
+        self.cells = cells
+        self.notes: list[str] = []
+
+    def text(self, key: str) -> str:
+        """The cell's text; a dash or the like is an empty cell."""
+        text = self.cells.get(key, "")
+        return "" if text.casefold() in _BLANKS else text[: limits.CELL_CHARACTERS]
+
+    def name(self, key: str = "name") -> str:
+        text = self.cells.get(key, "")
+        if not any(map(str.isalnum, text)):
+            raise InputError(f"It has no {key}.")
+        if len(text) > limits.TEXT_CHARACTERS:
+            raise InputError(f"Its {key} is longer than the limit of {limits.TEXT_CHARACTERS} characters.")
+        return text
+
+    def whole(self, key: str, low: int, high: int, unit: str = "") -> int | None:
+        """A whole number, with or without its unit, or None for an empty cell."""
+        if not (text := self.text(key)):
+            return None
+        readings = numbers_in(text.casefold().removesuffix(unit))
+        fitting = [int(number) for number in readings if number.denominator == 1 and low <= number <= high]
+        if len(fitting) > 1:
+            raise InputError(
+                f"Its {key} {quoted(text)} may be {fitting[0]} or {fitting[1]}. Write one of those."
+            )
+        if not fitting:
+            raise self.fault(key, f"a whole number from {low:,} to {high:,}")
+        return fitting[0]
+
+    def truth(self, key: str) -> bool | None:
+        if not (text := self.text(key)):
+            return None
+        if text.casefold() not in _TRUTHS:
+            raise self.fault(key, "yes or no")
+        return _TRUTHS[text.casefold()]
+
+    def choice(self, key: str, kind: type[E]) -> E | None:
+        return read_value(text, kind, key) if (text := self.text(key)) else None
+
+    def fault(self, key: str, wanted: str) -> InputError:
+        text = self.cells.get(key, "")
+        message = f"Its {key} is {quoted(text) if text else 'empty'}, where {wanted} would do."
+        if _DATE.fullmatch(text):
+            message += " The spreadsheet seems to have made a date of it: format the column as text."
+        elif text.startswith("="):
+            message += " Formulas are not worked out: save the file from a spreadsheet, which stores values."
+        return InputError(message)
+
+
+def numbers_in(text: str) -> list[Fraction]:
+    """Each number that a text can be: `1,5` is 1.5, and `1,200` is either 1.2 or 1200."""
+    text = re.sub(r"\A([-+]) ", r"\1", text.strip())
+    readings = [Fraction(text.replace(",", "."))] if _DECIMAL.fullmatch(text) else []
+    if grouped := _GROUPED.fullmatch(text):
+        readings.append(Fraction(grouped["whole"].replace(grouped["mark"], "")))
+    return readings

@@ -1,0 +1,119 @@
+"""A user's TOML file of house rules: checked key by key, and kept as it was written."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+from overpen.core.names import fold, nearest, quoted, unknown
+from overpen.core.rules import RuleBook
+from overpen.core.shelf import Shelf
+from overpen.formats.nested import read_toml
+from overpen.formats.text import tidy
+
+FORMAT = 1
+SECTIONS = ("shadowrun", "chromatic", "battletech")
+_TEXTS = ("name", "about")
+_MOST_MISTAKES = 10
+
+
+class RuleFile(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    text: str
+    about: str = ""
+
+    @property
+    def contents(self) -> dict[str, Any]:
+        """What a rule book extends its own rules by."""
+        return {**_sections(read_toml(self.text)), "name": self.name}
+
+
+def rulebook(section: str) -> RuleBook[Any]:
+    book: RuleBook[Any] = import_module(f"overpen.games.{section}.rules").RULEBOOK
+    return book
+
+
+def read_rule_file(text: str, unnamed: str, shelf: Shelf) -> RuleFile:
+    """Check every key. The error lists the mistakes, and its field is the first one's key."""
+    if len(text) > limits.RULE_FILE_BYTES:
+        raise InputError(f"A rule file may be at most {limits.RULE_FILE_BYTES:,} bytes.")
+    written = read_toml(text)
+    contents = {fold(key) or key: value for key, value in written.items()}
+    if len(contents) < len(written):
+        raise InputError("It has one section twice, in two spellings. Put them together.")
+    mistakes = list(_top_mistakes(contents))
+    for section, changes in _sections(contents).items():
+        mistakes += _section_mistakes(rulebook(section), changes, shelf)
+    if mistakes:
+        listed = "\n  ".join(mistake.message for mistake in mistakes[:_MOST_MISTAKES])
+        raise InputError(f"It has mistakes:\n  {listed}" if mistakes[1:] else listed, mistakes[0].field)
+    if not _sections(contents):
+        raise InputError("It sets no rules. A section such as [shadowrun] or [battletech] would do.")
+    return RuleFile(tidy(contents.get("name", "")) or unnamed, text, tidy(contents.get("about", "")))
+
+
+def check_name(name: str) -> None:
+    """Refuse a name under which a kept rule set could never be asked for."""
+    advice = 'Give another, as in name = "thursday".'
+    if any(fold(name) in rulebook(section).names for section in SECTIONS):
+        raise InputError(f"name: {quoted(name)} is a built-in rule set. {advice}", "name")
+    if not fold(name) or "," in name or ".." in name or name.casefold().endswith(".toml"):
+        raise InputError(f"name: {quoted(name)} would read as a list or a file. {advice}", "name")
+
+
+def _sections(contents: Mapping[str, Any]) -> dict[str, Any]:
+    return {fold(key): value for key, value in contents.items() if fold(key) in SECTIONS}
+
+
+def _top_mistakes(contents: Mapping[str, Any]) -> Iterator[InputError]:
+    if contents.get("format", FORMAT) != FORMAT:
+        message = f"format: This Overpen reads format {FORMAT}, not {quoted(contents['format'])}. Upgrade it."
+        raise InputError(message, "format")
+    for key, value in list(contents.items())[:_MOST_MISTAKES]:
+        if key in _TEXTS and not (isinstance(value, str) and len(value) <= limits.TEXT_CHARACTERS):
+            yield InputError(f"{key}: Give text of at most {limits.TEXT_CHARACTERS} characters.", key)
+        elif key not in (*SECTIONS, *_TEXTS, "format"):
+            yield _misplaced(key)
+
+
+def _misplaced(key: str) -> InputError:
+    for section in SECTIONS:
+        for known in ("base", *rulebook(section).kind.__struct_fields__):
+            if fold(known) == key:
+                return InputError(
+                    f"{known}: This belongs under a game's section, such as [{section}].", known
+                )
+    return InputError(f"{key[:60]}: {unknown('section', key, SECTIONS)}", key)
+
+
+def _section_mistakes(book: RuleBook[Any], changes: object, shelf: Shelf) -> list[InputError]:
+    """A rule book stops at its first mistake, so that key is taken out and the rest are tried again."""
+    if (mistake := _mistake(book, changes, shelf)) is None:
+        return []
+    if not isinstance(changes, Mapping):
+        return [mistake]
+    mistakes: dict[str, InputError] = {}
+    rest = dict(changes)
+    while mistake and len(mistakes) < _MOST_MISTAKES:
+        key = f"{mistake.field}..".split(".")[1]
+        mistakes[key] = _with_suggestion(mistake, book, key)
+        mistake = _mistake(book, rest, shelf) if rest.pop(key, None) is not None else None
+    return list(mistakes.values())
+
+
+def _mistake(book: RuleBook[Any], changes: object, shelf: Shelf) -> InputError | None:
+    try:
+        book.extended({book.section: changes}, shelf)
+    except InputError as error:
+        return error
+    return None
+
+
+def _with_suggestion(mistake: InputError, book: RuleBook[Any], key: str) -> InputError:
+    keys = [known for known in ("base", *book.kind.__struct_fields__) if known != "name"]
+    if key and key not in keys and (near := nearest(key, keys, 1)):
+        return InputError(f"{mistake} Did you mean {near[0]}?", mistake.field)
+    return mistake

@@ -1,0 +1,1 @@
+"""Shadowrun gear and characters, from spreadsheets and from the programs that players use."""

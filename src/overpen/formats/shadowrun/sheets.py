@@ -1,0 +1,179 @@
+"""Gear from the sheets of a spreadsheet or the lists of a catalogue, with every row accounted for."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from overpen.core.errors import InputError
+from overpen.core.names import either, fold, quoted
+from overpen.formats.cells import Row
+from overpen.formats.grids import Grid, Line
+from overpen.formats.haul import Found, Haul, Place
+from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known, layout_for
+from overpen.formats.shadowrun.weapons import Calibres
+from overpen.formats.text import same_name
+
+_MOST_LISTED = 12
+
+
+class Listing(Struct):
+    """The rows under one header. If together they make one table, it is called `title` unless they say."""
+
+    layout: Layout
+    title: str
+    rows: list[Row]
+
+
+class Header:
+    """A row of headings, which turns the lines under it into rows."""
+
+    def __init__(self, line: Line, layout: Layout) -> None:
+        self.line = line
+        self.positions = layout.positions(line.cells)
+        folded = [fold(heading) for heading in line.cells]
+        for index in self.positions.values():
+            if folded[index] and folded.count(folded[index]) > 1:
+                twice = quoted(line.cells[index])
+                raise InputError(f"Row {line.number} has two columns called {twice}. Rename or delete one.")
+
+    def unused(self) -> list[str]:
+        used = set(self.positions.values())
+        return [heading for index, heading in enumerate(self.line.cells) if heading and index not in used]
+
+    def row(self, line: Line, part: str) -> Row:
+        if any(line.cells[len(self.line.cells) :]):
+            cells = f"It has {len(line.cells)} cells under {len(self.line.cells)} headings"
+            raise InputError(f"{cells}, so its columns are shifted. Put quotes round a cell with a comma.")
+        cells_at = {key: line.cells[at] if at < len(line.cells) else "" for key, at in self.positions.items()}
+        return Row(Place(line.number, part), cells_at)
+
+
+def listings_in(grids: Sequence[Grid], title: str, kind: str | None, haul: Haul) -> list[Listing]:
+    """The tables of some sheets. Each row that is in none of them is reported in `haul`."""
+    grids = [grid for grid in grids if grid.lines]
+    listings: list[Listing] = []
+    for grid in grids:
+        part = grid.title if len(grids) > 1 else ""
+        listings += _listings(grid, part, title, kind, haul)
+    if not listings:
+        raise _no_header(grids, kind)
+    return listings
+
+
+def _listings(grid: Grid, part: str, title: str, kind: str | None, haul: Haul) -> Iterator[Listing]:
+    """A sheet may hold several tables, one under another."""
+    headed = [(line, _layout_of(line, f"{title} {grid.title}", kind)) for line in grid.lines]
+    starts = [index for index, (_, layout) in enumerate(headed) if layout]
+    if not starts:
+        for line in grid.lines:
+            haul.skip([Place(line.number, part)], _first(line), "Its sheet has no header that Overpen knows.")
+        return
+    if above := [str(line.number) for line in grid.lines[: starts[0]]]:
+        rows = f"Row {above[0]} is" if len(above) == 1 else f"Rows {above[0]} to {above[-1]} are"
+        haul.notes.append(f"{part}: " * bool(part) + f"{rows} above the header, and taken for a title.")
+    for start, end in zip(starts, [*starts[1:], len(headed)], strict=True):
+        if layout := headed[start][1]:
+            header = Header(grid.lines[start], layout)
+            note_unused(header.unused(), haul)
+            yield Listing(layout, part or title, list(_rows(header, grid.lines[start + 1 : end], part, haul)))
+
+
+def _layout_of(line: Line, title: str, kind: str | None) -> Layout | None:
+    if kind is None:
+        return layout_for(line.cells, title)
+    return LAYOUTS[kind] if LAYOUTS[kind].fits(LAYOUTS[kind].positions(line.cells)) else None
+
+
+def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> Iterator[Row]:
+    for line in lines:
+        try:
+            if _first(line).startswith(("# ", "//")):
+                raise InputError("It is a comment.")
+            yield header.row(line, part)
+        except InputError as error:
+            haul.skip([Place(line.number, part)], _first(line), error)
+
+
+def _first(line: Line) -> str:
+    return next(filter(None, line.cells))
+
+
+def note_unused(headings: Sequence[str], haul: Haul) -> None:
+    listed = ", ".join(heading[:40] for heading in headings[:_MOST_LISTED])
+    note = f"Columns that are not used: {listed}{', ...' * (len(headings) > _MOST_LISTED)}."
+    if headings and note not in haul.notes[-_MOST_LISTED:]:
+        haul.notes.append(note)
+
+
+def _no_header(grids: Sequence[Grid], kind: str | None) -> InputError:
+    lines = [line for grid in grids for line in grid.lines[:_MOST_LISTED]]
+    if not lines:
+        return InputError("It has no rows.")
+    likeliest = max(lines, key=lambda line: headings_known(line.cells))
+    seen = quoted(", ".join(filter(None, likeliest.cells)))
+    layouts = [LAYOUTS[kind]] if kind else LAYOUTS.values()
+    wanted = either(
+        " and ".join(group[0] for group in layout.needs) + f" ({layout.kind})" for layout in layouts
+    )
+    return InputError(
+        f"It has no header that Overpen knows; row {likeliest.number} is {seen}. A header needs the columns "
+        f"{wanted}. `overpen library template` writes a file to start from."
+    )
+
+
+def read_listings(listings: Sequence[Listing], calibres: Calibres, haul: Haul) -> None:
+    """Read every row into `haul`; calibres first, since a weapon may take its damage from one."""
+    known = dict(calibres)
+    for listing in sorted(listings, key=lambda listing: listing.layout is not CALIBRE):
+        if listing.layout.whole:
+            _read_tables(listing, haul)
+            continue
+        for row in listing.rows:
+            thing = read_row(listing.layout, row, known, haul)
+            if thing and listing.layout is CALIBRE:
+                known[fold(thing.thing.name)] = thing.thing
+
+
+def read_row(layout: Layout, row: Row, calibres: Calibres, haul: Haul) -> Found | None:
+    """Add a row to `haul`, as what it gives or as skipped."""
+    try:
+        thing = layout.read(row, calibres)
+    except InputError as error:
+        haul.skip([row.place], row.cells.get("name", ""), error)
+        return None
+    haul.found.append(Found(layout.kind, thing, (row.place,), tuple(row.notes)))
+    return haul.found[-1]
+
+
+def _read_tables(listing: Listing, haul: Haul) -> None:
+    tables: dict[str, list[Row]] = defaultdict(list)
+    names: dict[str, str] = {}
+    name = listing.title
+    for row in listing.rows:
+        name = row.text("table") or name  # People name a table on its first row alone.
+        tables[names.setdefault(same_name(name), name)].append(row)
+    for name, rows in tables.items():
+        _read_table(listing.layout, name, rows, haul)
+
+
+def _read_table(layout: Layout, name: str, rows: Sequence[Row], haul: Haul) -> None:
+    """A table with a row missing would mislead, so one bad row holds back all of it."""
+    parts, good, bad = [], [], []
+    for row in rows:
+        try:
+            parts += layout.read(row, {})
+            good.append(row)
+        except InputError as error:
+            haul.skip([row.place], row.text("location"), error)
+            is_remark = sum(map(bool, row.cells.values())) <= 1
+            bad += [] if is_remark else [row.place]
+    places = tuple(row.place for row in good)
+    try:
+        if bad:
+            raise InputError(f"Its table is not kept until {bad[0]} is put right.")
+        if good and layout.whole:
+            table = layout.whole(name=Row(places[0], {"name": name}).name(), rows=tuple(parts))
+            haul.found.append(Found(layout.kind, table, places, tuple(n for row in good for n in row.notes)))
+    except InputError as error:
+        haul.skip(places, name, error)

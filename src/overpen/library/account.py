@@ -1,0 +1,91 @@
+"""What an import did with every row, for people and for programs."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from overpen.core.report import Report, Sheet
+from overpen.core.working import words
+from overpen.formats.haul import Haul, Place
+from overpen.formats.mul import MECH
+from overpen.formats.reading import DESIGN
+from overpen.library import listing
+from overpen.library.kept import Change
+from overpen.library.kinds import KINDS
+
+_WORDS = KINDS | dict.fromkeys((MECH, DESIGN), ("'Mech", "'Mechs"))
+_MOST_SHOWN = 25
+
+
+class Account(Struct, frozen=True):
+    file: str
+    haul: Haul
+    changes: tuple[Change, ...]
+    dry_run: bool = False
+    table: str | None = None
+    pieces: tuple[str, ...] = ()
+    """The names of what was put on the table."""
+
+    def to_json(self) -> dict[str, Any]:
+        about_rows = [
+            {**_place_json(found.places[0]), "name": found.thing.name, "text": note}
+            for found in self.haul.found
+            for note in found.notes
+        ]
+        skipped = [
+            {**_place_json(row.place), "name": row.name, "reason": row.reason} for row in self.haul.skipped
+        ]
+        return {
+            "file": self.file,
+            **listing.to_lists((found.kind, found.thing) for found in self.haul.found),
+            "skipped": skipped,
+            "notes": [{"text": note} for note in self.haul.notes] + about_rows,
+            "counts": {"rows": self.rows, **{str(change): self.changes.count(change) for change in Change}},
+            "table": self.table,
+            "pieces": list(self.pieces),
+        }
+
+    @property
+    def rows(self) -> int:
+        return sum(len(found.places) for found in self.haul.found) + len(self.haul.skipped)
+
+    def report(self, *, in_full: bool = False) -> Report:
+        """Every skipped row is listed. What was read, and the notes on it, only if they are few."""
+        skipped = tuple((str(row.place), row.name, row.reason) for row in self.haul.skipped)
+        notes = tuple(
+            (str(found.places[0]), found.thing.name, note)
+            for found in self.haul.found
+            for note in found.notes
+        )
+        brief = not in_full and len(self.haul.found) > _MOST_SHOWN
+        kinds = () if brief else dict.fromkeys(found.kind for found in self.haul.found)
+        sheets = [listing.sheet(kind, self.haul.things(kind)) for kind in kinds]
+        unlisted = not in_full and len(notes) > _MOST_SHOWN
+        sheets.append(Sheet("Read with a note", ("Place", "Name", "Note"), () if unlisted else notes))
+        sheets.append(Sheet("Skipped", ("Place", "Name", "Reason"), skipped))
+        facts = self._facts()
+        if unlisted:
+            facts.append(("Notes", f"{len(notes):,} on single rows, which --verbose lists"))
+        return Report(self._headline(), tuple(facts), tuple(sheet for sheet in sheets if sheet.rows))
+
+    def _headline(self) -> str:
+        counts = Counter(found.kind for found in self.haul.found)
+        read = ", ".join(f"{n:,} {_WORDS[kind][n != 1]}" for kind, n in counts.items()) or "nothing"
+        skipped = words(" and skipped {:row|rows}", [len(self.haul.skipped)]) if self.haul.skipped else ""
+        return f"Read {read} from {self.file}{skipped}."
+
+    def _facts(self) -> list[tuple[str, object]]:
+        facts: list[tuple[str, object]] = [("Taken for", self.haul.format)]
+        if self.changes:
+            changes = ", ".join(f"{count:,} {change}" for change, count in Counter(self.changes).items())
+            facts.append(("Would keep" if self.dry_run else "Kept", changes))
+        if self.table and self.pieces:
+            facts.append((f"On the table {self.table}", self.pieces))
+        gaps = Counter(gap for found in self.haul.found for gap in listing.assumed(found.kind, found.thing))
+        facts += [("Assumed", f"{listing.ASSUMPTIONS[gap]}, for {count:,}") for gap, count in gaps.items()]
+        return facts + [("Note", note) for note in self.haul.notes]
+
+
+def _place_json(place: Place) -> dict[str, object]:
+    return {"row": place.row, "part": place.part} if place.part else {"row": place.row}

@@ -1,0 +1,95 @@
+"""Imports a file, and puts the character or the 'Mechs in it on a table."""
+
+from contextlib import suppress
+
+from msgspec.structs import asdict, replace
+
+from overpen.core.errors import InputError
+from overpen.core.pieces import name_key
+from overpen.formats.haul import Found, Haul
+from overpen.formats.mul import MECH, ListedMech
+from overpen.formats.reading import DESIGN
+from overpen.library.account import Account
+from overpen.library.importing import keep_import, read_import
+from overpen.library.kinds import CHARACTER
+from overpen.library.shelf import Library
+from overpen.table.edits import FROM, NewPiece
+from overpen.table.errors import NoSuchTable
+from overpen.table.naming import free_name, tidy
+from overpen.table.table import Table
+
+
+def import_file(
+    file_name: str,
+    data: bytes,
+    *,
+    table: str | None = None,
+    name: str | None = None,
+    kind: str | None = None,
+    dry_run: bool = False,
+) -> Account:
+    """Keep what a file holds, and put its pieces on `table`, which is made if need be. No path is opened."""
+    haul = read_import(file_name, data, kind=kind, name=name)
+    if table is None:
+        if haul.things(MECH):
+            haul.notes.append("A list's damage, ammunition and pilots are kept only on a table: name one.")
+        return keep_import(file_name, data, haul, dry_run=dry_run)
+    table = tidy(table, "table")
+    if haul.found and not any(map(haul.things, (MECH, DESIGN, CHARACTER))):
+        raise InputError("Only characters and 'Mechs go on a table. Import this file without one.", "table")
+    pilots = _pilots_on(table)
+    account = keep_import(file_name, data, haul, dry_run=dry_run)
+    pieces = _new_pieces(account.haul, pilots)
+    if pieces and not dry_run:
+        _opened(table).add_all(pieces)
+    return replace(account, table=table, pieces=tuple(piece.name for piece in pieces))
+
+
+def _opened(table: str) -> Table:
+    with suppress(NoSuchTable):
+        return Table(table, Library(files=False))
+    return Table.create(table, Library(files=False))
+
+
+def _pilots_on(table: str) -> dict[str, str]:
+    """The name of each piece that is there already, with its pilot's if it has one."""
+    with suppress(NoSuchTable):
+        pieces = Table(table, Library(files=False)).view(last=0).pieces
+        return {piece.name: piece.values.get("pilot") or "" for piece in pieces}
+    return {}
+
+
+def _new_pieces(haul: Haul, pilots: dict[str, str]) -> list[NewPiece]:
+    """What is on the table already stays as the fight has left it, so importing twice adds nothing."""
+    pieces: list[NewPiece] = []
+    unmatched = dict(pilots)
+    for piece in filter(None, map(_piece, haul.found)):
+        pilot = piece.values.get("pilot") or ""
+        twins = (name for name in unmatched if unmatched[name] == pilot and _is_copy(name, piece.name))
+        if (twin := next(twins, None)) is not None:
+            del unmatched[twin]
+            haul.notes.append(f"{twin} is on the table already, and is left as it is.")
+        else:
+            taken = [*pilots, *(other.name for other in pieces)]
+            pieces.append(replace(piece, name=free_name(piece.name, taken)))
+    return pieces
+
+
+def _is_copy(name: str, original: str) -> bool:
+    stem, _, number = name.rpartition("-")
+    return name_key(original) in (name_key(name), name_key(stem) if number.isdigit() else None)
+
+
+def _piece(found: Found) -> NewPiece | None:
+    thing = found.thing
+    if found.kind == CHARACTER:
+        # `Razor (Street Samurai)` is too long to type for every shot.
+        return NewPiece(CHARACTER, thing.name.partition(" (")[0], {FROM: thing.as_piece()})
+    if found.kind == DESIGN:
+        return NewPiece(MECH, thing.name, {"unit": thing})
+    return NewPiece(MECH, thing.name, _mech_values(thing)) if found.kind == MECH else None
+
+
+def _mech_values(mech: ListedMech) -> dict[str, object]:
+    crew = {"pilot": mech.pilot or None, "gunnery": mech.gunnery, "piloting": mech.piloting}
+    return {"unit": mech.design, "eject": mech.auto_eject, **crew, **asdict(mech.condition)}
