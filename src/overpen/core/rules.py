@@ -99,7 +99,12 @@ class RuleBook(Generic[T]):
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key; anything else is replaced."""
     merged = dict(base)
-    for key, change in changes.items():
+    spellings = {fold(key): key for key in base}
+    for typed, change in changes.items():
+        # `APDS = {...}` changes the row `apds`; as a new row, it would hide that one and lose its figures.
+        key = (
+            spellings.get(fold(typed), typed) if isinstance(change, Mapping) and typed not in base else typed
+        )
         both_tables = isinstance(change, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _merged(base[key], change) if both_tables else change
     return merged
