@@ -45,6 +45,29 @@ class Stage(Generic[R]):
         return following
 
 
+def end_with_roll(
+    name: str, statistic: Statistic[T], read: "Callable[[Dice, T, *Args], R]", *args: *Args
+) -> Stage[R]:
+    """End a stage with a roll and `read(dice, its answer, *args)`, which rolls nothing more.
+
+    It is the same as rolling and reading in the rule, but exact dice need no replay for each answer.
+    """
+    return Stage(roll_and_read, name, statistic, read, args)
+
+
+def roll_and_read(
+    dice: "Dice", name: str, statistic: Statistic[Any], read: Callable[..., R], args: tuple[object, ...]
+) -> R:
+    return read(dice, dice.roll(name, statistic), *args)
+
+
+def check_limits(name: str, statistic: Statistic[Any]) -> None:
+    if statistic.dice > limits.DICE_IN_A_POOL:
+        raise InputError(f"The {name} roll has more than {limits.DICE_IN_A_POOL:,} dice.", name)
+    if (statistic.target_number() or 0) > limits.TARGET_NUMBER:
+        raise InputError(f"The {name} roll's target number is over {limits.TARGET_NUMBER:,}.", name)
+
+
 class Dice(ABC):
     """Rolled, typed or exact dice. A rule cannot tell which, and must depend on nothing else that varies."""
 
@@ -59,10 +82,7 @@ class Dice(ABC):
         if statistic.dice <= 0:
             self.last_roll = "no dice"
             return statistic.read(())
-        if statistic.dice > limits.DICE_IN_A_POOL:
-            raise InputError(f"The {name} roll has more than {limits.DICE_IN_A_POOL:,} dice.", name)
-        if (statistic.target_number() or 0) > limits.TARGET_NUMBER:
-            raise InputError(f"The {name} roll's target number is over {limits.TARGET_NUMBER:,}.", name)
+        check_limits(name, statistic)
         return self._answer(name, statistic)
 
     def successes(self, name: str, pool: int, tn: int) -> int:

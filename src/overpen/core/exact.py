@@ -6,7 +6,7 @@ from math import lcm
 from typing import Any, NoReturn, TypeVar
 
 from overpen.core.budget import Meter
-from overpen.core.dice import Args, Dice, R, Stage
+from overpen.core.dice import Args, Dice, R, Stage, check_limits, roll_and_read
 from overpen.core.errors import RuleError
 from overpen.core.statistics import Statistic
 from overpen.core.working import words
@@ -164,6 +164,8 @@ class ExactDice(Dice):
 
     def _follow(self, stage: Stage[Any], view: View) -> Weights:
         function, args = stage.function, stage.args
+        if function is roll_and_read:
+            return self._read_each(view, *args)  # type: ignore[arg-type]
         if stage.before is None:
             return self._stages.get((view, function, args)) or self._remember(function, args, view)
         earlier, total = self._follow(stage.before, _whole)
@@ -174,6 +176,31 @@ class ExactDice(Dice):
                 sequel = sequels[outcome] = self._walk(function, (outcome, *args), view)
             parts.append((weight, sequel))
         return mix(parts, total)
+
+    def _read_each(
+        self, view: View, name: str, statistic: Statistic[Any], read: Rule, args: tuple[object, ...]
+    ) -> Weights:
+        """Weigh `roll_and_read` in one loop over the roll's answers."""
+        answers, total = self._rolls.get(statistic) or self._count_checked(name, statistic)
+        self._meter.spend(len(answers))
+        asked = self._asked
+        seen: dict[Hashable, int] = {}
+        for answer, weight in answers.items():
+            outcome = view(read(self, answer, *args))
+            seen[outcome] = seen.get(outcome, 0) + weight
+        if self._asked != asked:
+            raise RuleError("What reads the roll that ends a stage may not roll again.")
+        if read not in self._checked:
+            self._checked.add(read)
+            if view(read(self, answer, *args)) != outcome:
+                _impure()
+        return seen, total
+
+    def _count_checked(self, name: str, statistic: Statistic[Any]) -> Weights:
+        if statistic.dice <= 0:
+            return {statistic.read(()): 1}, 1
+        check_limits(name, statistic)
+        return self._count(statistic)
 
 
 def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
