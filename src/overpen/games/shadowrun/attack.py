@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from overpen.core.dice import Dice, Stage
+from overpen.core.dice import Dice, Stage, end_with_roll
 from overpen.core.errors import InputError
+from overpen.core.statistics import Successes
 from overpen.games.shadowrun import aiming
 from overpen.games.shadowrun.aiming import ASSUMED, BOOK, count
 from overpen.games.shadowrun.ballistics import arriving, range_band
@@ -134,21 +135,23 @@ def dodge_tn(firing: Firing, wounds: int) -> int:
 
 
 def to_hit(dice: Dice, attack: Attack, dodge: Dodge) -> Stage[Hit]:
+    shot: Stage[Hit]
     if attack.recoil:
-        return Stage(spray, attack, attack.recoil, dodge.pool > 0).then(evade, dodge, False)
-    return Stage(all_or_nothing, attack.pool, attack.min_tn, attack.rounds).then(evade, dodge, True)
+        shot = Stage(spray, attack, attack.recoil, dodge.pool > 0)
+    else:
+        shot = end_with_roll("attack", Successes(attack.pool, attack.min_tn), all_or_nothing, attack)
+    return shot.then(evade, dodge, attack.recoil is None) if dodge.pool else shot
 
 
-def all_or_nothing(dice: Dice, pool: int, tn: int, rounds: int) -> Hit:
+def all_or_nothing(dice: Dice, successes: int, attack: Attack) -> Hit:
     """One success hits with every round."""
-    successes = dice.successes("attack", pool, tn)
-    dice.book("The attack rolls {} at target {}: {:success|successes}.", dice.last_roll, tn, successes)
-    return Hit(rounds, successes) if successes else Hit()
+    dice.book("The attack rolls {}: {:success|successes}.", dice.last_roll, successes)
+    return Hit(attack.rounds, successes) if successes else Hit()
 
 
-def spray(dice: Dice, attack: Attack, recoil: Recoil, dodged: bool) -> Hit:
+def spray(dice: Dice, attack: Attack, recoil: Recoil, opposed: bool) -> Hit:
     """Only the best die counts for hits. The other successes matter only against a dodge."""
-    if dodged:
+    if opposed:
         best, successes = dice.best_and_successes("attack", attack.pool, attack.min_tn, attack.max_tn)
     else:
         best, successes = dice.best("attack", attack.pool, attack.min_tn, attack.max_tn), 0
@@ -171,19 +174,19 @@ def spray(dice: Dice, attack: Attack, recoil: Recoil, dodged: bool) -> Hit:
     return Hit(hits, successes) if hits else Hit()
 
 
-def evade(dice: Dice, hit: Hit, dodge: Dodge, stages: bool) -> Hit:
-    """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
-    if not (hit.rounds and dodge.pool):
+def evade(dice: Dice, hit: Hit, dodge: Dodge, stages: bool) -> Hit | Stage[Hit]:
+    if not hit.rounds:
         return hit
-    successes = dice.successes("dodge", dodge.pool, dodge.tn)
-    template = (
-        "The dodge rolls {} at target {}: {:success|successes} against the shooter's {}, so it is a {}."
-    )
-    dice.book(
-        template, dice.last_roll, dodge.tn, successes, hit.net, "miss" if successes > hit.net else "hit"
-    )
+    return end_with_roll("dodge", Successes(dodge.pool, dodge.tn), dodged, hit, dodge, stages)
+
+
+def dodged(dice: Dice, successes: int, hit: Hit, dodge: Dodge, stages: bool) -> Hit:
+    """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
+    template = "The dodge rolls {} at target {}: {:success|successes}. It needs more than the shooter's {}."
+    dice.book(template, dice.last_roll, dodge.tn, successes, hit.net)
     if successes > hit.net:
-        return Hit(spent=dodge.pool)
-    if not stages:
-        dice.assumed("In full auto the shooter's successes stage nothing, so all of the dodge's count.")
-    return Hit(hit.rounds, (hit.net if stages else 0) - successes, dodge.pool)
+        return Hit(0, 0, dodge.pool)
+    if stages:
+        return Hit(hit.rounds, hit.net - successes, dodge.pool)
+    dice.assumed("In full auto the shooter's successes stage nothing, so all of the dodge's count.")
+    return Hit(hit.rounds, -successes, dodge.pool)

@@ -20,6 +20,7 @@ from overpen.games.shadowrun.strike import (
     Guard,
     Harm,
     Hit,
+    Volley,
     aftermath,
     barrier_of,
     guard_of,
@@ -49,11 +50,16 @@ def fire(dice: Dice, shot: Shot) -> Stage[Outcome]:
     # Each stage takes only what it reads, so that a comparison works it out once for many cells.
     attack, firing = dice.run(take_aim, shot.shooter, shot.weapon, shot.conditions, shot.rules)
     dodge, guard = dice.run(brace, shot.target, firing)
-    hit: Stage[Hit] = Stage(to_hit, attack, dodge)
-    harm = hit.then(strike, firing.volley, guard)
     if dice.wants(*_WRITTEN_UP):
+        harm: Stage[Harm] = Stage(shoot, attack, dodge, firing.volley, guard)
         return harm.then(write_up, attack, firing, shot.weapon.searching, shot.target)
-    return cast("Stage[Outcome]", harm)  # It already has every field that is asked about.
+    # The harm alone has every field that is asked about.
+    return cast("Stage[Outcome]", shoot(dice, attack, dodge, firing.volley, guard))
+
+
+def shoot(dice: Dice, attack: Attack, dodge: Dodge, volley: Volley, guard: Guard) -> Stage[Harm]:
+    hit: Stage[Hit] = Stage(to_hit, attack, dodge)
+    return hit.then(strike, volley, guard)
 
 
 def brace(dice: Dice, target: Target, firing: Firing) -> tuple[Dodge, Guard]:

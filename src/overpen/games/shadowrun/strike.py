@@ -4,9 +4,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from overpen.core.action import Carry
-from overpen.core.dice import Dice
+from overpen.core.dice import Dice, Stage, end_with_roll
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
+from overpen.core.statistics import Successes
 from overpen.games.shadowrun import armor, barriers, wounds
 from overpen.games.shadowrun.ballistics import Round
 from overpen.games.shadowrun.damage import LIGHT, Burst, DamageCode, Wound
@@ -14,7 +15,7 @@ from overpen.games.shadowrun.gear import Armor, Coverage, HitLocation, HitLocati
 from overpen.games.shadowrun.loadout import given
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.scene import Ground, Target
-from overpen.games.shadowrun.wounds import Knockdown, Monitor
+from overpen.games.shadowrun.wounds import Knockdown, Monitor, staged
 
 SWITCHES = (
     *("falloff", "stack_shot_falloff", "use_choke", "book_ammo", "use_posture", "use_rate_of_fire"),
@@ -115,19 +116,24 @@ def guard_of(dice: Dice, target: Target, rules: Rules) -> Guard:
     )
 
 
-def strike(dice: Dice, hit: Hit, volley: Volley, guard: Guard) -> Harm:
-    """The target resists what lands, and the net successes stage it."""
+def strike(dice: Dice, hit: Hit, volley: Volley, guard: Guard) -> Harm | Stage[Harm]:
+    """The target resists whatever lands."""
     if not hit.rounds:
         return Harm(behind=volley.behind, pool_spent=hit.spent)
     harm = dice.run(land, hit.rounds, hit.spent, volley, guard)
     if harm.damage is None or harm.resist_tn is None:
         return harm
-    successes = dice.successes("resist", harm.resist_dice, harm.resist_tn)
-    net = hit.net - successes
-    wound = wounds.staged(harm.damage.level, net)
-    template = "The target resists with {} at target {}: {:success|successes}."
-    dice.book(template, dice.last_roll, harm.resist_tn, successes)
-    dice.book("Net successes of {:+}, at two to a level, make {} a wound of {}.", net, harm.damage, wound)
+    return end_with_roll(
+        "resist", Successes(harm.resist_dice, harm.resist_tn), resisted, harm, harm.damage.level, hit.net
+    )
+
+
+def resisted(dice: Dice, successes: int, harm: Harm, level: int, net: int) -> Harm:
+    wound = staged(level, net - successes)
+    template = (
+        "The target resists with {} at target {}: {:success|successes}. At a net of {:+}, {} is staged to {}."
+    )
+    dice.book(template, dice.last_roll, harm.resist_tn, successes, net - successes, harm.damage, wound)
     return replace(harm, wound=wound)
 
 

@@ -66,7 +66,7 @@ def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
 
 
 def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled: bool) -> Knockdown:
-    """A target that is wounded and conscious tests Body against half the Power that arrived, or all of it for gel."""
+    """A target that is still conscious tests Body against half the Power, or all of it for gel."""
     if wound is Wound.NONE:
         return Knockdown.NONE
     tn, needed = max(power if gel else power // 2, LOWEST_TN), _TO_STAY_PUT[wound]
