@@ -17,6 +17,7 @@ _HEADINGS |= {"centretorso": "CT", "centreleg": "CL"}
 _ON_A_BIPED = {quad: biped for biped, quad in ON_A_QUAD.items()}
 _REAR_KEYS = {"CT": "RTC", "RT": "RTR", "LT": "RTL"}
 _WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,9})([.,]0*)?\s*")
+_SIZED_SLOT = re.compile(r"[^:]*+:\s*+size\s*+:", re.IGNORECASE)
 _MOST_SLOTS = 12
 
 
@@ -44,11 +45,11 @@ class _Lines:
         self.slots: dict[str, list[str]] = {}
         self.bare_names: list[str] = []
         block: list[str] | None = None
-        for line in map(str.strip, text.splitlines()):
-            if not line or line.startswith("#"):
+        for line in filter(None, map(str.strip, text.splitlines())):
+            if line[0] == "#":
                 continue
-            key, colon, value = line.partition(":")
-            if colon and not value.lstrip()[:5].casefold().startswith("size:"):
+            if ":" in line and not _SIZED_SLOT.match(line):
+                key, _, value = line.partition(":")
                 block = self._keyed("".join(key.casefold().split()), value.strip())
             elif block is not None and len(block) < _MOST_SLOTS:
                 block.append(line[: limits.TEXT_CHARACTERS])

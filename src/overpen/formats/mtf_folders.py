@@ -70,10 +70,11 @@ def units_in(path: str) -> list[UnitFile]:
         return [UnitFile(path)]
     with _open_archive(path) as archive:
         members = [member for member in archive.infolist() if _is_named(member.filename, ".mtf")]
-    refuse_too_many(len(members), path)
+    name = printable(Path(path).name)
+    refuse_too_many(len(members), name)
     if sum(member.file_size for member in members) > limits.ARCHIVE_BYTES:
-        raise InputError(f"{path} unpacks to more than the limit of {limits.ARCHIVE_BYTES:,} bytes.")
-    return [UnitFile(path, name) for name in sorted({member.filename for member in members})]
+        raise InputError(f"{name} unpacks to more than the limit of {limits.ARCHIVE_BYTES:,} bytes.")
+    return [UnitFile(path, inner) for inner in sorted({member.filename for member in members})]
 
 
 def _is_named(name: str, *suffixes: str) -> bool:
@@ -82,13 +83,14 @@ def _is_named(name: str, *suffixes: str) -> bool:
 
 
 def _open_archive(path: str) -> zipfile.ZipFile:
+    name = printable(Path(path).name)
     try:
         return zipfile.ZipFile(path)
     except _BROKEN_ARCHIVE:
         advice = "A zip of .mtf files would do; unpack any other kind of archive and give its folder."
-        raise InputError(f"{path} is not a zip archive, or is damaged. {advice}") from None
+        raise InputError(f"{name} is not a zip archive, or is damaged. {advice}") from None
     except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+        raise InputError(f"{name} cannot be opened: {error.strerror}.") from None
 
 
 class UnitReader:

@@ -1,20 +1,19 @@
 """What is left: whether the 'Mech is destroyed, and what can be salvaged."""
 
-from collections.abc import Collection
-
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.gear import Kind
 from overpen.games.battletech.locations import Slot
-from overpen.games.battletech.mech import Part
 from overpen.games.battletech.pilot import cockpit_lost
 from overpen.games.battletech.state import Outcome, Salvage, State
 
 
 def hits_on(kind: Kind, fight: Fight, state: State) -> int:
     """Slots in a destroyed location count as hit."""
-    parts = fight.mech.of_kind[kind]
-    return sum(part.slot in state.slots_hit or state.wrecked(part.location) for part in parts)
+    return sum(
+        len(slots) if state.wrecked(location) else len(slots & state.slots_hit)
+        for location, slots in fight.mech.systems[kind].items()
+    )
 
 
 def cause_of_destruction(fight: Fight, state: State) -> str | None:
@@ -46,12 +45,14 @@ def lost_locations(fight: Fight, state: State) -> tuple[str, ...]:
     return tuple([name for name, points in state.locations.items() if not points.structure])
 
 
-def recovered(fight: Fight, state: State, lost: Collection[str]) -> list[Part]:
-    """The slots that are unharmed, in locations that are not lost."""
-    parts = fight.mech.parts
-    return [
-        part for name in parts if name not in lost for part in parts[name] if part.slot not in state.slots_hit
-    ]
+def salvage_percent(fight: Fight, state: State) -> int:
+    """Of the slots that can be hit, the share that has not been, in locations that are not lost."""
+    mech, lost = fight.mech, lost_locations(fight, state)
+    kept = sum([len(parts) for name, parts in mech.parts.items() if name not in lost])
+    harmed = sum(
+        [slot in mech.part_at and mech.part_at[slot].location not in lost for slot in state.slots_hit]
+    )
+    return round(100 * (kept - harmed) / (len(mech.part_at) or 1))
 
 
 def outcome(fight: Fight, state: State) -> Outcome:
@@ -70,7 +71,7 @@ def outcome(fight: Fight, state: State) -> Outcome:
         conscious=state.conscious and not state.pilot_dead,
         ejected=state.ejected,
         salvage=grade if "CT" in lost else Salvage.REPAIRABLE,
-        salvage_percent=round(100 * len(recovered(fight, state, lost)) / (len(fight.mech.part_at) or 1)),
+        salvage_percent=salvage_percent(fight, state),
         lost=lost,
         detached=tuple([name for name, at in state.locations.items() if at.structure and state.gone(name)]),
         checks_due=state.checks_due,

@@ -25,7 +25,8 @@ def hits_for(total: int) -> int:
 
 def check(dice: Dice, fight: Fight, state: State, step: Check) -> Progress:
     location, name = step.location, NAMES[step.location]
-    if not is_due(fight, state, location):
+    matter = fight.rules.crits or "checks_due" in fight.focus.fields
+    if not (matter and is_due(fight, state, location)):
         return state, ()
     if not fight.rules.crits:
         dice.book("A critical check is due in the {}.", name, depth=step.depth)
@@ -48,7 +49,7 @@ def is_due(fight: Fight, state: State, location: str) -> bool:
     """A location that this very damage destroyed is checked only for what could still go off in it."""
     if fight.start.gone(location) or location in state.blown_off:
         return False
-    if not state.wrecked(location) or fight.was_bare(location):
+    if not state.wrecked(location) or location in fight.bare:
         return True
     return any(fight.charge(state, part) for part in fight.mech.stores_in[location])
 
@@ -68,11 +69,12 @@ def critical(dice: Dice, fight: Fight, state: State, step: Critical) -> Progress
         dice.assumed(
             "CASE II fails to ignore the hit: {} is under {}.", dice.last_roll, step.ignored_on, depth=depth
         )
-    if location in INWARD and fight.was_bare(location):
+    if location in INWARD and location in fight.bare:
         dice.book("The {} had nothing left to hit, so the hit moves inward.", NAMES[location], depth=depth)
-        return state, (Critical(INWARD[location], depth=depth),)
+        inner = "CT" if state.wrecked(INWARD[location]) else INWARD[location]
+        return state, () if state.wrecked(inner) else (Critical(inner, depth=depth),)
     parts = fight.unhit(state, location)
-    if not parts or fight.start.gone(location) or location in state.blown_off:
+    if not parts or location in state.blown_off:
         dice.book("The {} has nothing left to hit, so the hit is lost.", NAMES[location], depth=depth)
         return state, ()
     return _hit_slot(dice, fight, state, fight.mech.part_at[_pick(dice, fight, state, parts)], depth)

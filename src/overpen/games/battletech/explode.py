@@ -37,10 +37,10 @@ def explode(dice: Dice, blast: Blast) -> Stage[Outcome]:
     if blast.shots is not None:
         shots = dict.fromkeys(fight.mech.item(part), checked_shots(part, blast.shots, "shots"))
         fight = replace(fight, shots=FrozenMap(fight.shots | shots))
-    return set_off(dice, fight, part)
+    return _set_off(dice, fight, part)
 
 
-def set_off(dice: Dice, fight: Fight, part: Part) -> Stage[Outcome]:
+def _set_off(dice: Dice, fight: Fight, part: Part) -> Stage[Outcome]:
     """A slot explodes for the shots left in it, times the damage of each."""
     damage, shots = fight.charge(fight.start, part), fight.shots[part.slot]
     if not damage or fight.start.gone(part.location):
@@ -56,7 +56,7 @@ def _why_harmless(fight: Fight, part: Part) -> str:
         return f"was lost with the {NAMES[part.location]}"
     if not fight.start.slots_hit.isdisjoint(fight.mech.item(part)):
         return "has already been hit"
-    if not all(bin_.known for bin_ in part.gear.bins):
+    if not part.gear.known:
         return "is of an unknown kind"
     return "is inert" if fight.shots[part.slot] else "is empty"
 

@@ -1,6 +1,7 @@
 """All that stays the same while one action is resolved."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from math import ceil
 from typing import Annotated
 
@@ -30,7 +31,7 @@ class Target(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-class Fight(Struct, frozen=True, cache_hash=True):
+class Fight(Struct, frozen=True, cache_hash=True, dict=True):
     mech: Mech
     rules: Rules
     start: State
@@ -49,18 +50,31 @@ class Fight(Struct, frozen=True, cache_hash=True):
     def charge(self, state: State, part: Part) -> int:
         """What a slot would explode for now. A spent bin, or a weapon that has had its hit, is harmless."""
         shots = self.shots.get(part.slot)
-        if not shots or not state.slots_hit.isdisjoint(self.mech.item(part)):
+        item = self.mech.item(part)
+        if not shots or not state.slots_hit.isdisjoint(item):
+            return 0
+        if len(item) > 1 and self._other_half_is_wrecked(state, part, item):
             return 0
         return self.mech.damage(part, shots, self.rules)
+
+    def _other_half_is_wrecked(self, state: State, part: Part, item: tuple[Slot, ...]) -> bool:
+        ends = {self.mech.part_at[item[0]].location, self.mech.part_at[item[-1]].location}
+        return any(map(state.wrecked, ends - {part.location}))
 
     def unhit(self, state: State, location: str) -> list[Part]:
         return [part for part in self.mech.parts[location] if part.slot not in state.slots_hit]
 
-    def was_bare(self, location: str) -> bool:
-        """Whether it had nothing left to hit before this action, so that critical hits move inward."""
+    @cached_property
+    def bare(self) -> frozenset[str]:
+        """The locations that had nothing left to hit before this action, whose critical hits move inward."""
         start = self.start
-        parts = self.mech.parts[location]
-        return start.gone(location) or all(part.slot in start.slots_hit for part in parts)
+        return frozenset(name for name in start.locations if start.gone(name) or not self.unhit(start, name))
+
+    @cached_property
+    def watched(self) -> dict[str, list[Part]]:
+        """Each location's slots of the kinds that the question is about."""
+        kinds = self.focus.kinds
+        return {name: [p for p in parts if p.gear.kind in kinds] for name, parts in self.mech.parts.items()}
 
 
 def begin(dice: Dice, target: Target) -> Fight:
@@ -133,7 +147,7 @@ def store_at(mech: Mech, slot: Slot, field: str) -> Part:
 
 
 def checked_shots(part: Part, shots: int, field: str) -> int:
-    if shots > part.shots and all(bin_.known for bin_ in part.gear.bins):
+    if shots > part.shots and part.gear.known:
         raise InputError(f"{part.gear.name} in {part.slot} holds 0 to {part.shots}, not {shots}.", field)
     return shots if part.shots else 0
 

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from overpen.core import limits
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import has_come_about
 from overpen.games.battletech.criticals import matters
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.locations import TORSOS, Slot
 from overpen.games.battletech.state import Points, State
-from overpen.games.battletech.steps import Check, Critical, Hit, Progress, Steps, Strike, Surge
+from overpen.games.battletech.steps import Check, Critical, Hit, Progress, Step, Steps, Strike, Surge
 
 
 def forget(fight: Fight, state: State, pending: Steps) -> Progress:
@@ -20,18 +21,23 @@ def forget(fight: Fight, state: State, pending: Steps) -> Progress:
     state = _without_tallies(fight, state)
     if focus.every_slot:
         return state, pending
-    if focus.sheet or not fight.rules.share_with_destroyed or _weapon_to_come(pending):
-        idle = {name for name in TORSOS if _is_idle(fight, state, name)}
-    else:
-        idle = {name for name in state.locations if name != "HD" and _is_idle(fight, state, name)}
-        limbs = idle.difference(TORSOS)
-        state = _without_armor_or(limbs, fight, state)
-        # A blast that comes into a limb goes no further.
-        pending = tuple(step for step in pending if not (type(step) is Surge and step.location in limbs))
-    pending = tuple(
-        step for step in pending if not (isinstance(step, Check | Critical) and step.location in idle)
-    )
+    to_come = sum(step.damage for step in pending if isinstance(step, Hit | Strike))
+    every_point = focus.sheet or not fight.rules.share_with_destroyed
+    # Blowing a limb off would change the sheet, or where a weapon's damage goes next.
+    may_idle = TORSOS if every_point or to_come else state.locations.keys() - {"HD"}
+    idle = {location for location in may_idle if _is_idle(fight, state, location)}
+    limbs = idle.difference(TORSOS)
+    if not every_point:
+        state = _without_spare_points(fight, state, to_come, limbs)
+    pending = tuple(step for step in pending if not _is_moot(step, idle, limbs))
     return replace(state, slots_hit=_slots_that_count(fight, state, pending, idle)), pending
+
+
+def _is_moot(step: Step, idle: set[str], idle_limbs: set[str]) -> bool:
+    """A blast that comes into a limb goes no further."""
+    if isinstance(step, Surge):
+        return step.location in idle_limbs
+    return isinstance(step, Check | Critical) and step.location in idle
 
 
 def _without_tallies(fight: Fight, state: State) -> State:
@@ -47,28 +53,25 @@ def _without_tallies(fight: Fight, state: State) -> State:
     )
 
 
-def _weapon_to_come(pending: Steps) -> bool:
-    return any(isinstance(step, Hit | Strike) for step in pending)
-
-
 def _is_idle(fight: Fight, state: State, location: str) -> bool:
     """Whether no critical hit there could matter."""
-    unhit = fight.unhit(state, location)
-    return not any(matters(fight, state, part) for part in unhit) and not fight.was_bare(location)
+    for part in fight.watched[location]:
+        if part.slot not in state.slots_hit and matters(fight, state, part):
+            return False
+    return location not in fight.bare
 
 
-def _without_armor_or(limbs: set[str], fight: Fight, state: State) -> State:
-    """Blasts skip armor, so with no weapon's damage to come it no longer counts. Nor does an idle limb."""
-    structure = {
-        name: Points((fight.start if name in limbs else state).locations[name].structure, 0, 0)
-        for name in state.locations
-    }
-    return replace(
-        state,
-        locations=FrozenMap(structure),
-        blown_off=state.blown_off - limbs,
-        blasted=state.blasted & {"CT"},
-    )
+def _without_spare_points(fight: Fight, state: State, to_come: int, idle_limbs: set[str]) -> State:
+    """Blasts skip armor, so only as much of it counts as a weapon's damage still to come could take."""
+    locations = {}
+    for name, points in state.locations.items():
+        structure = fight.start.locations[name].structure if name in idle_limbs else points.structure
+        # Of blasts, only one that CASE vents takes part of the armor of a location that survives.
+        vented = to_come and fight.guard(name).vents not in ("nothing", "all")
+        most = limits.MECH_POINTS if vented else to_come if structure else 0
+        locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
+    blown_off, blasted = state.blown_off - idle_limbs, state.blasted & {"CT"}
+    return replace(state, locations=FrozenMap(locations), blown_off=blown_off, blasted=blasted)
 
 
 def _slots_that_count(fight: Fight, state: State, pending: Steps, idle: set[str]) -> frozenset[Slot]:

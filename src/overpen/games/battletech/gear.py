@@ -86,9 +86,17 @@ class Gear(Struct, frozen=True):
     explosive: Explosive | None = None
 
     @property
+    def explodes(self) -> bool:
+        return bool(self.explosive) or any(bin_.per_shot for bin_ in self.bins)
+
+    @property
     def volatile(self) -> bool:
         """Whether it can explode, or is ammunition of which that is not known."""
-        return bool(self.explosive) or any(bin_.per_shot or not bin_.known for bin_ in self.bins)
+        return self.explodes or not self.known
+
+    @property
+    def known(self) -> bool:
+        return all(bin_.known for bin_ in self.bins)
 
     @property
     def component(self) -> bool:

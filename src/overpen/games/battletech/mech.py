@@ -18,8 +18,9 @@ from overpen.games.battletech.state import Points
 
 Protection = Literal["none", "case", "case2"]
 
-PROTECTION_NAMES = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
+PROTECTION_NAMES: dict[str, str] = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
 _CANNOT_BE_HIT = ("filler", "case", "case2")
+_SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
 _ENGINE_HITS = 3
 
 
@@ -50,11 +51,13 @@ class Mech:
         self.part_at = {part.slot: part for parts in self.parts.values() for part in parts}
         self.stores = [*self.of_kind["ammunition"], *self.of_kind["explosive"]]
         self.stores_in = {name: [p for p in self.stores if p.location == name] for name in design.locations}
+        self.unknown = [(p.slot, bin_.name) for p in self.stores for bin_ in p.gear.bins if not bin_.known]
         self._items = {slot: item for item in self._explosive_items() for slot in item}
         self.fresh = FrozenMap(
             {name: Points(at.structure, at.armor, at.rear) for name, at in design.locations.items()}
         )
-        self.cockpit = next((part.location for part in self.of_kind["cockpit"]), "HD")
+        self.systems = {kind: self._slots_by_location(kind) for kind in _SYSTEMS}
+        self.cockpit, self.cockpit_slots = next(iter(self.systems["cockpit"].items()), ("HD", set()))
         # A superheavy's compact engine has only two slots.
         self.engine_hits_to_destroy = min(len(self.of_kind["engine"]) or _ENGINE_HITS, _ENGINE_HITS)
 
@@ -70,8 +73,15 @@ class Mech:
         kinds = {gear.kind for gear in contents}
         if "case2" in kinds:
             return "case2"
+        stores = (gear for gear in contents if gear.bins or gear.explosive)
         built_in = self.design.clan and location not in self.design.clan_case_left_out
-        return "case" if "case" in kinds or (built_in and any(gear.volatile for gear in contents)) else "none"
+        return "case" if "case" in kinds or (built_in and any(gear.volatile for gear in stores)) else "none"
+
+    def _slots_by_location(self, kind: Kind) -> dict[str, set[Slot]]:
+        slots: dict[str, set[Slot]] = {}
+        for part in self.of_kind[kind]:
+            slots.setdefault(part.location, set()).add(part.slot)
+        return slots
 
     def item(self, part: Part) -> tuple[Slot, ...]:
         """All the slots of the thing in this one, which explodes only once."""
@@ -118,13 +128,11 @@ class Mech:
 
     def oddities(self) -> Iterator[str]:
         """What a user should know of this design before trusting a result."""
-        for part in self.of_kind["ammunition"]:
-            for bin_ in part.gear.bins:
-                if not bin_.known:
-                    yield (
-                        f"{quoted(bin_.name)} in {part.slot} is an unknown kind of ammunition, so it "
-                        "does not explode here. Add it to a rule set, or give its damage."
-                    )
+        for slot, name in self.unknown:
+            yield (
+                f"{quoted(name)} in {slot} is an unknown kind of ammunition, so it does not explode here. "
+                "Add it to a rule set, or give a bare damage."
+            )
         for location, section in self.design.locations.items():
             if (armor := section.armor + section.rear) > (most := self.design.most_armor(location)):
                 yield f"The {NAMES[location]} has {armor} points of armor, where at most {most} are legal."

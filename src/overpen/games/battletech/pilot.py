@@ -32,9 +32,7 @@ def hurt(dice: Dice, state: State, hits: int, depth: int) -> State:
 
 
 def cockpit_lost(fight: Fight, state: State) -> bool:
-    if state.wrecked(fight.mech.cockpit):
-        return True
-    return any(part.slot in state.slots_hit for part in fight.mech.of_kind["cockpit"])
+    return state.wrecked(fight.mech.cockpit) or not state.slots_hit.isdisjoint(fight.mech.cockpit_slots)
 
 
 def cause_of_death(fight: Fight, state: State) -> str | None:

@@ -31,16 +31,18 @@ def start(dice: Dice, fight: Fight, *first: steps.Step) -> Stage[Outcome]:
 
 
 def play(dice: Dice, fight: Fight, state: State, pending: Steps) -> Outcome | Stage[Outcome]:
-    """Take steps up to the next roll. What a step sets off is resolved before the steps that were waiting."""
+    """Take steps up to the next roll, where exact dice can merge the states that are alike."""
     while pending:
-        step = pending[0]
-        state, following = _RULES[type(step)](dice, fight, state, step)
-        state = pilot.fate(dice, fight, state, step.depth + 1)
-        pending = following + pending[1:]
-        if pending and _will_roll(fight, pending[0]):
+        state, pending = take_step(dice, fight, state, pending)
+        if pending and pending[0].rolls:
             return Stage(play, fight, *forget(fight, state, pending))
     return outcome(fight, state)
 
 
-def _will_roll(fight: Fight, step: steps.Step) -> bool:
-    return step.rolls and (fight.rules.crits or type(step) is not steps.Check)
+def take_step(dice: Dice, fight: Fight, before: State, pending: Steps) -> Progress:
+    """What a step sets off is resolved before the steps that were waiting."""
+    step = pending[0]
+    state, following = _RULES[type(step)](dice, fight, before, step)
+    if state is not before:
+        state = pilot.fate(dice, fight, state, step.depth + 1)
+    return state, following + pending[1:]

@@ -67,8 +67,8 @@ def _listed(locations: Iterable[str]) -> str:
 def _equipment(fight: Fight, after: State, result: Outcome) -> str:
     """What is worth stripping, by location."""
     kept: dict[str, dict[str, None]] = {}
-    for part in aftermath.recovered(fight, after, result.lost):
-        whole = after.slots_hit.isdisjoint(fight.mech.item(part))
+    for part in fight.mech.part_at.values():
+        whole = part.location not in result.lost and after.slots_hit.isdisjoint(fight.mech.item(part))
         system = part.gear.kind in ("engine", "gyro", "cockpit") or part.gear.name.casefold().endswith(
             _SYSTEMS
         )

@@ -112,6 +112,11 @@ def sources() -> list[Source]:
     return [_summary(path, readings) for path, readings in index.current().sources.items()]
 
 
+def folders() -> list[Path]:
+    """The sources that hold 'Mechs; with none, the folder of Overpen's own."""
+    return [Path(source.path) for source in sources() if source.units] or [SHIPPED]
+
+
 def _summary(path: str, readings: dict[str, Reading]) -> Source:
     failed = tuple(failure for reading in readings.values() for failure in reading.failed)
     return Source(path, sum(len(reading.entries) for reading in readings.values()), failed)

@@ -1,0 +1,101 @@
+"""Blowing up each bin of one 'Mech."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from random import Random
+from typing import TypeVar
+
+from overpen.core.dice import Dice
+from overpen.core.statistics import Statistic
+from overpen.games.battletech.aftermath import has_come_about, salvage_percent
+from overpen.games.battletech.fight import Fight, starting_shots, starting_state
+from overpen.games.battletech.focus import Focus
+from overpen.games.battletech.locations import Slot
+from overpen.games.battletech.mech import PROTECTION_NAMES, Mech
+from overpen.games.battletech.play import take_step
+from overpen.games.battletech.state import Condition
+from overpen.games.battletech.steps import Explosion, Steps
+from overpen.lab.study.results import LOADS, MEASURES, Finding, Plan
+
+T = TypeVar("T", bound=Hashable)
+
+_FATES = MEASURES[:-1]
+_CONDITIONS = {load: Condition(load=load) for load in LOADS}
+
+
+class _StudyDice(Dice):
+    """Seeded dice that keep no working, and want only what the study measures."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = Random(seed)
+
+    def wants(self, *fields: str) -> bool:
+        return not set(MEASURES).isdisjoint(fields)
+
+    def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        return statistic.read(statistic.throw(self._random))
+
+
+_FOCUS = Focus.of(_StudyDice(""))
+
+
+def blow_up(file: str, mechs: list[Mech], plan: Plan) -> Iterator[Finding]:
+    """A finding for each load of each explosive bin. `mechs` is a design as each rule set reads it."""
+    design = mechs[0].design
+    bins = {part.slot: part for mech in mechs for part in mech.of_kind["ammunition"] if part.gear.explodes}
+    if not bins:
+        return
+    # Each file has a seed of its own, so that an estimate does not depend on how the work was shared out.
+    dice = _StudyDice(f"{plan.seed} {file}")
+    for load in LOADS:
+        fights = _fights(mechs, plan, load)
+        known: dict[Hashable, tuple[int, ...]] = {}
+        for slot, part in bins.items():
+            damages = tuple(_damage(fight, slot) for fight in fights)
+            twins = slot if plan.estimated else (part.location, damages)
+            if twins not in known:
+                totals: list[int] = []
+                for fight, damage in zip(fights, damages, strict=True):
+                    totals += _totals(dice, fight, Explosion(part.location, damage, slot), plan)
+                known[twins] = tuple(totals)
+            yield Finding(
+                file=file,
+                unit=design.name,
+                tons=design.tons,
+                location=part.location,
+                slot=slot.number,
+                ammunition=part.gear.name,
+                protection=PROTECTION_NAMES[mechs[0].protection[part.location]],
+                load=load,
+                damage=max(damages),
+                totals=known[twins],
+            )
+
+
+def _fights(mechs: list[Mech], plan: Plan, load: int) -> list[Fight]:
+    """A fresh 'Mech with all its bins at this load, under each rule set. Most rule sets read it alike."""
+    condition = _CONDITIONS[load]
+    starts = {mech: (starting_state(mech, condition), starting_shots(mech, condition)) for mech in set(mechs)}
+    return [
+        Fight(mech, rules, *starts[mech], False, _FOCUS)
+        for mech, rules in zip(mechs, plan.rule_sets, strict=True)
+    ]
+
+
+def _damage(fight: Fight, slot: Slot) -> int:
+    return fight.charge(fight.start, fight.mech.part_at[slot])
+
+
+def _totals(dice: Dice, fight: Fight, blast: Explosion, plan: Plan) -> Iterable[int]:
+    if plan.trials == 1:
+        return _measured(dice, fight, blast)
+    return map(sum, zip(*[_measured(dice, fight, blast) for _ in range(plan.trials)], strict=True))
+
+
+def _measured(dice: Dice, fight: Fight, blast: Explosion) -> tuple[int, ...]:
+    """The `MEASURES` of one explosion. A whole result would take longer to fill in than the blast takes."""
+    state = fight.start
+    pending: Steps = (blast,) if blast.damage else ()
+    while pending:
+        state, pending = take_step(dice, fight, state, pending)
+    fates = [int(has_come_about(fate, fight, state)) for fate in _FATES]
+    return *fates, salvage_percent(fight, state)

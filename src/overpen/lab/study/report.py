@@ -1,0 +1,59 @@
+"""A study written out: one self-contained page, and a table with a row for each bin and load."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from pathlib import Path
+
+from overpen import __version__
+from overpen.formats.spreadsheet import csv_text
+from overpen.lab.study import findings
+from overpen.lab.study.results import MEASURES, Study, weight_class
+
+_COLUMNS = (
+    "file",
+    "unit",
+    "tons",
+    "weight_class",
+    "location",
+    "slot",
+    "ammunition",
+    "case",
+    "load",
+    "damage",
+)
+
+
+def html_report(study: Study) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    from overpen.lab.study.plots import chart
+
+    sections = [
+        (findings.sheet(split, study), b64encode(chart(split, study, "svg")).decode())
+        for split in findings.splits(study)
+    ]
+    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    page = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(template)
+    return page.render(
+        study=study,
+        answers=findings.answers(study),
+        reasons=findings.reasons(study),
+        assumptions=findings.assumptions(study),
+        sections=sections,
+        version=__version__,
+    )
+
+
+def csv_rows(study: Study) -> Iterator[tuple[object, ...]]:
+    """The header, then each finding. A fate is 1 or 0; as an estimate, it is the share of the trials."""
+    plan = study.plan
+    ending = "_estimate" if plan.estimated else ""
+    yield *_COLUMNS, *(f"{rules.name}_{measure}{ending}" for rules in plan.rule_sets for measure in MEASURES)
+    for at in study.findings:
+        figures = [round(total / plan.trials, 3) for total in at.totals] if plan.estimated else at.totals
+        unit = at.file, at.unit, at.tons, weight_class(at.tons)
+        yield *unit, at.location, at.slot, at.ammunition, at.protection, at.load, at.damage, *figures
+
+
+def csv_report(study: Study) -> str:
+    return csv_text(csv_rows(study))

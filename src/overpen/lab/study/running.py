@@ -1,0 +1,138 @@
+"""Reading a catalogue and blowing it up, on every core."""
+
+import os
+import signal
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
+from functools import cache, partial
+from multiprocessing import current_process, get_context
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from overpen.core import limits
+from overpen.core.errors import InputError, OverpenError
+from overpen.core.names import quoted
+from overpen.core.working import words
+from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, files_in, refuse_too_many, units_in
+from overpen.games.battletech.mech import mech_for
+from overpen.games.battletech.rules import RULEBOOK, Rules
+from overpen.lab.study.blasts import blow_up
+from overpen.lab.study.results import BASELINE, Finding, Plan, Study
+from overpen.library import catalogue
+
+TRIALS = 4
+
+NamedFile = tuple[str, UnitFile]
+_FILES_IN_A_BATCH = 100
+_MOST_WORKERS = 61  # Windows can wait on no more.
+
+
+class _Batch(Struct):
+    units: int = 0
+    findings: list[Finding] = []
+    failed: list[Unreadable] = []
+    unknown: list[str] = []
+
+
+def run_study(
+    source: Path | None = None,
+    rule_sets: Sequence[Rules] | None = None,
+    *,
+    crits: bool = False,
+    trials: int = TRIALS,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Study:
+    """Study a folder, an archive or, without one, the user's catalogue. A bad file is listed and passed over.
+
+    With `crits`, each bin is rolled `trials` times under each rule set, and the figures are estimates.
+    """
+    plan = _plan(rule_sets, crits, trials, seed)
+    files, failed = _files([source] if source else catalogue.folders())
+    size = max(_FILES_IN_A_BATCH // (plan.trials * 5 if crits else 1), 1)
+    whole, done = _Batch(failed=failed), 0
+    with closing(_work([files[at : at + size] for at in range(0, len(files), size)], plan)) as batches:
+        for batch in batches:
+            whole.units += batch.units
+            whole.findings += batch.findings
+            whole.failed += batch.failed
+            whole.unknown += batch.unknown
+            done += batch.units + len(batch.failed)
+            if progress:
+                progress(done, len(files))
+    if not whole.units:
+        reason = whole.failed[0].reason if whole.failed else "It has no .mtf files, loose or in a zip."
+        raise InputError(
+            f"There are no 'Mechs to study in {source or 'the catalogue'}. {reason}", "catalogue"
+        )
+    return Study(plan, whole.units, tuple(whole.findings), tuple(whole.failed), _warnings(whole.unknown))
+
+
+def _plan(rule_sets: Sequence[Rules] | None, crits: bool, trials: int, seed: int) -> Plan:
+    if not 1 <= trials <= limits.STUDY_TRIALS:
+        raise InputError(f"trials must be from 1 to {limits.STUDY_TRIALS:,}, not {trials}.", "trials")
+    given = rule_sets or [RULEBOOK.built_in(name) for name in RULEBOOK.names]
+    by_name = {BASELINE: RULEBOOK.built_in(BASELINE)} | {rules.name: rules for rules in given}
+    return Plan(
+        tuple(replace(rules, crits=crits) for rules in by_name.values()), trials if crits else 1, seed
+    )
+
+
+def _files(sources: Sequence[Path]) -> tuple[list[NamedFile], list[Unreadable]]:
+    files, failed = [], []
+    for source in sources:
+        for path in files_in(source):
+            try:
+                files += [(file.name_under(source), file) for file in units_in(path)]
+            except InputError as error:
+                failed.append(Unreadable(UnitFile(path).name_under(source), error.message))
+            refuse_too_many(len(files), source.name)
+    return files, failed
+
+
+def _work(batches: list[list[NamedFile]], plan: Plan) -> Generator[_Batch, None, None]:
+    """Each batch's findings, in order. A few files are done sooner than a process can start."""
+    workers = min(_cores(), len(batches) // 2, _MOST_WORKERS)
+    if workers < 2 or current_process().daemon:
+        with closing(UnitReader()) as reader:
+            yield from (_study(plan, batch, reader) for batch in batches)
+        return
+    # Workers ignore Ctrl-C, and are stopped from here.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(partial(_study, plan), batches)
+    except BrokenExecutor:
+        raise OverpenError("One of the study's processes was stopped, perhaps for lack of memory.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_workers_reader = cache(UnitReader)
+
+
+def _study(plan: Plan, files: list[NamedFile], reader: UnitReader | None = None) -> _Batch:
+    batch = _Batch()
+    for name, file in files:
+        try:
+            design = (reader or _workers_reader()).read(file)
+        except InputError as error:
+            batch.failed.append(Unreadable(name, error.message))
+            continue
+        batch.units += 1
+        mechs = [mech_for(design, rules) for rules in plan.rule_sets]
+        batch.findings += blow_up(name, mechs, plan)
+        batch.unknown += {kind for mech in mechs for _, kind in mech.unknown}
+    return batch
+
+
+def _warnings(unknown: list[str]) -> tuple[str, ...]:
+    told = "{}, in {:'Mech|'Mechs}, is an unknown kind of ammunition, and was not exploded."
+    return tuple(words(told, (quoted(name), count)) for name, count in sorted(Counter(unknown).items()))
