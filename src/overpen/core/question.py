@@ -15,6 +15,7 @@ from overpen.core.names import quoted, unknown
 from overpen.core.report import shown
 from overpen.core.values import Notation
 
+_GOAL = re.compile(r"\s*([\w.-]+)\s*(?:([<>]?=)=?(.+))?")
 _SIGNS = {"exactly": "=", "at_least": ">=", "at_most": "<="}
 
 
@@ -101,7 +102,7 @@ def goal(result: type[Struct], given: object, asked_in: str) -> Goal:
 
 
 def _parts(given: object, asked_in: str) -> tuple[str, str, object]:
-    if isinstance(given, str) and (typed := re.fullmatch(r"\s*([\w.-]+)\s*(?:([<>]?=)=?(.+))?", given)):
+    if isinstance(given, str) and (typed := _GOAL.fullmatch(given)):
         return typed[1], typed[2] or "=", (typed[3] or "true").strip()
     if isinstance(given, Mapping) and len(given) == 1:
         ((path, test),) = given.items()

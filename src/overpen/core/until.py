@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 
 from msgspec import Struct
 
@@ -44,25 +44,26 @@ def graph(chain: Chain, goal: Goal) -> Graph:
 
 
 class _Row(Struct):
-    """From one state: the mean attempts spent so far, and the chance of each place that they lead to."""
+    """From one state: the mean attempts spent so far, and the weight of each place that they lead to.
 
-    attempts: Fraction
-    leads: dict[int, Fraction]
+    Both are out of `total`. Whole numbers are several times quicker here than a Fraction for each.
+    """
+
+    attempts: int
+    leads: dict[int, int]
+    total: int
 
 
 def never_and_mean(found: Graph, meter: Meter) -> tuple[Fraction, Fraction | None]:
     """Remove states one at a time, routing each path through them, until only the start is left."""
-    rows = [
-        _Row(Fraction(1), {to: Fraction(weight, total) for to, weight in leads.items()})
-        for leads, total in found
-    ]
+    rows = [_Row(total, dict(leads), total) for leads, total in found]
     sources: dict[int, set[int]] = defaultdict(set)
     for state, row in enumerate(rows):
         for to in row.leads:
             sources[to].add(state)
     for state in reversed(range(len(rows))):
         row = rows[state]
-        leaving = 1 - row.leads.pop(state, 0)
+        leaving = row.total - row.leads.pop(state, 0)
         for source in sources[state]:
             if source < state:
                 meter.spend(1 + len(row.leads))
@@ -70,17 +71,24 @@ def never_and_mean(found: Graph, meter: Meter) -> tuple[Fraction, Fraction | Non
                 for to in row.leads:
                     sources[to].add(source)
     # Nothing leads back to the start, which stands for the inputs as they were given.
-    ends = rows[START].leads.get(DONE, Fraction(0))
-    return 1 - ends, rows[START].attempts if ends == 1 else None
+    start = rows[START]
+    never = 1 - Fraction(start.leads.get(DONE, 0), start.total)
+    return never, None if never else Fraction(start.attempts, start.total)
 
 
-def _route(source: _Row, state: int, through: _Row, leaving: Fraction | int) -> None:
+def _route(source: _Row, state: int, through: _Row, leaving: int) -> None:
     entering = source.leads.pop(state)
-    if leaving:  # Otherwise it is a trap, and what enters it never arrives anywhere.
-        visits = entering / leaving
-        source.attempts += visits * through.attempts
-        for to, chance in through.leads.items():
-            source.leads[to] = source.leads.get(to, 0) + visits * chance
+    if not leaving:  # It is a trap, and what enters it never arrives anywhere.
+        return
+    common = gcd(entering, leaving)
+    visits, scale = entering // common, leaving // common
+    leads = {to: weight * scale for to, weight in source.leads.items()}
+    for to, weight in through.leads.items():
+        leads[to] = leads.get(to, 0) + visits * weight
+    attempts, total = source.attempts * scale + visits * through.attempts, source.total * scale
+    common = gcd(total, attempts, *leads.values())
+    source.leads = {to: weight // common for to, weight in leads.items()}
+    source.attempts, source.total = attempts // common, total // common
 
 
 def endings(found: Graph, never: Fraction, listed: int | None, meter: Meter) -> Weights:
