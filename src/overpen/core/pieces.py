@@ -1,8 +1,9 @@
 """What a game declares to be played at a table: its pieces, how its actions use them, and its turn."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import count
 from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
@@ -27,6 +28,13 @@ Values = Mapping[str, Any]
 def name_key(name: str) -> str:
     """The names of tables and pieces match whatever their case, spacing and kind of dash."""
     return unicodedata.normalize("NFC", plain_dashes(" ".join(name.split())).casefold())
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, or the first of `name-2`, `name-3` and so on that is not taken."""
+    keys = set(map(name_key, taken))
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(free for free in names if name_key(free) not in keys)
 
 
 class Monitor(Struct, frozen=True):
@@ -144,7 +152,7 @@ class Play(Struct, frozen=True, kw_only=True):
 
     draw: Callable[[Scene, Values], Values]
     """The inputs that the pieces supply, knowing those given outright. Names it lacks are dropped."""
-    settle: Callable[[Scene, Any, Any], Scene]
+    settle: Callable[[Scene, Any, Any], Scene] = lambda scene, _, __: scene
     """The scene after the action, from its inputs and its result."""
     read: Callable[[Scene, Values], Values] = lambda _, given: given
     """What the inputs that were given outright mean for these pieces, such as a weapon that one carries."""

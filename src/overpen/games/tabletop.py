@@ -11,6 +11,7 @@ KINDS = {
     "barrier": "scenery:BARRIER",
     "vehicle": "scenery:VEHICLE",
     "character": "shadowrun.pieces:CHARACTER",
+    "zone": "shadowrun.zones:ZONE",
     "node": "chromatic.pieces:NODE",
     "hacker": "chromatic.pieces:HACKER",
     "fighter": "chromatic.pieces:FIGHTER",
@@ -19,13 +20,17 @@ KINDS = {
 
 # Where several actions suit a shooter and a target, the first is the usual one.
 PLAYS = {
+    "sr3.fire": "shadowrun.plays:FIRING",
+    "sr3.suppress": "shadowrun.plays:SUPPRESSING",
     "sr2.barrier": "shadowrun.plays:BREAKING",
-    "sr2.attacks": "shadowrun.plays:SIZING_UP",
     "cs.hack": "chromatic.plays:HACKING",
     "cs.attack": "chromatic.plays:ATTACKING",
     "bt.hit": "battletech.pieces:STRIKING",
     "bt.explode": "battletech.pieces:SUFFERING",
     "bt.heat": "battletech.pieces:SUFFERING",
+    "sr3.initiative": "shadowrun.plays:ROLLING_INITIATIVE",
+    "sr3.rate": "shadowrun.plays:RATING_FIRE",
+    "sr2.attacks": "shadowrun.plays:SIZING_UP",
     "bt.unit": "battletech.pieces:LOOKING",
 }
 
@@ -35,6 +40,7 @@ CLOCKS = {
 }
 
 FIGHTS = {
+    "sr3": Path(__file__).with_name("shadowrun") / "fight.toml",
     "cs": Path(__file__).with_name("chromatic") / "fight.toml",
     "bt": Path(__file__).with_name("battletech") / "fight.toml",
 }

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from overpen.core.pieces import Kind
+from overpen.core.pieces import Kind, free_name
 from overpen.games.tabletop import KINDS, find_kind
 from overpen.table.actions import Played, Seats
 from overpen.table.edits import NewPiece
 from overpen.table.errors import NoSuchTable, StaleRevision
 from overpen.table.house_rules import rule_fields
-from overpen.table.naming import free_name
 from overpen.table.ready_made import Fight, fights
 from overpen.table.records import Entry, Logged
 from overpen.table.table import Table, tables

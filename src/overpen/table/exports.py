@@ -10,7 +10,6 @@ from msgspec import Meta, Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
-from overpen.core.shelf import Shelf
 from overpen.table import naming
 from overpen.table.ledger import Ledger
 from overpen.table.records import Change, Entry, Record, Section, State, apply
@@ -53,7 +52,7 @@ def write(ledger: Ledger) -> str:
     return msgspec.json.format(msgspec.json.encode(export), indent=2).decode() + "\n"
 
 
-def read(data: bytes | str, shelf: Shelf) -> Export:
+def read(data: bytes | str) -> Export:
     """An export that is sound at every point that undo and redo can reach."""
     try:
         export = msgspec.json.decode(msgspec.json.encode(_upgraded(_parsed(data))), type=Export)
@@ -65,10 +64,10 @@ def read(data: bytes | str, shelf: Shelf) -> Export:
     state = export.state()
     for section, records in state.items():
         for name in records:
-            _check(state, section, name, shelf)
+            _check(state, section, name)
     backwards = [change.reversed() for entry in export.log for change in entry.changes][::-1]
-    _walk(export.state(), backwards, shelf)
-    _walk(export.state(), [change for entry in export.undone for change in entry.changes], shelf)
+    _walk(export.state(), backwards)
+    _walk(export.state(), [change for entry in export.undone for change in entry.changes])
     return export
 
 
@@ -95,22 +94,22 @@ def _upgraded(export: object) -> Record:
     return export
 
 
-def _walk(state: State, changes: Iterable[Change], shelf: Shelf) -> None:
+def _walk(state: State, changes: Iterable[Change]) -> None:
     for change in changes:
         if (change.name in state[change.section]) != (change.before is not None):
             raise _damaged(f"its log and its {change.section} disagree about {quoted(change.name)}")
         apply([change], state)
         if change.after is not None:
-            _check(state, change.section, change.name, shelf)
+            _check(state, change.section, change.name)
 
 
-def _check(state: State, section: Section, name: str, shelf: Shelf) -> None:
+def _check(state: State, section: Section, name: str) -> None:
     if len(state[section]) > limits.PIECES:
         raise InputError(f"A table holds at most {limits.PIECES:,} pieces.", "file")
     try:
         if naming.tidy(name, "piece") != name:
             raise InputError("the name has stray spaces")
-        value = read_record(section, name, state[section][name], shelf)
+        value = read_record(section, name, state[section][name])
         if section == "pieces":
             kind_of(value).card(value)
     except InputError as error:

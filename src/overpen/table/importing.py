@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
-from overpen.core.pieces import name_key
+from overpen.core.pieces import free_name, name_key
 from overpen.formats.haul import Found, Haul
 from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.reading import DESIGN
@@ -15,7 +15,7 @@ from overpen.library.kinds import CHARACTER
 from overpen.library.shelf import Library
 from overpen.table.edits import FROM, NewPiece
 from overpen.table.errors import NoSuchTable
-from overpen.table.naming import free_name, tidy
+from overpen.table.naming import tidy
 from overpen.table.table import Table
 
 

@@ -17,20 +17,33 @@ from overpen.table.records import Record, Section, State
 KIND = "kind"
 
 
+class _Unshelved:
+    """The shelf for stored records, which hold everything whole and so look nothing up."""
+
+    def find(self, kind: str, name: str) -> object:
+        raise InputError(f"A {kind} must be stored whole, and not by its name.")
+
+    def rule_file(self, name: str) -> None:
+        return None
+
+    def names(self, kind: str) -> list[str]:
+        return []
+
+
 def scene_of(state: State, shelf: Shelf) -> Scene:
     read: dict[Section, Any] = {
-        section: {name: read_record(section, name, record, shelf) for name, record in records.items()}
+        section: {name: read_record(section, name, record) for name, record in records.items()}
         for section, records in state.items()
     }
     return Scene(pieces=read["pieces"], turns=read["turns"], house_rules=read["rules"], shelf=shelf)
 
 
-def read_record(section: Section, name: str, record: Record, shelf: Shelf) -> Struct:
+def read_record(section: Section, name: str, record: Record) -> Struct:
     """A piece, a turn or a group's rules, with every value checked as if it had been typed."""
     if section == "rules":
         return from_json(record, HouseRules)
     form = find_clock(name).form if section == "turns" else find_kind(str(record.get(KIND))).form
-    filled: Struct = form.fill({key: value for key, value in record.items() if key != KIND}, shelf)
+    filled: Struct = form.fill({key: value for key, value in record.items() if key != KIND}, _Unshelved())
     return filled
 
 
@@ -45,22 +58,20 @@ def state_after(state: State, before: Scene, after: Scene) -> State:
     }
     return {
         section: {
-            name: state[section][name]
-            if old.get(name) == value
-            else _record(section, name, value, after.shelf)
+            name: state[section][name] if old.get(name) == value else _record(section, name, value)
             for name, value in new.items()
         }
         for section, (old, new) in parts.items()
     }
 
 
-def _record(section: Section, name: str, value: Struct, shelf: Shelf) -> Record:
+def _record(section: Section, name: str, value: Struct) -> Record:
     if section == "pieces":
         kind = kind_of(value)
         record = {KIND: kind.name} | values_of(kind.form, value)
     else:
         record = values_of(find_clock(name).form, value) if section == "turns" else plain(value)
-    read_record(section, name, record, shelf)  # What could not be read back must never be stored.
+    read_record(section, name, record)  # What could not be read back must never be stored.
     return record
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.pieces import Scene, Values
+from overpen.core.pieces import Scene, Values, free_name
 from overpen.core.shelf import Shelf
 from overpen.library.shelf import Library
 from overpen.table import actions, edits, exports, house_rules, turns, wording
@@ -16,7 +16,6 @@ from overpen.table.actions import Played, Seats
 from overpen.table.database import database_path, transaction
 from overpen.table.edits import Edit, NewPiece
 from overpen.table.ledger import Ledger, Summary, summaries
-from overpen.table.naming import free_name
 from overpen.table.ready_made import find_fight
 from overpen.table.records import Entry, Logged, State, differences
 from overpen.table.scenes import scene_of, state_after
@@ -67,7 +66,7 @@ class Table:
     @classmethod
     def from_export(cls, data: bytes | str, name: str | None = None, shelf: Shelf | None = None) -> Self:
         """A new table from what `export` gave, under the name that it had or another."""
-        export = exports.read(data, Library(files=False))
+        export = exports.read(data)
         with transaction(database_path(), write=True) as connection:
             ledger = Ledger.create(connection, export.name if name is None else name)
             ledger.restore(export.state(), [*export.log, *export.undone], len(export.log), export.revision)

@@ -134,4 +134,4 @@ MECH = Kind(
 
 STRIKING = Play(draw=_draw, check=_check_hit, settle=_settle, shooters=("mech",), targets=("mech",))
 SUFFERING = Play(draw=_draw, settle=_settle, shooters=("mech",), targets=("mech",))
-LOOKING = Play(draw=_draw, settle=lambda scene, _, __: scene, targets=("mech",))
+LOOKING = Play(draw=_draw, targets=("mech",))

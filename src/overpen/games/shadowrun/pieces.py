@@ -15,6 +15,7 @@ from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.games.shadowrun import wounds
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
+from overpen.games.shadowrun.pace import Reflexes
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.terms import TRACK, Vision
 
@@ -45,6 +46,9 @@ SKILLS = {
     WeaponClass.GRENADE_LAUNCHER: _LAUNCHED,
     WeaponClass.MISSILE_LAUNCHER: _LAUNCHED,
 }
+
+# Naming gear clears the bare figures that would otherwise outrank it.
+_STANDS_IN_FOR = {"weapon": ("damage",), "wearing": ("armor", "armor_grade")}
 
 Skills = FrozenMap[str, Annotated[int, Meta(ge=0, le=DICE_IN_A_POOL)]]
 Loaded = FrozenMap[str, Annotated[int, Meta(ge=0, le=NUMBER)]]
@@ -90,6 +94,12 @@ class Character(Struct, frozen=True, kw_only=True):
         return (self.quickness + self.intelligence) // 2 if self.reaction is None else self.reaction
 
     @property
+    def reflexes(self) -> Reflexes:
+        return Reflexes(
+            reaction=self.full_reaction, dice=self.initiative_dice, boxes=self.boxes, stun=self.stun
+        )
+
+    @property
     def full_pool(self) -> int:
         derived = (self.quickness + self.intelligence + self.willpower) // 2
         return derived if self.combat_pool is None else self.combat_pool
@@ -111,10 +121,11 @@ class Character(Struct, frozen=True, kw_only=True):
         return exact[0] if exact else partial[0] if len(partial) == 1 else None
 
 
-def _weapon(given: object, owner: Character, scene: Scene) -> Weapon:
+def weapon_for(given: object, owner: Character, scene: Scene) -> Weapon:
+    """A weapon that the owner carries, or else one that the user keeps."""
     if not isinstance(given, str):
         return given if isinstance(given, Weapon) else from_json(given, Weapon, "weapon")
-    found = owner.carried(given) or scene.shelf.find("weapon", given)
+    found = owner.carried(given) or CHARACTER.form.field("weapon").read(given, None, scene.shelf)
     assert isinstance(found, Weapon)
     return found
 
@@ -122,17 +133,20 @@ def _weapon(given: object, owner: Character, scene: Scene) -> Weapon:
 def _read(values: Values, character: Character | None, scene: Scene) -> Values:
     """Weapons go by name, and `loaded` and `ammo` may speak of just the one in hand."""
     owner, read = character or Character(), dict(values)
+    for gear, figures in _STANDS_IN_FOR.items():
+        if read.get(gear) is not None:
+            read = dict.fromkeys(figures) | read
     if "weapons" in read:
         listed = read["weapons"] or ()
         names = [name for name in listed.split(",") if name.strip()] if isinstance(listed, str) else listed
         if not isinstance(names, list | tuple):
             raise InputError(f"weapons must be a list of names, not {quoted(names)}.", "weapons")
-        weapons = tuple(_weapon(name, owner, scene) for name in names)
+        weapons = tuple(weapon_for(name, owner, scene) for name in names)
         in_hand = owner.weapon if owner.weapon in weapons else next(iter(weapons), None)
         owner = replace(owner, weapons=weapons, weapon=in_hand)
         read["weapons"] = [to_json(weapon) for weapon in weapons]
     if read.get("weapon") is not None:
-        owner = replace(owner, weapon=_weapon(read["weapon"], owner, scene))
+        owner = replace(owner, weapon=weapon_for(read["weapon"], owner, scene))
     if read.get("weapon") is not None or "weapons" in read:
         read["weapon"] = owner.weapon
     for name in ("loaded", "ammo"):
@@ -201,7 +215,8 @@ def _facts(character: Character) -> Iterator[tuple[str, object]]:
     yield "Body", character.body
     yield "Skill", character.skill_with(weapon)
     yield "Armor", character.armor if wearing is None or character.armor is not None else _worn(wearing)
-    yield "Weapon", _held(weapon, character) if weapon else character.damage
+    yield "Weapon", _held(weapon, character) if weapon else None
+    yield "Damage", character.damage
     yield "Also", ", ".join(_held(other, character) for other in character.weapons if other != weapon) or None
 
 
@@ -215,7 +230,7 @@ def _held(weapon: Weapon, character: Character) -> str:
     return f"{weapon} ({load})" if load else str(weapon)
 
 
-CHARACTER = Kind(
+CHARACTER: Kind[Character] = Kind(
     name="character",
     summary="A Shadowrun character, with weapons, armor, Combat Pool and wounds.",
     type=Character,

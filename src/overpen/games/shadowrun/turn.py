@@ -10,7 +10,7 @@ from overpen.core.fields import Input
 from overpen.core.limits import RATING, ROUNDS
 from overpen.core.pieces import Clock, Scene, TurnDice
 from overpen.games.shadowrun.gear import Weapon
-from overpen.games.shadowrun.pace import PASS, Reflexes, initiative, passes
+from overpen.games.shadowrun.pace import PASS, initiative, passes
 from overpen.games.shadowrun.pieces import Character
 from overpen.games.shadowrun.terms import Range
 
@@ -24,7 +24,9 @@ class Turn(Struct, frozen=True, kw_only=True):
 
 class Zone(Struct, frozen=True, kw_only=True):
     shooter: Annotated[str, Input("The character who suppresses it.")]
-    squares: Annotated[int, Input("Square metres under fire.", 1, ROUNDS)]
+    squares: Annotated[
+        int | None, Input("Square metres under fire; by default, the fewest allowed.", 1, ROUNDS, usual=True)
+    ] = None
     rounds: Annotated[
         int | None, Input("Rounds fired; by default, all that the weapon can.", 1, ROUNDS, usual=True)
     ] = None
@@ -108,11 +110,10 @@ def _new_turn(dice: TurnDice, scene: Scene) -> Scene:
         if runner.condition.down:
             dice.book("{} is down, and does not act.", name)
             continue
-        reflexes = Reflexes(
-            reaction=runner.full_reaction, dice=runner.initiative_dice, boxes=runner.boxes, stun=runner.stun
-        )
         dice.book("{} rolls initiative.", name)
-        scene = scene.change(name, initiative=min(initiative(dice.of(name), reflexes).initiative, RATING))
+        scene = scene.change(
+            name, initiative=min(initiative(dice.of(name), runner.reflexes).initiative, RATING)
+        )
     return _end_zones(dice, scene, RATING)
 
 

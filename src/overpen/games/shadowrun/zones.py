@@ -1,0 +1,105 @@
+"""A zone of suppressive fire, which stays on the table for a turn and ties up its shooter."""
+
+from msgspec.structs import replace
+
+from overpen.core.errors import InputError
+from overpen.core.limits import RATING
+from overpen.core.pieces import Card, Kind, Scene, Values
+from overpen.core.rolled import RolledDice
+from overpen.games.shadowrun.ballistics import range_band
+from overpen.games.shadowrun.guns import draw_shooter, fired, ready
+from overpen.games.shadowrun.loadout import load, rpm_of
+from overpen.games.shadowrun.pace import PASS, rate_of_fire
+from overpen.games.shadowrun.pieces import Character, weapon_for
+from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.suppress import SUPPRESS, Suppression, lay_down, squares_declared
+from overpen.games.shadowrun.terms import BANDS
+from overpen.games.shadowrun.turn import TURNS, Zone, count_of
+
+
+def draw_new_zone(scene: Scene, name: str, given: Values) -> Values:
+    """A shooter with fewer rounds left than the rate of fire fires them all."""
+    shooter = scene.every(Character)[name]
+    drawn = draw_shooter(scene, name, given)
+    weapon = given.get("weapon", shooter.weapon)
+    if weapon is None or "rpm" in given:
+        return drawn
+    rate = rate_of_fire(rpm_of(weapon, scene.rules("sr3", RULEBOOK)) or 0)
+    left = shooter.loaded.get(weapon.name, 0)
+    return drawn | {"rounds": left} if 0 < left < rate else drawn
+
+
+def draw_zone(scene: Scene, zone: Zone, given: Values) -> Values:
+    declared = {"weapon": zone.weapon} if zone.weapon else {}
+    drawn = draw_shooter(scene, zone.shooter, {**declared, **given})
+    band = None if "distance" in given else zone.range
+    return drawn | {"rounds": zone.rounds, "squares": zone.squares, "range": band}
+
+
+def declared(scene: Scene, shooter: str, fire: Suppression) -> Zone:
+    """The zone that some fire makes, if the rules allow it."""
+    dice = RolledDice(0, {})
+    rounds = lay_down(dice, fire.shooter, fire.weapon, fire.area, fire.conditions, fire.rules).rounds
+    band = range_band(dice, fire.conditions, load(dice, fire.weapon, fire.rules))
+    squares = squares_declared(fire.area, band, fire.rules)
+    zone = Zone(shooter=shooter, rounds=rounds, squares=squares, range=BANDS[band], weapon=fire.weapon.weapon)
+    turn = scene.turn(TURNS)
+    if (acting := scene.piece(turn.acting, Character)) is None:
+        # With nobody acting, it has no initiative to start on, and so lasts through the coming turn.
+        return replace(zone, until_turn=turn.turn + 2)
+    now = count_of(acting, turn)
+    if fire.rules.house_suppression:
+        return replace(zone, until_turn=turn.turn + 1, until_pass=turn.initiative_pass, until_initiative=now)
+    return replace(
+        zone, until_turn=turn.turn, until_pass=turn.initiative_pass + 1, until_initiative=now - PASS
+    )
+
+
+def opened(scene: Scene, name: str, zone: Zone) -> Scene:
+    """All of a zone's rounds are spent at the start, however many targets enter it."""
+    return fired(scene, zone.shooter, zone.weapon, zone.rounds or 0).put(name, zone)
+
+
+def _read(values: Values, zone: Zone | None, scene: Scene) -> Values:
+    if (name := values.get("shooter") or (zone and zone.shooter)) is None:
+        return values
+    name = scene.called(name, "shooter")
+    if (shooter := scene.piece(name, Character)) is None:
+        raise InputError(f"{name} is not a character, and so cannot suppress.", "shooter")
+    named = {"weapon": weapon_for(values["weapon"], shooter, scene)} if values.get("weapon") else {}
+    return {**values, "shooter": name, **named}
+
+
+def _placed(scene: Scene, name: str) -> Scene:
+    asked, scene = scene.every(Zone)[name], scene.without(name)
+    wanted = {"weapon": asked.weapon, "rounds": asked.rounds, "squares": asked.squares, "range": asked.range}
+    given = {field: value for field, value in wanted.items() if value is not None}
+    nobody = {"body": 0, "dice": 0, "rules": scene.rules("sr3", RULEBOOK)}
+    inputs = {**draw_new_zone(scene, asked.shooter, given), **given, **nobody}
+    fire = SUPPRESS.form.fill(
+        {key: inputs[key] for key in inputs if key in SUPPRESS.form.fields}, scene.shelf
+    )
+    zone = declared(scene, asked.shooter, fire)
+    if asked.until_turn:
+        zone = replace(asked, weapon=zone.weapon, rounds=zone.rounds, squares=zone.squares)
+    return opened(ready(scene, zone.shooter, zone.weapon, zone.rounds or 0), name, zone)
+
+
+def _card(zone: Zone) -> Card:
+    until = f"turn {zone.until_turn}"
+    if zone.until_initiative < RATING:
+        until += f", pass {zone.until_pass}, initiative {zone.until_initiative}"
+    facts = (("Rounds", zone.rounds), ("Squares", zone.squares), ("Range", zone.range), ("Until", until))
+    return Card(facts, status=(f"suppressed by {zone.shooter}",))
+
+
+ZONE = Kind(
+    name="zone",
+    summary="Squares that a Shadowrun character suppresses for a whole turn.",
+    type=Zone,
+    card=_card,
+    example={"shooter": "Joe", "squares": 2, "range": "medium"},
+    clock="sr3",
+    read=_read,
+    placed=_placed,
+)
