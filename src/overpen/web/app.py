@@ -1,31 +1,30 @@
 """The app: every route, behind the guard."""
 
-import mimetypes
-from pathlib import Path
-
 from litestar import Litestar
 from litestar.datastructures import State
-from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from overpen.web.api import openapi
 from overpen.web.exchange import API
 from overpen.web.guards import Access, Guard
 from overpen.web.lanes import Lanes
-from overpen.web.pages import home, lab, mech, resolve, table, table_edits
+from overpen.web.pages import assets, home, lab, mech, resolve, study, table, table_edits
 from overpen.web.refusals import refusal
+from overpen.web.studying import Studier
 
-_ROUTED = (home, resolve, table, table_edits, mech, lab, openapi)
+ROUTES = [
+    route
+    for module in (assets, home, resolve, table, table_edits, mech, lab, study, openapi)
+    for route in module.ROUTES
+]
 
 
 def create_app(access: Access) -> ASGIApp:
-    # Windows takes these from a registry that other programs change, and browsers insist on them.
-    for ending, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
-        mimetypes.add_type(media_type, ending)
-    static = create_static_files_router("/static", [Path(__file__).with_name("static")])
+    studier = Studier()
     app = Litestar(
-        [static, *(route for module in _ROUTED for route in module.ROUTES)],
-        state=State({"access": access, "lanes": Lanes()}),
+        ROUTES,
+        state=State({"access": access, "lanes": Lanes(), "studier": studier}),
+        on_shutdown=[studier.stop],
         exception_handlers={Exception: refusal, 500: refusal},
         request_max_body_size=None,  # Each route that reads a body gives body_of its limit.
         openapi_config=None,

@@ -7,7 +7,7 @@ from anyio import CapacityLimiter, move_on_after, to_process
 from litestar.exceptions import TooManyRequestsException
 
 from overpen.core import limits
-from overpen.core.errors import OverpenError
+from overpen.core.errors import InputError, OverpenError
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -28,6 +28,8 @@ class Lane:
         try:
             with move_on_after(limits.WEB_SECONDS):
                 return await to_process.run_sync(job, *args, cancellable=True, limiter=self._limiter)
+        except RecursionError:  # Pickle's limit is lower than that of JSON.
+            raise InputError("This request is nested too deeply.") from None
         finally:
             self._taken -= 1
         raise OverpenError(

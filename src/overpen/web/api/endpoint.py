@@ -57,7 +57,7 @@ class Endpoint(Struct, frozen=True, kw_only=True):
         if self.takes:
             data = read_json(await body_of(call) or b"{}")
             if isinstance(data, Mapping) and "id" in data and "id" in self.takes.__struct_fields__:
-                call.state.echo = {"id": data["id"]}
+                call.state.echo = {"id": msgspec.Raw(msgspec.json.encode(data["id"]))}
             arguments["body"] = _read_body(data, self.takes)
         return arguments
 

@@ -1,9 +1,11 @@
 """Lab: one action compared over any of its inputs."""
 
+from urllib.parse import parse_qsl
+
 from litestar import Response, get
 from litestar.exceptions import NotFoundException
 
-from overpen.games import action_names, find_action
+from overpen.games import find_action
 from overpen.web.exchange import Call, download, html, in_address, page
 from overpen.web.views import lab
 from overpen.web.views.controls import lay_out
@@ -15,8 +17,9 @@ from overpen.web.views.sent import Sent, all_as_typed
 @get("/lab", sync_to_thread=True)
 def form(request: Call) -> Response[str]:
     sent = in_address(request)
-    rolling = (name for name in action_names() if find_action(name).rolls)
-    action = find_action(sent.text("action") or next(rolling))
+    if not sent.text("action"):
+        sent = Sent.of(parse_qsl(lab.starters()[0].query))
+    action = find_action(sent.needed("action"))
     if not sent.inputs and sent.controls.keys() <= {"action"}:
         sent = Sent(all_as_typed(action.example), lab.first_axes(action))
     return page(
@@ -25,6 +28,7 @@ def form(request: Call) -> Response[str]:
         action=action,
         games=actions_by_game(),
         layout=lay_out(action.form, sent.inputs, SHELF),
+        starters=lab.starters(),
         axes=lab.AXES,
         suggestions=lab.suggestions(action),
         questions=questions(action),
@@ -39,8 +43,8 @@ async def comparison(request: Call) -> Response[str]:
 
 
 @get("/lab/comparison/{ending:str}")
-async def comparison_file(request: Call, ending: str) -> Response[bytes]:
-    if ending not in lab.FILES:
+async def comparison_file(request: Call) -> Response[bytes]:
+    if (ending := request.path_params["ending"]) not in lab.FILES:
         raise NotFoundException
     sent = in_address(request)
     action = sent.needed("action")

@@ -18,35 +18,36 @@ def choose(request: Call) -> Response[str]:
     return page(request, "actions.html", games=actions_by_game())
 
 
-@get("/resolve/{name:str}", sync_to_thread=True)
-def form(request: Call, name: str) -> Response[str]:
-    action, sent = find_action(name), in_address(request)
+@get("/resolve/{action:str}", sync_to_thread=True)
+def form(request: Call) -> Response[str]:
+    action, sent = find_action(request.path_params["action"]), in_address(request)
     typed = sent.inputs or all_as_typed(action.example)
     return page(
         request,
         "resolve.html",
         action=action,
-        siblings=actions_by_game()[name.partition(".")[0]],
+        siblings=actions_by_game()[action.name.partition(".")[0]],
         layout=lay_out(action.form, typed, SHELF),
         questions=questions(action),
         sent=sent,
     )
 
 
-@get("/resolve/{name:str}/odds")
-async def odds(request: Call, name: str) -> Response[str]:
-    return html(await request.app.state.lanes.live.run(odds_html, name, in_address(request), {}))
+@get("/resolve/{action:str}/odds")
+async def odds(request: Call) -> Response[str]:
+    action, sent = request.path_params["action"], in_address(request)
+    return html(await request.app.state.lanes.live.run(odds_html, action, sent, {}))
 
 
-@get("/resolve/{name:str}/outcome", sync_to_thread=True)
-def outcome(request: Call, name: str) -> Response[str]:
-    return html(outcome_html(name, in_address(request), {}))
+@get("/resolve/{action:str}/outcome", sync_to_thread=True)
+def outcome(request: Call) -> Response[str]:
+    return html(outcome_html(request.path_params["action"], in_address(request), {}))
 
 
 @get("/names/{kind:str}", sync_to_thread=True)
-def names(request: Call, kind: str) -> list[str]:
+def names(request: Call) -> list[str]:
     """Names from the user's shelf that are like what has been typed so far."""
-    known, typed = SHELF.names(kind), in_address(request).text("like")
+    known, typed = SHELF.names(request.path_params["kind"]), in_address(request).text("like")
     return nearest(typed, known, _SUGGESTIONS) if typed else list(known[:_SUGGESTIONS])
 
 

@@ -1,14 +1,13 @@
 """Table: the kept fights, and playing one."""
 
 from litestar import Response, get
-from msgspec.structs import asdict
 
 from overpen.core.rolled import RollNeeded
 from overpen.table import Table, fights, tables, wording
 from overpen.web.exchange import Call, download, html, in_address, page, posting
 from overpen.web.views.html import render
 from overpen.web.views.outcome import SHELF, asking, dice_in, odds_html, outcome_html, questions
-from overpen.web.views.seating import at_table, line_up, seats_for, seats_in
+from overpen.web.views.seating import at_table, deal, line_up, seats_in
 from overpen.web.views.sent import Sent
 
 _LOG_PAGE = 15
@@ -32,8 +31,7 @@ def show(request: Call) -> Response[str]:
         "table.html",
         view=view,
         seats=seats,
-        seat_of={name: seat for seat, name in asdict(seats).items()},
-        seats_for=seats_for,
+        cards=deal(view, seats),
         shot=shot,
         questions=questions(shot.action) if shot else [],
         more_log=len(view.log) + _LOG_PAGE,

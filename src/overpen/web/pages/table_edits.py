@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from litestar import Response, get
+from litestar import Response, get, post
 from msgspec import Struct
 
+from overpen.core import limits
 from overpen.core.form import Form
 from overpen.core.names import unknown
 from overpen.core.pieces import HouseRules
 from overpen.core.shelf import RULES
 from overpen.games.tabletop import find_clock, find_kind
 from overpen.table import Logged, Table, kinds
-from overpen.web.exchange import Call, in_address, page, posting, uploading
+from overpen.web.exchange import Call, body_of, html, in_address, page, posting, uploading
 from overpen.web.pages.table import table_in
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
+from overpen.web.views.imported import imported_html
 from overpen.web.views.outcome import SHELF
 from overpen.web.views.sent import Sent, address, all_as_typed
 
@@ -53,13 +55,19 @@ def restore(sent: Sent, content: bytes) -> dict[str, str]:
     return _going_to(Table.from_export(content, sent.text("table"), SHELF))
 
 
+@post("/import")
+async def import_upload(request: Call) -> Response[str]:
+    content = await body_of(request, limits.WEB_UPLOAD_BYTES)
+    return html(await request.app.state.lanes.long.run(imported_html, in_address(request), content))
+
+
 @posting("/table/delete")
 def delete(sent: Sent) -> dict[str, str]:
     table_in(sent).delete()
     return {"next": "/table"}
 
 
-@get("/table/add", sync_to_thread=True)
+@get("/table/add/editor", sync_to_thread=True)
 def adding(request: Call) -> Response[str]:
     sent = in_address(request)
     kind = find_kind(sent.text("kind") or kinds()[0].name)
@@ -74,7 +82,7 @@ def add(sent: Sent) -> str:
     return _told(table_in(sent).add(sent.needed("kind"), sent.text("piece") or "", sent.inputs))
 
 
-@get("/table/set", sync_to_thread=True)
+@get("/table/set/editor", sync_to_thread=True)
 def setting(request: Call) -> Response[str]:
     sent = in_address(request)
     piece = table_in(sent).piece(sent.needed("piece"))
@@ -92,7 +100,7 @@ def remove(sent: Sent) -> str:
     return _told(table_in(sent).remove(sent.needed("piece")))
 
 
-@get("/table/turn", sync_to_thread=True)
+@get("/table/turn/editor", sync_to_thread=True)
 def setting_turn(request: Call) -> Response[str]:
     sent = in_address(request)
     turn = _chosen("game", sent.needed("game"), {it.game: it for it in table_in(sent).view(0).turns})
@@ -105,7 +113,7 @@ def set_turn(sent: Sent) -> str:
     return _told(table_in(sent).set_turn(_changes(sent), sent.needed("game")))
 
 
-@get("/table/rules", sync_to_thread=True)
+@get("/table/rules/editor", sync_to_thread=True)
 def choosing_rules(request: Call) -> Response[str]:
     sent = in_address(request)
     rulebooks = {
@@ -127,5 +135,5 @@ def keep_rules(sent: Sent) -> str:
     return _told(table_in(sent).keep_rules(sent.needed("game"), _changes(sent)))
 
 
-ROUTES = [new, restore, delete, adding, add, setting, set_piece, remove]
+ROUTES = [new, restore, import_upload, delete, adding, add, setting, set_piece, remove]
 ROUTES += [setting_turn, set_turn, choosing_rules, keep_rules]

@@ -1,7 +1,7 @@
 // The Table page. The server draws all of it; this lines up the shot, sends changes and watches for others'.
 
 import { liveOdds, onRoll } from "./dice.js";
-import { attempt, byId, fetchText, on, swap, upload, values } from "./page.js";
+import { attempt, byId, fetchText, on, swap, values } from "./page.js";
 
 const SEATS = ["_shooter", "_target", "_cover"];
 const WATCH_EVERY = 1000;
@@ -134,16 +134,6 @@ on("submit", "form[data-edits]", (form, { submitter }) =>
     if (body.has("_changed") || submitter.value) toast(await inTurn(() => write(url, body)));
     dialog.close();
   }),
-);
-
-on("change", "#import [type=file]", (input) =>
-  attempt(input.form, () =>
-    inTurn(async () => {
-      swap(await (await upload(input)).text());
-      await draw();
-      byId("outcome").scrollIntoView();
-    }),
-  ),
 );
 
 showOdds();

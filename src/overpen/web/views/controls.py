@@ -122,7 +122,7 @@ def _control(field: Field, value: str, default: object, choices: list[str]) -> C
         options=options,
         shelf=field.about.shelf,
         required=field.required and default is None,
-        wide=bool(field.about.shelf) or (widget == "buttons" and letters > _LETTERS_IN_A_CELL),
+        wide=widget == "buttons" and letters > _LETTERS_IN_A_CELL,
     )
 
 

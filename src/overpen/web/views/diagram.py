@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from overpen.core.answer import resolve
+from overpen.core.values import from_json
 from overpen.games.battletech.events import Blow, Burst
-from overpen.games.battletech.locations import HANGS_ON, TORSOS
+from overpen.games.battletech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech import PROTECTION_NAMES
 from overpen.games.battletech.state import Points
-from overpen.games.battletech.unit import RecordSheet
+from overpen.games.battletech.unit import UNIT, RecordSheet
+from overpen.web.views.outcome import SHELF
 
 Point = tuple[int, int]
 
@@ -36,30 +41,54 @@ def _mirror(point: Point) -> Point:
     return _WIDTH - point[0], point[1]
 
 
-_SHOULDER = ((4, 122), (20, 104), (70, 104), (70, 258))
+_SHOULDER = ((0, 124), (14, 96), (70, 88), (70, 176), (64, 184), (72, 200), (72, 262))
 _ARM = Place(
-    (*_SHOULDER, (56, 272), (56, 300), (18, 300), (18, 272), (4, 258)),
-    (37, 128),
-    (37, 96),
-    ((36, 242), (106, 242)),
+    (
+        *_SHOULDER,
+        (54, 278),
+        (54, 318),
+        (44, 318),
+        (44, 296),
+        (28, 296),
+        (28, 318),
+        (18, 318),
+        (18, 278),
+        (2, 262),
+        (2, 200),
+        (8, 184),
+        (0, 176),
+    ),
+    (36, 128),
+    (36, 80),
+    ((34, 242), (110, 242)),
 )
-_FRONT_LEG = Place(
-    (*_SHOULDER, (54, 290), (54, 420), (66, 440), (4, 440), (16, 420), (4, 258)),
-    _ARM.top,
-    _ARM.vent,
-    _ARM.joint,
+_FRONT_LEG = replace(
+    _ARM, outline=(*_SHOULDER, (52, 300), (52, 416), (64, 440), (2, 440), (16, 416), (0, 262))
 )
 _SIDE = Place(
-    ((76, 84), (138, 84), (156, 102), (156, 266), (96, 266), (76, 250)),
+    ((76, 72), (134, 72), (156, 100), (156, 266), (104, 266), (76, 214)),
     (116, 128),
-    (112, 76),
-    ((124, 242), (194, 242)),
+    (108, 58),
+    ((126, 242), (194, 242)),
 )
 _LEG = Place(
-    ((90, 274), (158, 274), (158, 420), (160, 440), (72, 440), (86, 418), (82, 300)),
-    (121, 324),
-    (118, 456),
-    ((121, 310), (121, 252)),
+    (
+        (98, 272),
+        (156, 272),
+        (158, 372),
+        (150, 384),
+        (152, 418),
+        (160, 440),
+        (70, 440),
+        (76, 426),
+        (94, 416),
+        (90, 384),
+        (80, 370),
+        (84, 296),
+    ),
+    (120, 326),
+    (116, 457),
+    ((126, 312), (126, 254)),
 )
 _LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
 _RIGHT = {"RA": "LA", "FRL": "FLL", "RT": "LT", "RL": "LL", "RRL": "RLL"}
@@ -70,17 +99,19 @@ PLACES = {
     "HD": Place(
         ((180, 2), (220, 2), (236, 20), (236, 78), (226, 88), (174, 88), (164, 78), (164, 20)),
         (200, 17),
-        (268, 34),
+        (268, 22),
         ((200, 72), (200, 118)),
     ),
     "CT": Place(
-        ((162, 102), (170, 94), (230, 94), (238, 102), (238, 266), (162, 266)), (200, 128), (214, 283)
+        ((162, 102), (170, 94), (230, 94), (238, 102), (238, 262), (224, 280), (176, 280), (162, 262)),
+        (200, 128),
+        (200, 298),
     ),
     "CL": Place(
-        ((166, 290), (234, 290), (230, 420), (236, 440), (164, 440), (170, 420)),
-        (200, 324),
+        ((166, 304), (234, 304), (230, 420), (236, 440), (164, 440), (170, 420)),
+        (200, 336),
         (200, 456),
-        ((174, 312), (174, 254)),
+        ((174, 330), (174, 250)),
     ),
 }
 
@@ -139,6 +170,17 @@ def draw(
         for code, full in sheet.locations.items()
     )
     return Diagram(tuple(plates), tuple(_arrows(blows)))
+
+
+def diagram_of(values: Mapping[str, Any]) -> Diagram:
+    """A 'Mech on a table, from its piece's values. Bins that are spent are left out."""
+    sheet = resolve(UNIT, {"unit": values["unit"]}, SHELF).result
+    loaded = {
+        slot for slot, shots in values["shots_left"].items() if shots and slot not in values["slots_hit"]
+    }
+    bins = tuple(store for store in sheet.bins if Slot.at(store.location, store.slot) in loaded)
+    left = from_json(values["locations"], dict[str, Points])
+    return draw(replace(sheet, bins=bins, explosives=()), left, values["blown_off"])
 
 
 def _arrows(blows: Iterable[Blow]) -> Iterable[Arrow]:

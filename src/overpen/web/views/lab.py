@@ -1,7 +1,11 @@
-"""Comparisons for the Lab and the API. All of this but `suggestions` runs in a worker process."""
+"""Comparisons for the Lab and the API: what to ask, and the answers that worker processes give."""
 
+import tomllib
 from base64 import b64encode
+from importlib.resources import files
 from typing import Any
+
+from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.action import Action
@@ -19,6 +23,18 @@ from overpen.web.views.sent import Sent
 AXES = ("1", "2", "3")
 FILES = {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}
 _SPAN = 12
+
+
+class Starter(Struct, frozen=True):
+    """A question to start from, as the query of its address."""
+
+    title: str
+    query: str
+
+
+def starters() -> list[Starter]:
+    text = (files("overpen.web") / "questions.toml").read_text(encoding="utf-8")
+    return from_json(tomllib.loads(text)["question"], list[Starter])
 
 
 def suggestions(action: Action[Any, Any]) -> dict[str, str]:
@@ -41,6 +57,7 @@ def first_axes(action: Action[Any, Any]) -> dict[str, list[str]]:
     names = [name for name in action.example if ".." in offered[name]][:1]
     if action.rulebook and action.rulebook.names[1:]:
         names.append(RULES)
+    names = names or [name for name, values in offered.items() if values][:1]
     controls: dict[str, list[str]] = {}
     for axis, name in zip(AXES, names, strict=False):
         controls |= {f"vary{axis}": [name], f"over{axis}": [offered[name]]}

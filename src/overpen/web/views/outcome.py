@@ -31,12 +31,12 @@ class Row(Struct, frozen=True):
 def questions(action: Action[Any, Any]) -> list[str]:
     """The result fields that are plain enough to give odds for, the usual one first."""
     result: Any = action.result
-    plain = [
-        info.name
-        for info, kind, _ in declared(result)
-        if not issubclass(get_origin(kind) or kind, Mapping | Struct)
-    ]
+    plain = [info.name for info, kind, _ in declared(result) if not _is_table(get_origin(kind) or kind)]
     return list(dict.fromkeys([action.question, *plain]))
+
+
+def _is_table(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Mapping | Struct)
 
 
 def question_in(sent: Sent) -> dict[str, object]:

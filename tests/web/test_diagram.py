@@ -1,0 +1,32 @@
+from overpen.core.answer import resolve
+from overpen.games.battletech.explode import EXPLODE
+from overpen.games.battletech.locations import HANGS_ON, NAMES
+from overpen.games.battletech.unit import UNIT
+from overpen.library.shelf import Library
+from overpen.web.views.diagram import PLACES, draw
+
+
+def holder(point):
+    """The biped's location whose outline's box holds a point."""
+    x, y = point
+    for code in ("HD", "CT", "RT", "LT", "RA", "LA", "RL", "LL"):
+        across, down = zip(*PLACES[code].outline, strict=True)
+        if min(across) <= x <= max(across) and min(down) <= y <= max(down):
+            return code
+    return None
+
+
+def test_every_location_has_a_place_and_a_joint():
+    assert PLACES.keys() == NAMES.keys()
+    assert all(holder(PLACES[code].joint[1]) == inner for code, inner in HANGS_ON.items())
+
+
+def test_the_texts_example_is_drawn_with_its_numbers():
+    given = {"location": "RT", "slot": 5, "shots": 23, "locations": "RT.structure=14,RT.rear=0"}
+    blast = resolve(EXPLODE, {"unit": "Mars", "crits": False, **given}, Library())
+    diagram = draw(resolve(UNIT, {"unit": "Mars"}, Library()).result, blast.result.locations, (), blast.trace)
+    arrows = {(holder(arrow.start), holder(arrow.end)): arrow.damage for arrow in diagram.arrows}
+    assert arrows == {("RT", "RA"): 34, ("RT", "RL"): 34, ("RT", "CT"): 34, ("CT", "LT"): 4, ("CT", "HD"): 4}
+    assert {plate.code: plate.burst for plate in diagram.plates if plate.burst} == {"RT": 184}
+    assert {plate.code: plate.lost for plate in diagram.plates if plate.lost} == {"RT": 12 + 34, "RA": 4}
+    assert {plate.code for plate in diagram.plates if plate.gone} == {"RT", "RA", "RL", "CT", "HD"}

@@ -1,0 +1,151 @@
+"""What the server draws, without a browser."""
+
+import csv
+import io
+import re
+from types import SimpleNamespace
+from typing import Annotated
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import Struct
+
+from overpen import games
+from overpen.core.action import Action
+from overpen.core.fields import Input
+from overpen.games import action_names, find_action
+from overpen.table import Table, fights, kinds
+from overpen.web.app import ROUTES
+from overpen.web.views.lab import starters
+from overpen.web.views.sent import all_as_typed
+
+
+def test_every_action_has_a_control_for_every_input_and_an_outcome(client):
+    for name in action_names():
+        action = find_action(name)
+        for page in (client.get(f"/resolve/{name}"), client.get("/lab", params={"_action": name})):
+            assert set(action.form.fields) <= set(re.findall(r'name="(\w+)"', page.text))
+        outcome = client.get(f"/resolve/{name}/outcome", params=all_as_typed(action.example))
+        assert 'class="headline"' in outcome.text
+
+
+class Toss(Struct, frozen=True):
+    coins: Annotated[int, Input("Coins to toss.", 1, 9)]
+
+
+class Tossed(Struct, frozen=True):
+    pips: int
+
+
+def test_another_package_gets_a_form_and_a_broken_one_spoils_nothing(client, monkeypatch):
+    toss = Action(
+        name="fair.toss",
+        summary="Toss some coins.",
+        rule=lambda dice, toss: Tossed(dice.total("toss", toss.coins)),
+        inputs=Toss,
+        result=Tossed,
+        question="pips",
+        example={"coins": 2},
+        rolls=("toss",),
+    )
+    points = {
+        "fair.toss": SimpleNamespace(load=lambda: toss, value="fair:TOSS"),
+        "fair.broken": SimpleNamespace(load=lambda: 1 / 0, value="fair:BROKEN"),
+    }
+    monkeypatch.setattr(games, "_installed", lambda: points)
+    assert "/resolve/fair.toss" in client.get("/").text
+    assert "Coins to toss." in client.get("/resolve/fair.toss").text
+    assert "Pips: 7" in client.get("/resolve/fair.toss/outcome?coins=2&_roll=toss:3+4").text
+    assert "failed to load" in client.get("/resolve/fair.broken").json()["error"]["message"]
+
+
+def test_every_fight_and_kind_of_piece_can_be_drawn_and_edited(client):
+    table = Table.create("all")
+    for kind in kinds():
+        at = {"_table": "all", "_kind": kind.name, "_piece": kind.name}
+        assert client.get("/table/add/editor", params=at).status_code == 200
+        assert client.post("/table/add", data=at | all_as_typed(kind.example)).text.startswith("Added")
+        assert client.get("/table/set/editor", params=at).status_code == 200
+        # Whatever an editor shows reads back as the same.
+        before = table.piece(kind.name).values
+        saved = client.post("/table/set", data=at | all_as_typed(before) | {"_changed": list(before)})
+        assert saved.status_code == 200, saved.text
+        assert table.piece(kind.name).values == before
+    for fight in fights():
+        page = client.get(client.post("/table/new", data={"_fight": fight.name}).json()["next"])
+        assert page.text.count('<article class="panel card') >= len(fight.pieces)
+
+
+def test_the_labs_questions_all_have_charts(client):
+    for starter in starters():
+        page = client.get(f"/lab/comparison?{starter.query}")
+        assert 'class="chart"' in page.text, (starter.title, page.text)
+        assert "refuse" not in page.text
+
+
+def test_a_comparison_downloads(client):
+    query = "_action=cs.attack&dv=5&rating=5&_vary1=pool&_over1=6..7&_of=success"
+    rows = list(
+        csv.reader(io.StringIO(client.get(f"/lab/comparison/csv?{query}").content.decode("utf-8-sig")))
+    )
+    assert [float(row[1]) for row in rows[1:]] == pytest.approx([1 / 3, 5 / 9])
+    assert client.get(f"/lab/comparison/png?{query}").content.startswith(b"\x89PNG")
+    assert client.get(f"/lab/comparison/exe?{query}").status_code == 404
+    assert client.get(f"/lab/comparison?{query}&_vary2=ap&_over2=lots").json()["error"]["field"] == "over2"
+
+
+def test_gear_is_imported_and_then_suggested(client):
+    sheet = b"name;damage\nZephyr Holdout;4L\nBroken;\n"
+    account = client.post("/import", params={"_file": "guns.csv"}, content=sheet).text
+    assert "Read 1 weapon from guns.csv and skipped 1 row." in account
+    assert client.get("/names/weapon", params={"_like": "zeph"}).json()[0] == "Zephyr Holdout"
+
+
+def test_a_table_downloads_and_opens_again(client):
+    Table.start("cs")
+    saved = client.get("/table/export", params={"_table": "heist"})
+    assert client.post("/table/restore", content=saved.content).status_code == 400
+    assert client.post("/table/restore?_table=again", content=saved.content).status_code == 200
+    assert Table("again").view().pieces == Table("heist").view().pieces
+    assert client.get("/table/markdown", params={"_table": "heist"}).text.startswith("# heist")
+
+
+_NAMES = ["_table", "_action", "_target", "_shooter", "_piece", "_kind", "_game", "_log", "_seed", "_roll"]
+_NAMES += ["_ask", "_of", "_repeat", "_until", "_revision", "_changed", "_like"]
+_NAMES += ["unit", "location", "slot", "rules", "rating", "pool"]
+_VALUES = [
+    "heist",
+    "door",
+    "Brick",
+    "cs",
+    "cs.attack",
+    "Mars",
+    "RT",
+    "5",
+    "-1",
+    "9" * 25,
+    "{",
+    "[1]",
+    "\0",
+    "é:",
+]
+
+
+def test_no_address_or_form_is_a_server_error(client):
+    Table.start("cs")
+    pages = [
+        (method, re.sub(r"{.*?}", "cs.attack", path))
+        for route in ROUTES
+        for path in route.paths
+        for method in route.http_methods
+        if not path.startswith(("/api", "/lab/study/start", "/table/delete"))
+    ]
+
+    @settings(max_examples=300)
+    @given(st.sampled_from(sorted(pages)), st.dictionaries(st.sampled_from(_NAMES), st.sampled_from(_VALUES)))
+    def answers(page, values):
+        values = {"_table": "heist"} | values
+        assert client.request(*page, params=values, data=values).status_code < 500
+
+    answers()
