@@ -35,6 +35,8 @@ def as_text(value: object) -> str:
         return tidy(", ".join(value))
     if isinstance(value, list | dict):
         return "(a list)" if value else ""
+    if isinstance(value, float):
+        return f"{value:.12g}"
     return "" if value is None else tidy(str(value))
 
 

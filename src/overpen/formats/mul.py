@@ -16,7 +16,7 @@ from overpen.formats.nested import read_xml
 from overpen.formats.text import tidy
 from overpen.games.battletech.design import Design
 from overpen.games.battletech.gear import Gear, glossary
-from overpen.games.battletech.locations import LAYOUTS, NAMES, Location, Slot
+from overpen.games.battletech.locations import LAYOUTS, NAMES, TORSOS, Location, Slot, slots_in
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.state import HITS_THAT_KILL, Condition, PointsGiven
 
@@ -71,6 +71,7 @@ class _Record:
         self.slots = {location: list(section.slots) for location, section in design.locations.items()}
         self.points: dict[Location, PointsGiven] = {}
         self.shots: dict[Slot, int] = {}
+        self.seen: set[Slot] = set()
         self.hit: set[Slot] = set()
         self.plates_hit: set[Slot] = set()
         self.blown_off: set[Location] = set()
@@ -114,7 +115,7 @@ class _Record:
             points.setdefault(layer, self._points(armor, location, layer))
         if points:
             self.points[location] = PointsGiven(**points)
-        if element.find("blownoff") is not None:
+        if element.find("blownoff") is not None and location not in TORSOS:
             self.blown_off.add(location)
         if element.find("breached") is not None:
             self.notes.append(f"Its {NAMES[location]} is breached, which Overpen does not track.")
@@ -132,41 +133,48 @@ class _Record:
         return min(left, full)
 
     def _slot(self, element: Element, location: str) -> None:
-        number = _number(element, "index", len(self.slots[location]), low=1)
-        if "shots" in element.attrib and fold(element.get("shots", "")) != "na":
-            number = self._load(element, location, number)
-        slot, gear = Slot.at(location, number), _gear(self.slots[location][number - 1])
+        listed = _gear(element.get("type", "")[: limits.TEXT_CHARACTERS])
+        has_shots = fold(element.get("shots", "na")) != "na"
+        stated = _number(element, "index", slots_in(location), low=1)
+        if (number := self._placed(listed, has_shots, location, stated)) is None:
+            self.notes.append(
+                f"Its design has no place for {listed.name} at {location}{stated}: it is left out."
+            )
+            return
+        slot = Slot.at(location, number)
+        self.seen.add(slot)
+        if has_shots:
+            self._load(slot, listed, _number(element, "shots", limits.MECH_POINTS))
         if _is(element, "ishit") or _is(element, "isdestroyed"):
-            if gear.kind in ("filler", "case", "case2"):
-                self.notes.append(f"The hit on {slot} is left out: its design has nothing there to hit.")
-            else:
-                self.hit.add(slot)
-        if gear.armored and _is(element, "armorhit"):
+            self.hit.add(slot)
+        if _is(element, "armorhit"):
             self.plates_hit.add(slot)
 
-    def _load(self, element: Element, location: str, number: int) -> int:
-        """Load a bin, and give its number: a design's slots move a little between MegaMek's releases."""
-        held = self.slots[location]
-        listed = element.get("type", "")[: limits.TEXT_CHARACTERS]
-        bins = [at for at, name in enumerate(held, 1) if _gear(name).bins]
-        free = [at for at in bins if Slot.at(location, at) not in self.shots]
-        alike = [at for at in free if _loads(_gear(held[at - 1])) == _loads(_gear(listed))]
-        if number not in free and not alike:
-            self.notes.append(f"Its design has no bin at {location}{number}, so {listed} is left out.")
-            return number
-        number = number if number in free else alike[0]
-        slot, built, loaded = Slot.at(location, number), _gear(held[number - 1]), _gear(listed)
-        if len(built.bins) == 1 and loaded.bins and fold(listed) != fold(built.name):
-            if loaded.bins[0].known:
-                held[number - 1], built = listed + " (armored)" * built.armored, loaded
+    def _placed(self, listed: Gear, has_shots: bool, location: str, stated: int) -> int | None:
+        """The slot that the list means: a design's slots move between MegaMek's releases."""
+        held = {at: _gear(name) for at, name in enumerate(self.slots[location], 1)}
+        free = [at for at in held if Slot.at(location, at) not in self.seen]
+        free.sort(key=lambda at: at != stated)
+        same = [at for at in free if fold(held[at].name) == fold(listed.name)]
+        alike = [at for at in free if listed.bins and _loads(held[at]) == _loads(listed)]
+        as_stated = [at for at in free if at == stated and (held[at].bins or not has_shots)]
+        return next(iter(same + alike + as_stated), None)
+
+    def _load(self, slot: Slot, listed: Gear, shots: int) -> None:
+        """A list may load a bin with another munition than its design has."""
+        held = self.slots[slot.location]
+        built = _gear(held[slot.number - 1])
+        if len(built.bins) == 1 and fold(listed.name) != fold(built.name):
+            if listed.bins and listed.bins[0].known:
+                held[slot.number - 1], built = listed.name + " (armored)" * built.armored, listed
             else:
-                self.notes.append(f"{listed} is not known, so {slot} holds its design's {built.name}.")
-        shots, full = _number(element, "shots", limits.MECH_POINTS), sum(bin_.shots for bin_ in built.bins)
+                self.notes.append(f"{listed.name} is not known, so {slot} holds its design's {built.name}.")
+        full = sum(bin_.shots for bin_ in built.bins)
         if shots > full > 0:
             self.notes.append(f"{slot} lists {shots} shots, but holds at most {full}.")
-        # A superheavy's slot holds two bins, and the list speaks only of the first.
-        self.shots[slot] = min(shots + sum(bin_.shots for bin_ in built.bins[1:]), full or shots)
-        return number
+        if built.bins:
+            # A superheavy's slot holds two bins, and the list speaks only of the first.
+            self.shots[slot] = min(shots + sum(bin_.shots for bin_ in built.bins[1:]), full or shots)
 
 
 def _gear(name: str) -> Gear:

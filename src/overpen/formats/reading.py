@@ -37,6 +37,7 @@ _NOT_READ = {
 _SNIFFED = 4_000
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 _RULE_SECTION = re.compile(rf"(?im)^[ \t]*\[[ \t]*({'|'.join(SECTIONS)})[ \t]*[].]")
+_JSON_START = re.compile(r'\{|\[\s*([][{"\u201c0-9]|\Z)')
 _MTF_LINE = re.compile(r"(?im)^[ \t]*(config|mass)[ \t]*:")
 
 
@@ -58,13 +59,13 @@ def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None
     start = text.lstrip()[:_SNIFFED]
     if not start:
         raise InputError("It is empty.")
-    if _BINARY.search(start):
+    if len(_BINARY.findall(start)) > 1 + len(start) // 100:
         raise InputError("It is not text or a workbook. CSV, TSV, XLSX, JSON, TOML, .mul or .mtf would do.")
     if path.suffix.casefold() == ".toml" or _RULE_SECTION.search(start):
         return _only("a rule set", RULES, read_rule_file(text, path.stem, known.shelf))
     if start.startswith("<"):
         return read_mul(text, known.find_design)
-    if re.match(r'\{|\[\s*([][{"\u201c0-9]|\Z)', start):
+    if (path.suffix.casefold() == ".json" and start.startswith(("/", "`"))) or _JSON_START.match(start):
         return _read_json(read_json(text), path.stem, known, kind)
     if path.suffix.casefold() == ".mtf" or len(_MTF_LINE.findall(start)) > 1:
         return _only("a 'Mech design", DESIGN, read_mtf(data, "It"))
@@ -98,7 +99,7 @@ def _read_json(data: object, title: str, known: Known, kind: str | None) -> Haul
     if is_saved_character(document):
         return read_saved_character(document, title)
     if is_actor(document):
-        return read_actor(document)
+        return read_actor(document, title)
     if "pieces" in document and "log" in document:
         raise InputError("It is an exported table. Open it with `overpen table import`.")
     haul = Haul("a catalogue")

@@ -8,10 +8,11 @@ from pathlib import PureWindowsPath
 from overpen.core import limits
 from overpen.core.names import plain_dashes
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # Zero-width marks, direction overrides and lone surrogates: unseen, or not text at all.
 _UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
 _QUOTES_AND_SPACES = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f", "''\"\"  ")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z])[\xc0-\xff]{4,}")
 
 
@@ -30,7 +31,7 @@ def _unicode_encoding(data: bytes) -> str:
         return "utf-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    if 0 in data[:2]:
+    if 0 in data[:2] and data[:16].count(0) > 1:
         return "utf-16-le" if data[0] else "utf-16-be"
     return "utf-8"
 
@@ -48,13 +49,13 @@ def plain_typing(text: str) -> str:
 def tidy(text: str) -> str:
     """One line with single spaces, plain dashes and quotes, and nothing that a terminal would obey."""
     if not (text.isascii() and text.isprintable()):
-        text = _CONTROLS.sub(" ", plain_typing(text))
+        text = _CONTROLS.sub(" ", unicodedata.normalize("NFC", plain_typing(text))).translate(_FULL_WIDTH)
     return " ".join(text.split())
 
 
 def same_name(name: str) -> str:
     """What two names share if they are one. Unlike `fold`, it tells `586 4"` from `586 4"+`."""
-    return unicodedata.normalize("NFC", tidy(name)).casefold()
+    return tidy(name).casefold()
 
 
 def base_name(file_name: str) -> str:

@@ -40,7 +40,8 @@ class Database(Struct, frozen=True):
                 self._begin(connection, path, write)
                 yield connection
                 connection.execute("COMMIT")
-        except (sqlite3.DatabaseError, Damaged) as error:
+        # SQLite quotes a damaged schema in its message, which Python may then fail to decode.
+        except (sqlite3.DatabaseError, UnicodeDecodeError, Damaged) as error:
             raise self._explained(error, path) from error
 
     def _begin(self, connection: sqlite3.Connection, path: Path, write: bool) -> None:

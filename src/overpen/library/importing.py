@@ -1,5 +1,7 @@
 """Reads a file, keeps what is in it, and accounts for every row."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from overpen.core import limits
@@ -23,7 +25,7 @@ from overpen.library.shelf import Library
 def read_import(file_name: str, data: bytes, *, kind: str | None = None, name: str | None = None) -> Haul:
     """What a file holds, with its one character, table or rule set under `name` if that is given."""
     kind = kind and kind_named(kind)
-    known = Known(Library(files=False), lookup.calibres(), _find_design)
+    known = Known(Library(files=False), lookup.calibres(), cache(_find_design))
     try:
         haul = read_file(file_name, data, known, kind if kind in LAYOUTS else None)
         if name is not None:

@@ -15,7 +15,7 @@ _COMPENSATION = re.compile(
     r"gas[ -]?vent ?\(?(?P<vent>[0-9]|iv|i{1,3})\b(?:\)? ?\([0-9] ?rc)?"
     r"|(?<![0-9])(?P<before>[0-9]) ?(?:points? )?(?:rc|(?:recoil )?comp)\b"
     r"|\bcomp(?:ensation)? ?\(?(?P<after>[0-9])\b"
-    r"|shock pads?(?! ?\()"
+    r"|shock pads?\b(?! ?\()"
 )
 _MAGNIFICATION = re.compile(r"(?:\bmag:|\bmagnifi?cation|\bscope) ?\(?([1-3])\b|level ([1-3]) scope")
 

@@ -22,6 +22,8 @@ def read_armor(row: Row, _: object) -> Armor:
     ratings = _split_ratings(row)
     if not any(ratings.cells.get(key) for key in ("ballistic", "impact")):
         raise row.fault("ballistic", "a rating such as 5")
+    if not ratings.text("ballistic") and ratings.cells["ballistic"] != "-":
+        row.notes.append("It has no ballistic rating, so that is taken as 0.")
     plus = any(ratings.text(key).startswith("+") for key in ("ballistic", "impact"))
     # A spreadsheet drops the plus sign of a helmet's +1.
     by_name = bool(re.search(r"\b(helmet|hardhat|shield)\b", name.casefold()))

@@ -27,15 +27,15 @@ _BY_RANGES = {("5", "50"): "light pistol", ("5", "60"): "heavy pistol", ("10", "
 
 
 def is_actor(actor: Node) -> bool:
-    return "system" in actor and "name" in actor and "items" in actor
+    return isinstance(actor["system"].value, dict) and ("type" in actor or "items" in actor)
 
 
-def read_actor(actor: Node) -> Haul:
+def read_actor(actor: Node, unnamed: str) -> Haul:
     if "base" not in actor["system"]["body"] or "base" not in actor["system"]["quickness"]:
         what = f"a {quoted(actor['type'].text)} of the system {quoted(actor['_stats']['systemId'].text)}"
-        raise InputError(f"It is a Foundry actor, but {what}. A character or NPC of sr2e would do.")
+        raise InputError(f"It is from Foundry, but is {what}. A character or NPC of sr2e would do.")
     haul = Haul("a Foundry sr2e actor")
-    draft = Draft(actor["name"].text, haul)
+    draft = Draft(actor["name"].text or unnamed, haul)
     _attributes(actor, draft)
     for place, item in actor["items"].rows():
         try:

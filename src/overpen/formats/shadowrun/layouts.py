@@ -105,7 +105,7 @@ CALIBRE = Layout(
         "velocity controlled": "vc subsonic",
         "ammo": "attack attack-type ammo-type",
     },
-    needs=(("name",), ("damage", "penetration")),
+    needs=(("name",), ("penetration", "damage")),
     read=weapons.read_calibre,
     write=weapons.calibre_cells,
 )

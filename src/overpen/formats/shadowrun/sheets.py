@@ -12,9 +12,9 @@ from overpen.formats.grids import Grid, Line
 from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known, layout_for
 from overpen.formats.shadowrun.weapons import Calibres
-from overpen.formats.text import same_name
 
 _MOST_LISTED = 12
+_SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 
 
 class Listing(Struct):
@@ -90,6 +90,8 @@ def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> Itera
         try:
             if _first(line).startswith(("# ", "//")):
                 raise InputError("It is a comment.")
+            if fold(_first(line)) in _SUMS:
+                raise InputError("It sums up the rows above it.")
             yield header.row(line, part)
         except InputError as error:
             haul.skip([Place(line.number, part)], _first(line), error)
@@ -152,7 +154,7 @@ def _read_tables(listing: Listing, haul: Haul) -> None:
     name = listing.title
     for row in listing.rows:
         name = row.text("table") or name  # People name a table on its first row alone.
-        tables[names.setdefault(same_name(name), name)].append(row)
+        tables[names.setdefault(fold(name), name)].append(row)
     for name, rows in tables.items():
         _read_table(listing.layout, name, rows, haul)
 

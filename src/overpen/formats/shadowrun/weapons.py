@@ -11,6 +11,7 @@ from overpen.formats.shadowrun.accessories import fittings_in
 from overpen.formats.shadowrun.classes import Ranges, class_named, class_tagged, split_tag
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Calibre, Device, Mode, Weapon, WeaponClass
+from overpen.games.shadowrun.rules import RULEBOOK
 
 Calibres = Mapping[str, Calibre]
 """The calibres that a row may name, by their folded names."""
@@ -67,6 +68,11 @@ def read_calibre(row: Row, _: Calibres) -> Calibre:
     )
     if calibre == Calibre(name=name):
         raise InputError("It has neither a damage code nor a penetration.")
+    if calibre.ammo:
+        try:
+            RULEBOOK.built_in().loads.key_for(calibre.ammo, "built-in kind of ammunition")
+        except InputError as error:
+            row.notes.append(f"It fires only under a rule set that adds its ammo. {error}")
     return calibre
 
 
@@ -194,7 +200,7 @@ def _ranges(row: Row) -> Ranges | None:
     """The top of each band, from `5/20/40/60` or `0-5, 6-20, 21-40, 41-60`."""
     if not (text := row.text("ranges")):
         return None
-    bands = re.findall(r"(?:[0-9]+ ?- ?)?([0-9]{1,9})", text)
+    bands = re.findall(r"(?:[0-9]{1,9} ?- ?)?([0-9]{1,9})", re.sub(r"\.0\b", "", text))
     tops = [int(top) for top in bands]
     if len(tops) != 4 or tops != sorted(tops) or tops[0] < 1:
         raise row.fault("ranges", "four rising distances such as 5/20/40/60")

@@ -1,0 +1,203 @@
+import pytest
+
+from overpen.formats.shadowrun.accessories import fittings_in
+from overpen.games.shadowrun.gear import Calibre, Covered, HitLocation
+
+
+@pytest.fixture
+def row(read):
+    """The thing in a one-row table and the notes on it, or the reason that it was skipped."""
+
+    def row(**cells):
+        haul = read("\t".join(cells) + "\n" + "\t".join(cells.values()))
+        return (haul.found[0].thing, " ".join(haul.found[0].notes)) if haul.found else haul.skipped[0].reason
+
+    return row
+
+
+@pytest.mark.parametrize(
+    ("typed", "damage", "shot", "noted"),
+    [
+        ("10S/10D(f)", "10S", "10D(f)", False),
+        ("9S (f)", "9S(f)", None, False),
+        ("10s stun", "10S Stun", None, False),
+        ("7M (-2)", "7M-2", None, False),
+        ("8M+5", "8M5", None, False),
+        ("9M/7M", "9M", None, True),
+        ("9M[9S]", "9M", None, True),
+        ("10M + Special", "10M", None, True),
+    ],
+)
+def test_damage_codes(row, typed, damage, shot, noted):
+    gun, notes = row(name="Gun", damage=typed)
+    assert (gun.damage, gun.shot_damage, bool(notes)) == (damage, shot, noted)
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        ({"damage": "(Grenade)"}, "no code of its own"),
+        ({"damage": "3M to 15M"}, "one code such as 9M"),
+        ({"damage": "(STR+2)M"}, "depends on Strength"),
+        ({"mode": "8S stun", "damage": "1"}, "the damage code is under modes"),
+        ({"mode": "50", "damage": "25000"}, "shifted"),
+        ({"damage": "9M-1", "penetration": "2"}, "disagree"),
+        ({"damage": "9M", "penetration": "1.5"}, "a whole number"),
+        ({"damage": "9M", "silenced": "perhaps"}, "yes or no"),
+        ({"damage": "9M", "ranges": "5/20/10/60"}, "four rising"),
+        ({"calibre": "unheard of"}, "Import that first"),
+    ],
+)
+def test_a_weapon_that_cannot_be_read_is_skipped_with_the_reason(row, cells, reason):
+    assert reason in row(name="Gun", **cells)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rounds"),
+    [
+        ("15(c)", 15),
+        ("30(50)(c)", 30),
+        ("belt/50(c)", 50),
+        ("Belt", None),
+        ("2x 7(m)", 14),
+        ("100 drum", 100),
+    ],
+)
+def test_magazines(row, typed, rounds):
+    assert row(name="Gun", damage="9M", ammunition=typed)[0].magazine == rounds
+
+
+@pytest.mark.parametrize(("typed", "rpm"), [("60", 1200), ("850", 850), ("200 rpm", 200), ("SA/FA", None)])
+def test_rate_of_fire_is_by_the_turn_unless_it_cannot_be(row, typed, rpm):
+    assert row(name="Gun", damage="9M", rof=typed)[0].rpm == rpm
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "magazine", "expected"),
+    [
+        ("Colt (HPist)", "SA", "8", ("Colt", "heavy-pistol", None)),
+        ("Colt (lhop) 3", "SA", "8", ("Colt", "hold-out-pistol", (3, 8, 15, 25))),
+        ("Big .44 (SMG)", "SS", "6(cyl)", ("Big .44", "heavy-pistol", (10, 40, 80, 150))),
+        ("Deer gun (MMG)", "SS", "4(m)", ("Deer gun", "sporting-rifle", (80, 250, 750, 1200))),
+        ("Battle rifle (LMG)", "SA/FA", "20(c)", ("Battle rifle", "assault-rifle", (75, 200, 400, 800))),
+        ("Saw (LMG)", "FA", "Belt", ("Saw", "lmg", None)),
+        ("Colt (Gold)", "SA", "8", ("Colt (Gold)", None, None)),
+    ],
+)
+def test_a_tag_gives_the_class_or_only_its_ranges(row, name, mode, magazine, expected):
+    gun, _ = row(name=name, damage="9M", mode=mode, ammunition=magazine)
+    assert (gun.name, gun.weapon_class, gun.ranges) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("Gas Vent (2)", 2),
+        ("Gas Vent II(2RC), Fold Stock(1RC)", 3),
+        ("gas vent 3, Shock Pads", 4),
+        ("Shock Pads(1RC)", 1),
+        ("Gas Vent III(3RC) Tripod(6RC)", 3),
+        ("RC(6)[Gas Vent III, Foregrip and Stock]", 6),
+        ("Forgrip -1 RC", 1),
+        ("barrel porting (+1 recoil comp)", 1),
+        ("+3 recoil", 0),
+        ("can use .38 special ammo at 5M and (LPist) and (+1 recoil comp)", 0),
+    ],
+)
+def test_recoil_compensation_in_free_text(text, points):
+    assert fittings_in(text).recoil_comp == points
+
+
+def test_a_fitting_that_a_gun_lacks_is_not_read():
+    assert fittings_in("Can't take int. smartlink, Laser Sight").device == "laser"
+    assert fittings_in("Smartlink-2, Laser Sight").device == "smartlink"
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"ballistic": "-", "impact": "+1"}, (0, 1, True)),
+        ({"ballistic": "1,5", "impact": ".5"}, (1, 0, False)),
+        ({"rating": "5/3 (Ballistic/Impact)"}, (5, 3, False)),
+        ({"rating": "Ballistic 5, Impact 3"}, (5, 3, False)),
+        ({"B/I": "+1/+2"}, (1, 2, True)),
+    ],
+)
+def test_armor_ratings(row, cells, expected):
+    armor, _ = row(name="Piece", **cells)
+    assert (armor.ballistic, armor.impact, armor.adds, armor.grade) == (*expected, None)
+
+
+def test_a_rounded_rating_is_noted_and_an_unknown_one_skipped(row):
+    assert "1.5 is rounded down to 1" in row(name="Vest", ballistic="1.5")[1]
+    assert "'varies'" in row(name="Set", ballistic="varies")
+
+
+def test_calibres(read):
+    haul = read("Caliber,Damage,Pen,VC\n9mm,6M+1,,\n9mm VC,5M,2,\n.45,,3,x\nblank,,,\n")
+    assert haul.things("calibre") == [
+        Calibre(name="9mm", damage="6M", penetration=1),
+        Calibre(name="9mm VC", damage="5M", penetration=2, velocity_controlled=True),
+        Calibre(name=".45", penetration=3, velocity_controlled=True),
+    ]
+    assert [row.name for row in haul.skipped] == ["blank"]
+
+
+def test_columns_that_suit_weapons_and_calibres_alike_are_settled_by_name_or_kind(read):
+    table = "Name,Damage,Penetration\n9mm,6M,1\n"
+    assert read(table).found[0].kind == "weapon"
+    assert read(table, "calibres.csv").found[0].kind == "calibre"
+    assert read(table, kind="calibres").found[0].kind == "calibre"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "mp"),
+    [
+        ("Bone Lace, Plastic", "bone-lacing", None),
+        ("Obv. CyberArm", "obvious-limb", None),
+        ("Pair Syn Cyb Legs", "synthetic-limb", None),
+        ("Obv. CyberSkull", "other", None),
+        ("Kid Stealth Leg", "other", None),
+        ("Memory (30 Mps)", "memory", 30),
+    ],
+)
+def test_cyberware_is_of_the_kind_that_its_name_says(row, name, kind, mp):
+    implant, _ = row(name=name, esscost="0,25", cost="1,000")
+    assert (implant.kind, implant.mp, implant.essence, implant.nuyen) == (kind, mp, 0.25, 1000)
+
+
+def test_hit_locations_make_one_table_named_after_the_file(read):
+    (table,) = read("2d6,Location,Levels\n2 to 4,Head,+1\n5-11,Body,\n12,Foot,-1\n", "ours.csv").things(
+        "hit-locations"
+    )
+    assert (table.name, table.dice, table.sides) == ("ours", 2, 6)
+    assert table.rows == (
+        HitLocation("Head", 2, 4, 0, 1),
+        HitLocation("Body", 5, 11),
+        HitLocation("Foot", 12, 12, 0, -1),
+    )
+
+
+@pytest.mark.parametrize(
+    ("last", "reason"), [("11-Dec,Foot", "not kept until row 3"), ("12,Foot", "no row for 11")]
+)
+def test_a_table_with_a_bad_or_missing_row_is_not_kept(read, last, reason):
+    haul = read(f"Roll,Location\n2-10,Body\n{last}\n")
+    assert (haul.found, len(haul.skipped)) == ([], 2)
+    assert reason in haul.skipped[0].reason
+
+
+def test_coverage(read):
+    haul = read('Armor,Covers,Coverage %,Ballistic\nany,"torso, arm",50%,\nHelm,head,,4\nVest,leg,,\n')
+    assert haul.things("coverage")[0].rows == (
+        Covered(location="torso", percent=50),
+        Covered(location="arm", percent=50),
+        Covered(armor="Helm", location="head", ballistic=4),
+        Covered(armor="Vest", location="leg"),
+    )
+
+
+def test_a_repeat_is_skipped_and_namesakes_are_told_apart(read):
+    haul = read("Name,Damage,Magazine\nColt,9M,6\nCOLT,9M,6\nColt,8M,6\nUzi,6M,24\nUzi,6M,32\n")
+    assert [gun.name for gun in haul.things("weapon")] == ["Colt (9M)", "Colt (8M)", "Uzi (1)", "Uzi (2)"]
+    assert [(row.place.row, row.reason) for row in haul.skipped] == [(3, "It repeats row 2.")]

@@ -1,0 +1,170 @@
+"""A table as people save it reads like a clean one, and every row is accounted for."""
+
+import io
+import zipfile
+from datetime import date
+
+import pytest
+from openpyxl import Workbook
+
+from overpen.core import limits
+from overpen.core.errors import InputError
+
+CLEAN = "Name,Damage,Penetration,Modes,RPM\nMüller K-9,9M,-1,SA,\nVespa,7M,2,SA/FA,1200\n"
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def reasons(haul):
+    return {row.place.row: row.reason for row in haul.skipped}
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";").replace("-1", "-1,0").replace("1200", "1.200"),
+    "tabs in UTF-16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "code page": CLEAN.replace("-", "\N{EN DASH}").encode("cp1252"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "old Mac lines": CLEAN.replace("\n", "\r"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "Guns, of the; Friday game\n\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "case": CLEAN.replace("Name,Damage", "NAME,damage").replace("9M", "9m").replace("SA", "sa"),
+    "spaces": CLEAN.replace(",", " ,\u00a0 ").replace("9M", "9 M"),
+    "minus sign": CLEAN.replace("-1", "\N{MINUS SIGN}1").replace(",2,", ",+2,"),
+    "quotes": "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.splitlines()),
+    "other headings": CLEAN.replace("Name,Damage,Penetration,Modes,RPM", "Weapon,Dmg,Pen.,Mode,RoF (rpm)"),
+    "header again": CLEAN.replace("Vespa", CLEAN.splitlines()[0] + "\nVespa"),
+    "workbook": workbook(
+        Guns=[["Our guns"], [], ["Name", "Damage", "Pen", "Modes", "RPM"]]
+        + [["Müller K-9", "9M", -1.0, "SA"], [], ["Vespa", "7M", "2", "SA/FA", 1200]],
+        Empty=[],
+    ),
+    "JSON": '[{"Name": "Müller K-9", "Damage": "9M", "Pen": -1, "Mode": "SA"},'
+    '{"name": "Vespa", "damage": "7M2", "modes": ["SA", "FA"], "rpm": 1200.0}]',
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, way):
+    haul = read(SAVED[way], "export.dat")
+    assert [(gun.name, gun.damage, gun.modes, gun.rpm) for gun in haul.things("weapon")] == [
+        ("Müller K-9", "9M-1", ("single",), None),
+        ("Vespa", "7M2", ("single", "auto"), 1200),
+    ]
+    assert haul.skipped == []
+
+
+def test_rows_have_the_numbers_that_the_user_sees(read):
+    haul = read('Guns\n\nName,Damage,Notes\nA,9M,"two\nlines"\n\nB,lots\nTotal,\n# end of list')
+    assert reasons(haul) == {
+        7: "Its damage is 'lots', where one code such as 9M would do.",
+        8: "It sums up the rows above it.",
+        9: "It is a comment.",
+    }
+    assert haul.notes == [
+        "Row 1 is above the header, and taken for a title.",
+        "Columns that are not used: Notes.",
+    ]
+
+
+def test_a_stray_quote_spoils_only_its_own_row(read):
+    haul = read('Name,Damage\n"Broken,9M\nColt 4" barrel,8M\n"Ghost" gun,7M\nLast,6M\n')
+    assert [gun.damage for gun in haul.things("weapon")] == ["8M", "7M", "6M"]
+    assert list(reasons(haul)) == [2]
+
+
+def test_a_decimal_comma_among_commas_is_reported_and_not_misread(read):
+    assert "4 cells under 3 headings" in reasons(read("Name,Ballistic,Impact\nVest,1,5,2\n"))[2]
+
+
+def test_a_number_that_reads_two_ways_is_reported(read):
+    assert "may be 1 or 1000" in reasons(read("Name;Damage;Magazine\nMinigun;7S;1.000\n"))[2]
+
+
+def test_tables_may_stand_one_under_another(read):
+    haul = read("Name,Damage\nColt,9M\n\nArmor,Ballistic,Impact\nVest,2,1\n")
+    assert [(found.kind, found.thing.name) for found in haul.found] == [("weapon", "Colt"), ("armor", "Vest")]
+
+
+def test_each_sheet_of_a_workbook_is_read_or_reported(read):
+    haul = read(
+        workbook(
+            Guns=[["Name", "Calibre"], ["Colt", "10mm"]],
+            Calibres=[["Name", "Damage", "Penetration"], ["10mm", "8M", 1]],
+            Plans=[["Rob the bank"]],
+        )
+    )
+    assert [(gun.name, gun.damage) for gun in haul.things("weapon")] == [("Colt", "8M")]
+    assert [str(row.place) for row in haul.skipped] == ["Plans, row 1"]
+
+
+def test_a_spreadsheets_dates_and_unsaved_formulas_are_named(read):
+    haul = read(workbook(Armor=[["Name", "Rating"], ["Jacket", date(2024, 5, 3)], ["Vest", "=1+1"]]))
+    assert "made a date of it" in reasons(haul)[2]
+    assert "Formulas are not worked out" in reasons(haul)[3]
+
+
+def zipped(name, contents):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, contents)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (b" \r\n", "It is empty"),
+        (b"Name,Damage\n", "no rows under it"),
+        (b"Colt,9M\n", "no header that Overpen knows; row 1 is 'Colt, 9M'"),
+        (b"Name,Damage,DAMAGE\nColt,9M,8M\n", "two columns called"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"),
+        (bytes(range(256)), "not text or a workbook"),
+        (b"PK\x03\x04 cut short", "damaged workbook"),
+        (zipped("content.xml", ""), "no .xlsx workbook"),
+        (zipped("Atlas.mtf", ""), "overpen catalogue add"),
+        (b'[{"Name": "Colt",\n}]', "broken at line 2"),
+        (b'{"weather": "rain"}', "holds no gear"),
+        (b"[" * 100_000, "nested deeper"),
+        (b"[" * 150 + b"]" * 150, "nested deeper"),
+        (b"<a>" * 150, "nested deeper"),
+        (b"[shadowrun]\n" + b"a." * 100_000 + b"a = 1", "nested deeper"),
+        (b"[" + b"9" * 5_000 + b"]", "thousands of digits"),
+        (b'<!DOCTYPE unit [<!ENTITY a "b">]><unit>&a;</unit>', "XML entities"),
+        (b"<html></html>", "no MegaMek unit list"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_will_not_do_is_refused_with_the_cause(read, contents, cause):
+    with pytest.raises(InputError, match=cause):
+        read(contents)
+
+
+@pytest.mark.parametrize(
+    ("limit", "contents"),
+    [
+        ("IMPORT_BYTES", CLEAN),
+        ("IMPORT_ROWS", CLEAN),
+        ("IMPORT_ROWS", SAVED["workbook"]),
+        ("IMPORT_ROWS", '[{"Name": "A", "Damage": "9M"}, 2, 3]'),
+        ("IMPORT_CELLS", CLEAN),
+        ("IMPORT_CELLS", SAVED["workbook"]),
+        ("WORKBOOK_BYTES", SAVED["workbook"]),
+        ("UNITS_IN_A_LIST", "<unit><entity/><entity/><entity/></unit>"),
+    ],
+    ids=lambda value: value if value.isupper() else "",
+)
+def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, contents):
+    monkeypatch.setattr(limits, limit, 2)
+    with pytest.raises(InputError, match="the limit of 2 "):
+        read(contents)

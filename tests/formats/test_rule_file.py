@@ -1,0 +1,71 @@
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from overpen.core.errors import InputError
+from overpen.formats.rule_file import SECTIONS, rulebook
+from overpen.formats.rule_template import rule_template
+from overpen.library.shelf import Library
+
+
+@pytest.fixture
+def rules(read):
+    def rules(text, section="shadowrun"):
+        (rule_file,) = read(text, "ours.toml").things("rules")
+        return rulebook(section).find(rule_file.contents, Library())
+
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "advice"),
+    [
+        ("[shadorun]", "shadorun", "Did you mean shadowrun"),
+        ("falloff = false", "falloff", "such as [shadowrun]"),
+        ("name = 5\n[chromatic]", "name", "Give text"),
+        ('name = "Book"\n[chromatic]', "name", "built-in"),
+        ('name = "a,b"\n[chromatic]', "name", "a list"),
+        ("format = 2\n[future]", "format", "Upgrade"),
+        ("chromatic = 3", "chromatic", "should be a table"),
+        ('[battletech]\nbase = "omin"', "battletech.base", "Did you mean omni"),
+        ("[shadowrun]\nfallof = false", "shadowrun.fallof", "Did you mean falloff"),
+        ("[chromatic]\nhit_on = 7", "chromatic.hit_on", "from 1 to 6"),
+        ("[shadowrun.attacks]\nx = { damage = -1 }", "shadowrun.attacks.x.damage", "> 0"),
+        ("[shadowrun.attacks]\nx = { damage = nan }", "shadowrun.attacks.x.damage", "> 0"),
+        ("[shadowrun.materials]\nx = {}", "shadowrun.materials.x.rating", "needed"),
+        ('[battletech.original]\narm = ["head"]', "battletech.original", "arm can spread to"),
+    ],
+)
+def test_a_mistake_is_reported_by_its_key(rules, text, key, advice):
+    with pytest.raises(InputError) as raised:
+        rules(text)
+    assert raised.value.field == key
+    assert key in raised.value.message
+    assert advice in raised.value.message
+
+
+def test_the_mistakes_of_every_section_are_listed_at_once(rules):
+    with pytest.raises(InputError) as raised:
+        rules('[shadowrun]\nmethod = "x"\nfallof = true\n[battletech]\ncrits = 7')
+    keys = re.findall(r"\n  ([\w.]+):", raised.value.message)
+    assert sorted(keys) == ["battletech.crits", "shadowrun.fallof", "shadowrun.method"]
+
+
+def test_broken_toml_is_reported_by_its_line(rules):
+    with pytest.raises(InputError, match="line 2"):
+        rules("[shadowrun]\nmethod = errata")
+
+
+def test_a_file_from_a_word_processor_reads_like_a_clean_one(rules):
+    text = "[Shadowrun]\r\nmethod = \u201cErrata\u201d\r\n[Shadowrun.attacks]\r\nAPDS = { plus = \u20131 }"
+    ours = rules(text.encode("utf-16"))
+    assert (ours.name, ours.method) == ("ours", "errata")
+    assert (ours.attacks["apds"].plus, ours.attacks["apds"].penetration) == (-1, 0.5)
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_the_template_shows_every_value_as_it_is(rules, section):
+    uncommented = re.sub(r"(?m)^# ", "", rule_template())
+    assert uncommented != rule_template()
+    assert rules(uncommented, section) == replace(rulebook(section).built_in(), name="ours")

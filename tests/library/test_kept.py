@@ -1,0 +1,101 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from overpen.core.errors import InputError, StorageError
+from overpen.library.shelf import Library
+from overpen.table.importing import import_file
+
+GUNS = b"Name,Damage\nColt,9M\nUzi,6M\n"
+
+# A library as version 1 wrote it. Every later Overpen must still read it.
+VERSION_1 = """
+PRAGMA application_id = 1331056716;
+PRAGMA user_version = 1;
+CREATE TABLE things (
+    kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, json TEXT NOT NULL,
+    PRIMARY KEY (kind, key)
+);
+INSERT INTO things VALUES
+    ('weapon', 'colt', 'Colt', 'a.csv', '{"name": "Colt", "damage": "9M-1", "calibre": {"name": "10mm"}}'),
+    ('calibre', '10mm', '10mm', 'a.csv', '{"name": "10mm", "penetration": 2}'),
+    ('rules', 'ours', 'ours', 'a.toml', '{"name": "ours", "text": "[chromatic]\\nhit_on = 4", "about": ""}'),
+    ('character', 'bo', 'Bo', 'a.json', '{"name": "Bo", "body": 7, "quickness": 3, "strength": 3,
+        "intelligence": 3, "willpower": 3, "reaction": 3, "initiative_dice": 1, "skills": {"Pistols": 4},
+        "weapons": [], "armor": [{"name": "Vest", "ballistic": 2}], "smartlink": false, "dermal": false,
+        "boxes": 0, "stun": 0}');
+"""
+
+
+def execute(home, script):
+    home.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(home / "library.sqlite3")) as connection:
+        connection.executescript(script)
+
+
+def test_importing_twice_makes_no_duplicates_and_a_change_replaces():
+    assert import_file("a.csv", GUNS).changes == ("new", "new")
+    before = Library().names("weapon")
+    assert import_file("b.csv", GUNS.replace(b"Uzi,6M", b"UZI,7M")).changes == ("unchanged", "updated")
+    assert len(Library().names("weapon")) == len(before)
+    assert Library().find("weapon", "uzi").damage == "7M"
+
+
+def test_looking_and_a_dry_run_write_nothing(home):
+    Library().find("weapon", "hornet")
+    assert import_file("a.csv", GUNS, dry_run=True).changes == ("new", "new")
+    assert not home.exists()
+
+
+def test_a_refused_file_changes_nothing():
+    import_file("ours.toml", b"[chromatic]\nhit_on = 4")
+    with pytest.raises(InputError):
+        import_file("ours.toml", b"[chromatic]\nhit_on = 3\n[shadowrun]\nfallof = true")
+    assert Library().rule_file("ours")["chromatic"] == {"hit_on": 4}
+
+
+def test_version_1_is_read(home):
+    execute(home, VERSION_1)
+    colt = Library().find("weapon", "colt")
+    assert (colt.damage, colt.calibre.penetration) == ("9M-1", 2)
+    assert Library().rule_file("ours") == {"name": "ours", "chromatic": {"hit_on": 4}}
+    assert Library().find("character", "bo").wearing.ballistic == 2
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda home: execute(home, "PRAGMA user_version = 2"), "newer Overpen"),
+        (lambda home: execute(home, "PRAGMA application_id = 7"), "damaged"),
+        (lambda home: (home / "library.sqlite3").write_bytes(b"not a database" * 100), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_library_is_refused_and_left_untouched(home, spoil, cause):
+    import_file("a.csv", GUNS)
+    spoil(home)
+    before = (home / "library.sqlite3").read_bytes()
+    with pytest.raises(StorageError, match=cause):
+        import_file("a.csv", GUNS)
+    with pytest.raises(StorageError, match=cause):
+        Library().find("weapon", "colt")
+    assert (home / "library.sqlite3").read_bytes() == before
+
+
+def test_a_damaged_entry_is_not_misread(home):
+    import_file("a.csv", GUNS)
+    execute(home, "UPDATE things SET json = '{\"name\": 3}'")
+    with pytest.raises(StorageError, match="a weapon in it cannot be read"):
+        Library().find("weapon", "colt")
+
+
+def test_four_writers_at_once_lose_nothing():
+    script = (
+        "import sys; from overpen.table.importing import import_file\n"
+        "for n in range(10): import_file('a.csv', f'Name,Damage\\nGun {sys.argv[1]}{n},9M'.encode())"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script, letter]) for letter in "abcd"]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    assert sum(name.startswith("Gun ") for name in Library().names("weapon")) == 40
