@@ -102,7 +102,10 @@ def drawn(request: Request, shelf: Shelf) -> dict[str, Any]:
     if not request.at_table:
         return request.input
     table, seats = _seated(request, shelf)
-    return table.draw(find_action(request.action), request.input, seats, revision=request.revision)
+    varied = request.vary if isinstance(request, CompareRequest) else ()
+    return table.draw(
+        find_action(request.action), request.input, seats, varied=varied, revision=request.revision
+    )
 
 
 def play(request: Request, shelf: Shelf) -> Answer[Any]:

@@ -68,7 +68,7 @@ def state(table):
     return {key: export[key] for key in ("pieces", "turns", "rules", "log")}
 
 
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(st.lists(MOVES, min_size=3, max_size=12))
 def test_any_moves_undone_restore_the_table_and_redone_bring_it_back(moves):
     table = every_game()

@@ -12,7 +12,7 @@ from overpen.table import Table
 
 # The only die fails against ICE 1, which is 1 more stun: every action reads what the last one wrote.
 HACK = {"action": "cs.hack", "table": "run", "shooter": "wire", "target": "node", "rolls": {"test": [1]}}
-BATCH = [sys.executable, "-c", "from overpen.cli.main import main; main()", "batch"]
+OVERPEN = [sys.executable, "-m", "overpen"]
 WRITER = """
 import itertools, json, sys, overpen
 for _ in itertools.islice(itertools.count(), int(sys.argv[2])):
@@ -84,7 +84,8 @@ sqlite3.connect, Ledger._move = connect, lambda *_: os._exit(9)
 def test_of_four_taps_against_one_revision_only_one_fires(table):
     tap = json.dumps(HACK | {"revision": table.revision()})
     taps = [
-        subprocess.Popen(BATCH, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for _ in range(4)
+        subprocess.Popen([*OVERPEN, "batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        for _ in range(4)
     ]
     for process in taps:
         print(tap, file=process.stdin, flush=True)
@@ -95,7 +96,7 @@ def test_of_four_taps_against_one_revision_only_one_fires(table):
 
 
 def test_no_lock_is_held_while_someone_rolls_and_the_late_roll_is_refused(table):
-    command = [*BATCH[:-1], "cs", "hack", "--table", "run", "--shooter", "wire", "--target", "node", "--ask"]
+    command = [*OVERPEN, "cs", "hack", "--table", "run", "--shooter", "wire", "--target", "node", "--ask"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     asking = subprocess.Popen(command, text=True, **pipes)
     assert asking.stderr.read(len("Roll test")) == "Roll test"

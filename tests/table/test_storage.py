@@ -18,6 +18,7 @@ from benchmarks.table import seconds
 from overpen.core.errors import OverpenError, StorageError
 from overpen.table import Table, database, tables
 from overpen.table.database import database_path
+from overpen.table.ready_made import find_fight
 
 VERSION_1 = Path(__file__).with_name("version_1")
 
@@ -123,6 +124,12 @@ def test_a_newer_or_damaged_file_is_refused_and_left_untouched(table, spoil, mes
     assert list(database_path().parent.iterdir()) == [database_path()]
 
 
+def test_no_table_is_added_to_a_file_whose_last_page_is_damaged(table):
+    rewrite(lambda data: data[:-4096] + b"\xff" * 4096)
+    with pytest.raises(StorageError, match="is damaged"):
+        Table.create("another")
+
+
 def test_no_flipped_byte_gives_a_crash_or_a_wrong_rating(table):
     sound = database_path().read_bytes()
     chance = random.Random(1)
@@ -142,9 +149,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(table, monkeypatch):
     on_every_connection(monkeypatch, lambda connection: connection.execute("PRAGMA max_page_count = 1"))
 
     with pytest.raises(StorageError, match=r"Nothing was changed.*the disk is full"):
-        table.add("mech", "big", {"unit": "Strongroom SRG-8"}) and table.add(
-            "mech", "bigger", {"from": "big"}
-        )
+        table.add_all(find_fight("bt").pieces)
     assert table.export() == before
 
 

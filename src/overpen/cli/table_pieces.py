@@ -105,7 +105,7 @@ class _Add(Prefaced):
 
 
 COMMANDS = (
-    _Add("add", _add, "[TABLE] KIND NAME [FLAGS]", f"Add a piece: {', '.join(KINDS)}."),
+    _Add("add", _add, "[TABLE] KIND NAME [FLAGS]", "Add a piece."),
     Prefaced("set", _set, "[TABLE] PIECE FLAGS", "Set any value of a piece by hand, with its kind's flags."),
     Prefaced("remove", _remove, "[TABLE] PIECE", "Take a piece off the table."),
 )

@@ -29,7 +29,10 @@ def next_turn(
     revision: int | None,
     as_json: bool,
 ) -> None:
-    """Pass the turn: roll initiative, call the next character, or end the round."""
+    """Pass the turn.
+
+    This rolls initiative, calls the next character, or ends the round.
+    """
     seed = new_seed() if seed is None else seed
     revision = table.revision() if ask and revision is None else revision
     logged = ask_for_dice(

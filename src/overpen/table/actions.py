@@ -1,6 +1,6 @@
 """An action at a table: seating the pieces, drawing inputs from them, and what it leaves behind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -104,8 +104,10 @@ def suited(scene: Scene, seats: Seats) -> list[str]:
     return sorted(fitting, key=lambda name: present.isdisjoint(plays[name].shooters))
 
 
-def drawn(scene: Scene, action: Action[Any, Any], given: Values) -> dict[str, object]:
-    """The group's rules, then what the pieces supply, then what was given outright."""
+def drawn(
+    scene: Scene, action: Action[Any, Any], given: Values, varied: Iterable[str] = ()
+) -> dict[str, object]:
+    """The group's rules, then what the pieces supply, then what is given outright or will be varied."""
     outright = {name: value for name, value in given.items() if value is not None}
     for name in outright:
         action.form.field(name)
@@ -113,7 +115,7 @@ def drawn(scene: Scene, action: Action[Any, Any], given: Values) -> dict[str, ob
     read = play.read(scene, outright)
     supplied = {
         name: value
-        for name, value in play.draw(scene, {**usual, **read}).items()
+        for name, value in play.draw(scene, {**usual, **dict.fromkeys(varied), **read}).items()
         if name in action.form.fields
     }
     return merged(action.form, usual | supplied, read, scene.shelf)

@@ -1,6 +1,5 @@
 """A table as one readable JSON file, and back."""
 
-import json
 from collections.abc import Callable, Iterable
 from typing import Annotated
 
@@ -10,6 +9,8 @@ from msgspec import Meta, Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
+from overpen.formats.nested import read_json
+from overpen.formats.text import decode
 from overpen.table import naming
 from overpen.table.ledger import Ledger
 from overpen.table.records import Change, Entry, Record, Section, State, apply
@@ -56,11 +57,13 @@ def read(data: bytes | str) -> Export:
     """An export that is sound at every point that undo and redo can reach."""
     try:
         export = msgspec.json.decode(msgspec.json.encode(_upgraded(_parsed(data))), type=Export)
-    except (msgspec.MsgspecError, UnicodeError, RecursionError, OverflowError) as error:
+    except (msgspec.MsgspecError, UnicodeError, OverflowError) as error:
         raise _damaged(error) from None
     entries = [*export.log, *export.undone]
     if [entry.number for entry in entries] != list(range(1, len(entries) + 1)):
         raise _damaged("its log has a gap, or is out of order")
+    if any(not 0 <= step.depth <= limits.ROLLS_IN_AN_ACTION for entry in entries for step in entry.steps):
+        raise _damaged("a step of its working is too deep")
     state = export.state()
     for section, records in state.items():
         for name in records:
@@ -75,9 +78,9 @@ def _parsed(data: bytes | str) -> object:
     if len(data) > limits.TABLE_EXPORT_BYTES:
         raise InputError(f"An exported table may be at most {limits.TABLE_EXPORT_BYTES:,} bytes.", "file")
     try:
-        return json.loads(data.removeprefix("\ufeff") if isinstance(data, str) else data)
-    except ValueError as error:
-        raise InputError(f"This is not an exported table, or it is damaged: {error}.", "file") from None
+        return read_json(data.removeprefix("\ufeff") if isinstance(data, str) else decode(data))
+    except InputError as error:
+        raise InputError(f"This is not an exported table, or it is damaged. {error}", "file") from None
 
 
 def _upgraded(export: object) -> Record:

@@ -67,6 +67,9 @@ class Ledger:
     @classmethod
     def create(cls, connection: sqlite3.Connection, name: str) -> "Ledger":
         name = naming.tidy(name, "table")
+        # Checking every page takes longer as the file grows, so it is done here and not for each action.
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise Damaged("some of its pages are unreadable")
         insert = "INSERT OR IGNORE INTO tables (key, name, revision, head) VALUES (?, ?, 0, 0)"
         if not connection.execute(insert, (name_key(name), name)).rowcount:
             raise InputError(f"There is already a table {quoted(name)}. Give another name.", "table")

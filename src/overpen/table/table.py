@@ -175,11 +175,17 @@ class Table:
         return actions.suited(self._scene(), seats)
 
     def draw(
-        self, action: Action[Any, Any], given: Values, seats: Seats, *, revision: int | None = None
+        self,
+        action: Action[Any, Any],
+        given: Values,
+        seats: Seats,
+        *,
+        varied: Iterable[str] = (),
+        revision: int | None = None,
     ) -> dict[str, object]:
         """The inputs to weigh an action with: those given, over those of the pieces. Nothing changes."""
         scene = replace(self._scene(revision), weighing=True)
-        return actions.drawn(actions.seated(scene, action, seats), action, given)
+        return actions.drawn(actions.seated(scene, action, seats), action, given, varied)
 
     def play(
         self,

@@ -7,7 +7,7 @@ from overpen.core.pieces import Play, Scene, Values, free_name
 from overpen.core.rolled import RolledDice
 from overpen.games.scenery import Barrier, Vehicle
 from overpen.games.shadowrun import fire, guns, pace, sr2, suppress, zones
-from overpen.games.shadowrun.attack import take_aim
+from overpen.games.shadowrun.attack import firing_of
 from overpen.games.shadowrun.gear import Grade, Mode, Weapon
 from overpen.games.shadowrun.loadout import ammo_of, code_of, rpm_of
 from overpen.games.shadowrun.pieces import Character
@@ -105,8 +105,11 @@ def _check_fire(scene: Scene, shot: fire.Shot) -> Scene:
         return scene
     # A shooter who cannot fire at all hears that first, and not of the rate of fire.
     guns.ready(scene, scene.shooter, None, 0)
-    _, firing = take_aim(RolledDice(0, {}), shot.shooter, shot.weapon, shot.conditions, shot.rules)
-    return guns.ready(scene, scene.shooter, shot.weapon.weapon, firing.rounds + shot.weapon.searching)
+    shooter, gun = shot.shooter, shot.weapon
+    firing = firing_of(
+        RolledDice(0, {}), gun, shot.conditions, shooter.initiative, shooter.called_shot, shot.rules
+    )
+    return guns.ready(scene, scene.shooter, gun.weapon, firing.rounds + gun.searching)
 
 
 def _settle_fire(scene: Scene, shot: fire.Shot, outcome: fire.Outcome) -> Scene:

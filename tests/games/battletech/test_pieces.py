@@ -1,0 +1,86 @@
+"""'Mechs at a table."""
+
+from importlib.resources import files
+
+import pytest
+
+import overpen
+from overpen import InputError
+from overpen.table import Table
+
+
+@pytest.fixture
+def table():
+    table = Table.create("ridge")
+    table.use()
+    table.add("mech", "Ember", {"unit": "Tinderbox TBX-2"})
+    return table
+
+
+def act(action, **inputs):
+    return overpen.run({"action": action, "target": "Ember", "input": {"crits": False, **inputs}})
+
+
+def sheet(table, name="Ember"):
+    return table.piece(name).values
+
+
+def test_hits_add_up(table):
+    fresh = sheet(table)["locations"]["LA"]["armor"]
+    act("bt.hit", location="LA", damage=3)
+    act("bt.hit", location="LA", damage=4)
+    assert sheet(table)["locations"]["LA"]["armor"] == fresh - 7
+
+
+def test_a_spent_bin_cannot_explode_twice_and_the_pilot_stays_hurt(table):
+    table.set("Ember", {"shots_left": "LA6=2"})
+    assert act("bt.explode", location="LA", slot=6)["result"]["damage"] == 4
+    assert act("bt.explode", location="LA", slot=6)["result"]["damage"] == 0
+    assert sheet(table)["pilot_hits"] == 2
+
+
+def test_one_location_given_outright_leaves_the_others_as_they_were(table):
+    table.set("Ember", {"locations": "LA.armor=1"})
+    table.set("Ember", {"locations": "la.structure=2"})
+    act("bt.hit", location="HD", damage=1, locations="RA.armor=0")
+    assert sheet(table)["locations"]["LA"] == {"structure": 2, "armor": 1, "rear": 0}
+    assert sheet(table)["locations"]["RA"]["armor"] == 0
+
+
+def test_a_quads_leg_answers_to_a_bipeds_name_without_being_repaired(table):
+    table.add("mech", "Hound", {"unit": "Ash Hound A", "locations": "FRL.structure=1"})
+    table.set("Hound", {"locations": "RA.armor=2"})
+    assert sheet(table, "Hound")["locations"]["FRL"] == {"structure": 1, "armor": 2, "rear": 0}
+
+
+def test_a_mech_does_not_depend_on_its_file(table, tmp_path):
+    file = tmp_path / "mine.mtf"
+    file.write_bytes(files("overpen.games.battletech").joinpath("mechs/Mars.mtf").read_bytes())
+    table.add("mech", "Mine", {"unit": str(file)})
+    file.unlink()
+
+    answer = overpen.run({"action": "bt.explode", "target": "Mine", "input": {"location": "RT", "slot": 5}})
+
+    assert table.piece("Mine").values["locations"] == answer["result"]["locations"]
+    replay = overpen.run({key: answer[key] for key in ("action", "input", "seed", "rolls")})
+    assert replay["result"] == answer["result"]
+
+
+def test_a_new_load_refills_the_bins_and_a_new_design_starts_fresh(table):
+    table.set("Ember", {"load": 50, "pilot_hits": 1})
+    assert sheet(table)["shots_left"]["RT4"] == 5
+    table.set("Ember", {"unit": "Ash Hound A"})
+    assert (sheet(table)["pilot_hits"], "RT4" in sheet(table)["shots_left"]) == (0, False)
+
+
+def test_the_card_says_when_it_is_destroyed(table):
+    assert not table.piece("Ember").card.down
+    table.set("Ember", {"locations": "CT.structure=0"})
+    assert table.piece("Ember").card.status == ("destroyed: its center torso is gone",)
+
+
+def test_what_the_design_does_not_allow_is_refused(table):
+    with pytest.raises(InputError, match=r"HD\.armor is from 0 to 9"):
+        table.set("Ember", {"locations": "HD.armor=10"})
+    with pytest.raises(InputError, match="has its own design"):
+        act("bt.hit", damage=1, unit="Mars")

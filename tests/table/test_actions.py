@@ -1,0 +1,169 @@
+"""Requests at a table, whatever the game."""
+
+from types import SimpleNamespace
+from typing import Annotated
+
+import pytest
+from msgspec import Struct
+
+import overpen
+from overpen import InputError
+from overpen.core import limits
+from overpen.core.action import Action, Carry
+from overpen.core.fields import Input
+from overpen.table import NoSuchTable, Seats, Table
+
+SHOT = {"action": "sr2.barrier", "target": "wall", "input": {"damage": "9M", "attack": "explosive"}}
+
+
+@pytest.fixture
+def table():
+    table = Table.create("Docks")
+    table.add("barrier", "Wall", {"rating": 20})
+    table.use()
+    return table
+
+
+def rating(table):
+    return table.piece("wall").values["rating"]
+
+
+def test_the_wall_is_weaker_for_the_next_shot(table):
+    first, second = overpen.run(SHOT), overpen.run(SHOT | {"table": "docks"})
+    assert (first["input"]["rating"], second["input"]["rating"], rating(table)) == (20, 19, 18)
+    assert (second["table"], second["revision"]) == ("Docks", 3)
+    assert table.log()[-1].steps[0].text == second["steps"][0]["text"]
+
+
+def test_the_current_table_is_left_alone_unless_a_piece_is_named(table):
+    overpen.run({"action": "sr2.barrier", "input": {"rating": 4, "damage": "9M"}})
+    assert table.revision() == 1
+
+
+@pytest.mark.parametrize("outright", [{"rating": 2}, {"material": "standard glass"}])
+def test_what_is_given_outright_overrides_what_is_drawn(table, outright):
+    overpen.run(SHOT | {"input": {"damage": "1L", **outright}})
+    assert rating(table) == 2
+
+
+def test_odds_draw_on_pieces_and_change_nothing(table):
+    before = table.export()
+    odds = overpen.run(SHOT | {"odds": "rating", "repeat": 2})["odds"]
+    assert [(row["value"], row["p"]) for row in odds] == [(18, 1)]
+    assert table.export() == before
+
+
+def test_asking_for_dice_writes_nothing_and_gives_the_revision_to_answer_against(table):
+    attack = {"action": "cs.attack", "target": "wall", "input": {"pool": 21, "dv": 20}, "ask": True}
+    needs = overpen.run(attack)
+    assert (needs["needs"]["dice"], needs["table"], needs["revision"], table.revision()) == (1, "Docks", 1, 1)
+    assert overpen.run(attack | {"rolls": {"attack": [6]}, "revision": 1})["result"]["rating"] == 19
+
+
+def test_rules_and_switches_are_set_once_and_can_still_be_overridden(table):
+    table.keep_rules("sr2", {"rules": "Book"})
+    table.keep_rules("sr2", {"combine": "lowest"})
+    assert overpen.run(SHOT)["input"].items() >= {"rules": "book", "combine": "lowest"}.items()
+    assert overpen.run(SHOT | {"input": {"damage": "9M", "rules": "house"}})["input"]["rules"] == "house"
+    table.keep_rules("sr2", {"rules": None, "combine": None})
+    assert overpen.run(SHOT)["input"].keys() == {"rating", "damage", "attack"}
+
+
+def test_a_users_rule_set_is_kept_whole(table, tmp_path):
+    file = tmp_path / "ours.toml"
+    file.write_text("[chromatic]\nhit_on = 2\n[chromatic.materials]\njelly = { rating = 1 }\n")
+    table.keep_rules("cs", {"rules": str(file)})
+    file.unlink()
+    table.add("barrier", "pudding", {"material": "jelly"})
+
+    attack = {"action": "cs.attack", "target": "pudding", "input": {"pool": 2, "dv": 1}}
+    assert overpen.run(attack | {"rolls": {"attack": [2]}})["result"]["success"]
+
+
+class Rust(Struct, frozen=True):
+    rating: Annotated[int, Input("The barrier's rating.")] = 0
+
+
+class Rusted(Struct, frozen=True):
+    left: int
+
+
+def test_a_plug_in_is_logged_and_keeps_what_it_carries_on_its_target(table, monkeypatch):
+    rust = Action(
+        name="ours.rust",
+        summary="Rust.",
+        rule=lambda dice, wall: Rusted(wall.rating - dice.total("rust", 1)),
+        inputs=Rust,
+        result=Rusted,
+        question="left",
+        example={},
+        rolls=("rust",),
+        carries=(Carry("rating", "left"),),
+    )
+    monkeypatch.setattr("overpen.games._installed", lambda: {rust.name: SimpleNamespace(load=lambda: rust)})
+    request = {"action": rust.name, "rolls": {"rust": [4]}}
+
+    overpen.run(request | {"target": "wall"})
+    overpen.run(request | {"table": "docks"})
+    with pytest.raises(InputError, match="rating must be"):
+        overpen.run(request | {"target": "wall", "input": {"rating": 1}})
+
+    assert [entry.result for entry in table.log(2)] == [{"left": 16}, {"left": -4}]
+    assert rating(table) == 16
+
+
+@pytest.mark.parametrize(
+    ("change", "field", "message"),
+    [
+        ({"table": "dock"}, "table", "Did you mean Docks"),
+        ({"target": "wal"}, "target", "Did you mean Wall"),
+        ({"target": "\ud800"}, "target", "no piece"),
+        ({"shooter": "wall"}, "target", "named twice"),
+        ({"target": "gate"}, "target", "gate is a node.*must be a barrier. Try cs.hack"),
+        ({"cover": "gate"}, "cover", "takes no cover"),
+        ({"input": {"damage": "9M", "ratng": 1}}, "ratng", "Did you mean rating"),
+        ({"revision": 10**30}, "revision", "at revision 2"),
+    ],
+)
+def test_a_bad_request_names_its_fault_and_changes_nothing(table, change, field, message):
+    table.add("node", "gate", {"ice": 1})
+    with pytest.raises(InputError, match=message) as refused:
+        overpen.run(SHOT | change)
+    assert (refused.value.field, table.revision()) == (field, 2)
+
+
+def test_the_likeliest_action_is_that_of_the_game_on_the_table():
+    assert Table.start("cs").actions(Seats(target="door"))[0] == "cs.attack"
+    ambush = Table.start("sr3")
+    assert ambush.actions(Seats("Razor", "wall")) == ["sr2.barrier"]
+    assert ambush.actions(Seats("Razor", "Guard", "wall")) == ["sr3.fire", "sr3.suppress"]
+
+
+@pytest.mark.parametrize("name", ["../../up", "CON", "a'; DROP TABLE log; --", "Zoë 🎲", "{0}", "kind"])
+def test_any_printable_name_will_do_and_is_only_a_name(name, home):
+    table = Table.create(name)
+    table.add("node", name, {"ice": 1})
+    table.add("hacker", "wire", {"pool": 2, "node": name})
+    table.next_turn(rolls={name: [6]})
+    assert Table(name.upper()).piece(name).name == name
+    assert [file.name for file in home.parent.rglob("*")] == ["home", "tables.sqlite3"]
+
+
+@pytest.mark.parametrize("name", ["", " ", "a\x1b[2J", "\ud800", "x" * 201, "WALL"])
+def test_a_name_that_will_not_do_is_refused(table, name):
+    with pytest.raises(InputError, match="name"):
+        table.add("barrier", name, {"rating": 1})
+
+
+def test_a_table_holds_only_so_many_pieces(table, monkeypatch):
+    monkeypatch.setattr(limits, "PIECES", 1)
+    with pytest.raises(InputError, match="at most 1 pieces"):
+        table.add("barrier", "door", {"rating": 1})
+
+
+def test_a_deleted_table_leaves_nothing_to_its_successor(table):
+    table.delete()
+    with pytest.raises(NoSuchTable, match="no current table"):
+        Table()
+    view = Table.create("docks").view(None)
+    assert (view.pieces, view.log, view.undone) == ((), (), 0)
