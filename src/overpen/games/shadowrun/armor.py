@@ -127,6 +127,8 @@ def resistance(
     left = power - faced
     tn = max(left, LOWEST_TN)
     dice.book("Power {} less armor {} is {}, so the target resists at {}.", power, faced, left, tn)
+    if grade is Grade.HARD and not rules.use_hard_armor:
+        return Resistance(tn)
     if bonus and not rules.burst_against_grade and grade in (Grade.HARD, Grade.HARDENED):
         left -= bonus
         dice.book("Against {} armor the burst's bonus does not count, which leaves {}.", grade, left)
@@ -134,7 +136,7 @@ def resistance(
         note = dice.house if rules.use_hard_armor else dice.book
         note("Hardened armor stops a hit that is left with {} or less.", rules.hardened_stops)
         return None
-    if grade is Grade.HARD and rules.use_hard_armor and left < LOWEST_TN:
+    if grade is Grade.HARD and left < LOWEST_TN:
         dice.house("Hard armor gives a Body die for each point under 2: {} more.", LOWEST_TN - left)
         return Resistance(tn, LOWEST_TN - left)
     return Resistance(tn)

@@ -182,11 +182,12 @@ def evade(dice: Dice, hit: Hit, dodge: Dodge, stages: bool) -> Hit | Stage[Hit]:
 
 def dodged(dice: Dice, successes: int, hit: Hit, dodge: Dodge, stages: bool) -> Hit:
     """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
-    template = "The dodge rolls {} at target {}: {:success|successes}. It needs more than the shooter's {}."
-    dice.book(template, dice.last_roll, dodge.tn, successes, hit.net)
-    if successes > hit.net:
+    template = "The dodge rolls {} at target {}: {:success|successes} to the shooter's {}, so it {}."
+    missed = successes > hit.net
+    dice.book(template, dice.last_roll, dodge.tn, successes, hit.net, "works" if missed else "fails")
+    if missed:
         return Hit(0, 0, dodge.pool)
     if stages:
         return Hit(hit.rounds, hit.net - successes, dodge.pool)
-    dice.assumed("In full auto the shooter's successes stage nothing, so all of the dodge's count.")
+    dice.assumed("In full auto the shooter's successes stage nothing and cancel none of the dodge's.")
     return Hit(hit.rounds, -successes, dodge.pool)

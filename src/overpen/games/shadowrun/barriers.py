@@ -154,7 +154,7 @@ def rounds_sheets(events: Sequence[object]) -> tuple[Sheet, ...]:
     """The round-by-round table, if any rounds were traced."""
     blows = [event for event in events if isinstance(event, Blow)]
     rows = tuple(
-        (number, blow.rating, blow.power_left or "stopped", blow.rating_after, blow.hole)
+        (number, blow.rating, blow.power_left or "stopped", blow.rating_after, blow.hole or "")
         for number, blow in enumerate(blows, start=1)
     )
     columns = ("Round", "Rating", "Power through", "Rating after", "Hole (m)")

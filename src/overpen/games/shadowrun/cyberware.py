@@ -27,7 +27,7 @@ class Change(Struct, frozen=True):
     """Per cent off the book's Essence and price, and the modifier to tests of touch."""
 
     essence: float = 0
-    nuyen: float = 0
+    nuyen: int = 0
     touch: int = 0
 
 
@@ -133,7 +133,8 @@ def priced(dice: Dice, item: Cyberware, rules: Rules) -> Line:
         change = change_for(dice, item.kind, rules)
         essence = book_essence * (100 - Fraction(change.essence)) / 100
         nuyen = ceil(book_nuyen * (100 - Fraction(change.nuyen)) / 100)
-        dice.house("{} costs {}% less Essence and {}% less nuyen.", name, change.essence, change.nuyen)
+        price = f"{change.nuyen}% less" if change.nuyen else "the same"
+        dice.house("{} costs {}% less in Essence, and {} in nuyen.", name, change.essence, price)
     if change.touch:
         dice.house("Tests of touch are at {:+}.", change.touch, depth=1)
     return Line(

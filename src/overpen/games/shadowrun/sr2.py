@@ -108,10 +108,9 @@ def effect(
 def summary(before: int, done: Effect) -> str:
     through = f"{done.through} gets through" if done.through else "Nothing gets through"
     wear = f"drops from {before} to {done.rating}" if done.rating < before else f"stays at {before}"
-    if len(done.holes) > 1:
-        wear += f", with holes of {shown(done.holes)} m"
-    elif done.holes:
-        wear += f", with a {shown(done.holes)} m hole"
+    if done.holes:
+        widths = " and ".join(f"{shown(hole)} m" for hole in done.holes)
+        wear += f", with holes of {widths}" if len(done.holes) > 1 else f", with a {widths} hole"
     return f"{through}. The barrier {wear}."
 
 

@@ -10,7 +10,7 @@ from overpen.core.names import fold, unknown
 from overpen.core.statistics import Successes
 from overpen.games.shadowrun import armor, barriers, wounds
 from overpen.games.shadowrun.ballistics import Round
-from overpen.games.shadowrun.damage import LIGHT, Burst, DamageCode, Wound
+from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode, Wound
 from overpen.games.shadowrun.gear import Armor, Coverage, HitLocation, HitLocations
 from overpen.games.shadowrun.loadout import given
 from overpen.games.shadowrun.rules import Rules
@@ -153,9 +153,11 @@ def land(dice: Dice, rounds: int, spent: int, volley: Volley, guard: Guard) -> H
         return harm
     bonus, level = burst.bonus(passage.rounds), burst.level(round.level, passage.rounds)
     if bonus:
-        note = dice.house if burst.from_first_round else dice.book
+        note = dice.house if burst.past_deadly or burst.from_first_round else dice.book
         template = "With {:round|rounds} the burst adds {} Power, for {} in all, and {:level|levels}."
         note(template, passage.rounds, bonus, passage.power, level - round.level)
+    if level > DEADLY:
+        dice.assumed("Each level past Deadly takes two successes to remove, like any other.")
     if volley.called:
         dice.book("A called shot adds a level.")
         level = burst.raised(level, 1)
@@ -168,9 +170,10 @@ def on_target(
     round, worn = volley.round, guard.armor
     if guard.locations:
         place = guard.location or located(dice, guard.locations)
-        dice.house(
-            "A hit to the {} has {:+} to Power and {:+} to its level.", place.name, place.power, place.levels
-        )
+        if place.power or place.levels:
+            dice.house(
+                "The {} gives {:+} Power and {:+} to the level.", place.name, place.power, place.levels
+            )
         power, level = power + place.power, volley.burst.raised(level, place.levels)
         harm = replace(harm, location=place.name)
         if guard.coverage:
@@ -195,8 +198,9 @@ def on_target(
 
 def located(dice: Dice, table: HitLocations) -> HitLocation:
     total = dice.total("location", table.dice, table.sides)
-    dice.house("The hit location roll of {} is {}.", dice.last_roll, total)
-    return next(row for row in table.rows if row.low <= total <= row.high)
+    place = next(row for row in table.rows if row.low <= total <= row.high)
+    dice.house("The hit location roll of {} is {}: the {}.", dice.last_roll, total, place.name)
+    return place
 
 
 def aftermath(dice: Dice, harm: Harm, target: Target, gel: bool) -> Aftermath:

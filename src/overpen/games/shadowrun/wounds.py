@@ -71,8 +71,8 @@ def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled
         return Knockdown.NONE
     tn, needed = max(power if gel else power // 2, LOWEST_TN), _TO_STAY_PUT[wound]
     if not rolled:
-        template = "A knockdown test is due: {:die|dice} at target {}. {} successes stay put; none falls."
-        dice.book(template, body, tn, needed)
+        template = "A knockdown test is due: {:die|dice} at target {}. The target stays put with {} successes"
+        dice.book(template + ", staggers with fewer, and falls with none.", body, tn, needed)
         return Knockdown.DUE
     successes = dice.successes("knockdown", body, tn)
     template = "Against knockdown, {} at target {} has {:success|successes} of the {} needed: the target {}."

@@ -1,0 +1,128 @@
+import pytest
+
+from overpen.core.errors import InputError
+from tests.games.shadowrun.firing import fire, said, shot
+
+RANGES = ("short", "medium", "long", "extreme")
+
+
+def by_range(**inputs):
+    return [shot(range=band, **inputs).min_tn for band in RANGES]
+
+
+def test_range_and_posture():
+    assert (
+        by_range()
+        == by_range(posture="unsupported")
+        == by_range(posture="prone", rules="book")
+        == [4, 5, 6, 9]
+    )
+    assert by_range(posture="crouching") == [4, 5, 5, 8]
+    assert by_range(posture="prone") == [4, 4, 5, 7]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "modifier"),
+    [
+        ({"modifier": -9}, -2),
+        ({"visibility": "heavy rain"}, 6),
+        ({"visibility": "minimal-light", "vision": "low-light"}, 4),
+        ({"visibility": "minimal-light", "vision": "natural-low-light"}, 2),
+        ({"visibility": "thermal-smoke", "vision": "natural-thermo"}, 6),
+        ({"visibility": "full-darkness", "scope": "thermo"}, 4),
+        ({"visibility": "glare", "scope": "thermo"}, 2),
+        ({"cover": 24}, 0),
+        ({"cover": 25}, 2),
+        ({"in_cover": "partial"}, 4),
+        ({"cover": 99}, 6),
+        ({"shooter_cover": 50}, 2),
+        ({"target_movement": "running"}, 2),
+        ({"target_movement": "stationary"}, -1),
+        ({"movement": "walking"}, 1),
+        ({"movement": "running", "bad_ground": True}, 6),
+        ({"movement": "running", "gyro": 3}, 1),
+        ({"shooter_boxes": 3, "shooter_stun": 1}, 3),
+        ({"melee": 2, "earlier_targets": 1}, 6),
+        ({"called_shot": True}, 4),
+        ({"two_guns": True, "device": "smartlink"}, 2),
+        ({"device": "smartlink"}, -2),
+        ({"device": "goggles"}, -1),
+        ({"device": "laser"}, -1),
+        ({"aim": 2}, -2),
+    ],
+)
+def test_each_named_modifier(inputs, modifier):
+    assert shot(**inputs).min_tn == 4 + modifier
+
+
+def test_blind_fire_is_counted_once():
+    assert shot(behind=2).min_tn == shot(cover=100).min_tn == shot(blind=True).min_tn == 12
+    assert shot(behind=2, cover=100, visibility="full-darkness").min_tn == 12
+    assert shot(behind=2, transparent=True).min_tn == shot(material="glass").min_tn == 4
+
+
+def test_unsighted_fire_has_an_assumed_penalty_that_a_device_waives():
+    assert by_range(sighted=False) == [5, 7, 9, 13]
+    assert by_range(sighted=False, unsighted_penalty="2,2,2,2") == [6, 7, 8, 11]
+    assert by_range(sighted=False, device="goggles") == [3, 4, 5, 8]
+    assert by_range(sighted=False, rules="book") == [4, 5, 6, 9]
+    assert "Unsighted" in said(fire(sighted=False), "assumed")
+
+
+def test_aiming_magnification_and_scopes_need_sighting():
+    aids = {
+        "aim": 1,
+        "magnification": 2,
+        "scope": "thermo",
+        "visibility": "mist",
+        "range": "long",
+        "device": "laser",
+    }
+    assert shot(**aids).min_tn == 2
+    assert shot(**aids, sighted=False).min_tn == 6 + 2 - 1
+
+
+def test_magnification_changes_the_target_number_and_not_the_falloff():
+    result = shot(range="extreme", magnification=2)
+    assert (result.min_tn, result.damage) == (5, "6M")
+    assert by_range(magnification=1, device="smartlink") == [2, 3, 4, 6]
+
+
+def test_aiming_is_held_to_half_the_skill():
+    answer = fire([9, 9, 9], dice=None, skill=3, aim=3)
+    assert answer.result.min_tn == 3
+    assert "at most 1 action" in answer.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "house", "book"),
+    [
+        ({"distance": 50}, 3, 3),
+        ({"distance": 51}, 4, 5),
+        ({"range": "medium"}, 4, 5),
+        ({"visibility": "mist"}, 5, 6),
+    ],
+)
+def test_only_the_book_limits_a_laser(conditions, house, book):
+    rifle = {"device": "laser", "weapon_class": "assault-rifle", **conditions}
+    assert (shot(**rifle).min_tn, shot(**rifle, rules="book").min_tn) == (house, book)
+
+
+def test_a_users_posture_takes_full_effect():
+    rules = {"shadowrun": {"postures": {"braced": {"modifiers": [-1, -1, -2, -2], "recoil_comp": 4}}}}
+    result = shot(posture="braced", rounds=8, rules=rules)
+    assert (result.min_tn, result.max_tn) == (3, 6)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "field"),
+    [
+        ({"dice": None}, "dice"),
+        ({"dice": None, "skill": 2, "pool": 3}, "pool"),
+        ({"called_shot": True, "rounds": 6}, "called_shot"),
+    ],
+)
+def test_a_roll_that_cannot_be_made_is_refused(inputs, field):
+    with pytest.raises(InputError) as error:
+        fire(**inputs)
+    assert error.value.field == field
