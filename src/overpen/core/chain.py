@@ -70,6 +70,8 @@ class Chain:
         return self._moves[state]
 
     def _wound_back(self, after: tuple[Any, ...]) -> State:
+        if not any(self._periods):
+            return after
         return tuple(
             first + (value - first) % period if period else value
             for value, first, period in zip(after, self._first, self._periods, strict=True)
