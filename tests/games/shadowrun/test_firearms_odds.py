@@ -7,6 +7,7 @@ import icepool
 import pytest
 
 from overpen import sr3
+from overpen.games.shadowrun.armory import shipped
 from tests.games.shadowrun import oracle
 
 WOUNDS = ["none", "L", "M", "S", "D"]
@@ -117,11 +118,11 @@ EVERYTHING = {
     "dodge": 2,
     "body": 5,
     "stun": 5,
-    "wearing": "riot suit",
+    "wearing": next(armor for armor in shipped("armor") if armor.name == "Riot suit"),
     "material": "glass",
     "method": "per-round",
-    "hit_locations": "example",
-    "coverage": "example",
+    "hit_locations": shipped("hit-locations")[0],
+    "coverage": shipped("coverage")[0],
     "knockdown": True,
 }
 

@@ -16,7 +16,6 @@ from overpen.games.shadowrun.scene import Conditions, Gun, Shooter, Target
 from overpen.games.shadowrun.strike import (
     CARRIES,
     SWITCHES,
-    Aftermath,
     Guard,
     Harm,
     Hit,
@@ -37,24 +36,22 @@ class Shot(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-class Outcome(Aftermath, frozen=True, kw_only=True):
+class Outcome(Harm, frozen=True, kw_only=True):
     min_tn: int
     max_tn: int
     rounds_fired: int
-
-
-_WRITTEN_UP = tuple(name for name in Outcome.__struct_fields__ if name not in Harm.__struct_fields__)
 
 
 def fire(dice: Dice, shot: Shot) -> Stage[Outcome]:
     # Each stage takes only what it reads, so that a comparison works it out once for many cells.
     attack, firing = dice.run(take_aim, shot.shooter, shot.weapon, shot.conditions, shot.rules)
     dodge, guard = dice.run(brace, shot.target, firing)
-    if dice.wants(*_WRITTEN_UP):
-        harm: Stage[Harm] = Stage(shoot, attack, dodge, firing.volley, guard)
-        return harm.then(write_up, attack, firing, shot.weapon.searching, shot.target)
-    # The harm alone has every field that is asked about.
-    return cast("Stage[Outcome]", shoot(dice, attack, dodge, firing.volley, guard))
+    harm: Stage[Harm] = Stage(shoot, attack, dodge, firing.volley, guard)
+    if dice.wants("boxes", "stun", "overflow", "dead", "knockdown"):
+        harm = harm.then(aftermath, shot.target, firing.volley.round.effects.gel)
+    if dice.wants("min_tn", "max_tn", "rounds_fired"):
+        return harm.then(write_up, attack, firing.rounds + shot.weapon.searching)
+    return cast("Stage[Outcome]", harm)  # It already has every field that is asked about.
 
 
 def shoot(dice: Dice, attack: Attack, dodge: Dodge, volley: Volley, guard: Guard) -> Stage[Harm]:
@@ -69,13 +66,8 @@ def brace(dice: Dice, target: Target, firing: Firing) -> tuple[Dodge, Guard]:
     return dodge, guard_of(dice, target, firing.volley.rules)
 
 
-def write_up(
-    dice: Dice, harm: Harm, attack: Attack, firing: Firing, searching: int, target: Target
-) -> Outcome:
-    done = aftermath(dice, harm, target, firing.volley.round.effects.gel)
-    return Outcome(
-        **asdict(done), min_tn=attack.min_tn, max_tn=attack.max_tn, rounds_fired=firing.rounds + searching
-    )
+def write_up(dice: Dice, harm: Harm, attack: Attack, rounds: int) -> Outcome:
+    return Outcome(**asdict(harm), min_tn=attack.min_tn, max_tn=attack.max_tn, rounds_fired=rounds)
 
 
 def report(shot: Shot, outcome: Outcome, events: Sequence[object]) -> Report:

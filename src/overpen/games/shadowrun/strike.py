@@ -1,7 +1,7 @@
 """From rounds that hit to a wound: the barrier, the location, the armor, and the resistance test."""
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from overpen.core.action import Carry
 from overpen.core.dice import Dice, Stage, end_with_roll
@@ -61,7 +61,7 @@ class Guard(Struct, frozen=True, kw_only=True, cache_hash=True):
 
 
 class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):
-    """What an attack did. A figure that it never came to is None."""
+    """What an attack did; a figure that it never came to is None. `aftermath` fills in from `boxes` on."""
 
     hits: int = 0
     damage: DamageCode | None = None
@@ -74,11 +74,6 @@ class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):
     holes: tuple[float, ...] = ()
     pool_spent: int = 0
     """The target's pool dice that were rolled."""
-
-
-class Aftermath(Harm, frozen=True, kw_only=True):
-    """The harm, with what to mark on the target's sheet."""
-
     boxes: int = 0
     stun: int = 0
     overflow: int = 0
@@ -203,25 +198,21 @@ def located(dice: Dice, table: HitLocations) -> HitLocation:
     return place
 
 
-def aftermath(dice: Dice, harm: Harm, target: Target, gel: bool) -> Aftermath:
+def aftermath(dice: Dice, harm: Harm, target: Target, gel: bool) -> Harm:
     """Mark the wound, and see whether the target is still standing."""
-    monitor, footing = Monitor(target.boxes, target.stun, target.overflow), Knockdown.NONE
-    if harm.damage:
-        monitor = wounds.marked(dice, monitor, harm.wound, harm.damage.stun)
-        if not monitor.down:
-            footing = wounds.knockdown(
-                dice, harm.wound, harm.damage.power, target.body, gel, target.knockdown
-            )
-    dead = monitor.kills(target.body)
+    monitor, body = Monitor(target.boxes, target.stun, target.overflow), target.body
+    code, footing = harm.damage, Knockdown.NONE
+    if code:
+        monitor = wounds.marked(dice, monitor, harm.wound, code.stun)
+    dead = monitor.kills(body)
     if dead:
-        dice.book("Overflow is more than Body {}: the target is dead.", target.body)
+        dice.book("Overflow is more than Body {}: the target is dead.", body)
+        footing = Knockdown.PRONE
     elif monitor.down:
         dice.book("With a full track, the target is down and unconscious.")
-    return Aftermath(
-        **asdict(harm),
-        boxes=monitor.boxes,
-        stun=monitor.stun,
-        overflow=monitor.overflow,
-        dead=dead,
-        knockdown=Knockdown.PRONE if monitor.down else footing,
+        footing = Knockdown.PRONE
+    elif code:
+        footing = wounds.knockdown(dice, harm.wound, code.power, body, gel, target.knockdown)
+    return replace(
+        harm, boxes=monitor.boxes, stun=monitor.stun, overflow=monitor.overflow, dead=dead, knockdown=footing
     )

@@ -26,8 +26,8 @@ from overpen.games.shadowrun.scene import Firearm, Ground, Gunner, Part, Target
 from overpen.games.shadowrun.strike import (
     CARRIES,
     SWITCHES,
-    Aftermath,
     Guard,
+    Harm,
     Volley,
     aftermath,
     barrier_of,
@@ -65,7 +65,7 @@ class Suppression(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-class Outcome(Aftermath, frozen=True, kw_only=True):
+class Outcome(Harm, frozen=True, kw_only=True):
     """Over several squares, hits and potential hits are totals, and the wound's figures are the worst's."""
 
     potential_hits: int = 0

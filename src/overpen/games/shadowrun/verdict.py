@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from overpen.core.report import shown
 from overpen.games.shadowrun.damage import Wound
 from overpen.games.shadowrun.scene import Target
-from overpen.games.shadowrun.strike import Aftermath
+from overpen.games.shadowrun.strike import Harm
 from overpen.games.shadowrun.terms import TRACK
 from overpen.games.shadowrun.wounds import Knockdown, wound_modifier
 
 
-def headline(done: Aftermath, miss: str) -> str:
+def headline(done: Harm, miss: str) -> str:
     if not done.hits:
         return miss
     hit = "The shot hits" if done.hits == 1 else f"{done.hits} rounds hit"
@@ -24,13 +24,13 @@ def headline(done: Aftermath, miss: str) -> str:
     return f"{hit} for {done.damage}: a {wound} wound.{fate(done)}"
 
 
-def fate(done: Aftermath) -> str:
+def fate(done: Harm) -> str:
     if done.dead:
         return " The target is dead."
     return " The target is down." if TRACK in (done.boxes, done.stun) else ""
 
 
-def facts(done: Aftermath, target: Target, behind: int) -> Iterator[tuple[str, object]]:
+def facts(done: Harm, target: Target, behind: int) -> Iterator[tuple[str, object]]:
     if done.location:
         yield "Location", done.location
     if done.boxes:

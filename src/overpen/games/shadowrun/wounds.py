@@ -50,9 +50,14 @@ def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
     filled = BOXES[wound]
     if not filled:
         return monitor
-    stun = monitor.stun + (filled if stuns else 0)
-    boxes = monitor.boxes + (max(stun - TRACK, 0) if stuns else filled)
-    after = Monitor(min(boxes, TRACK), min(stun, TRACK), monitor.overflow + max(boxes - TRACK, 0))
+    boxes, stun = monitor.boxes, monitor.stun
+    if stuns:
+        boxes, stun = boxes + max(stun + filled - TRACK, 0), min(stun + filled, TRACK)
+    else:
+        boxes += filled
+    after = Monitor(boxes, stun, monitor.overflow)
+    if boxes > TRACK:
+        after = Monitor(TRACK, stun, monitor.overflow + boxes - TRACK)
     if stuns:
         dice.book(
             "Mark {:box|boxes} of stun: the track goes from {} to {}.", filled, monitor.stun, after.stun
