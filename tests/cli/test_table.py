@@ -57,7 +57,8 @@ def test_a_value_set_by_hand_is_logged_and_can_be_reset(overpen):
     assert "Razor: boxes 0 -> 4" in overpen("table set razor --boxes 4")
     assert "Razor: boxes 0 -> 4" in overpen("table log --last 1")
     assert "Razor: boxes 4 -> 0" in overpen("table set ambush razor --reset boxes")
-    assert "Turn 3, pass 1" in overpen("table turn sr3 --turn 3")
+    assert "Turn 3, pass 1: Tank acts" in overpen("table turn sr3 --turn 3 --acting tank --acted razor,GUARD")
+    assert Table().view().turns[0].values["acted"] == ["Razor", "Guard"]
 
 
 def test_cover_is_a_per_cent_or_a_piece_or_both(overpen):
@@ -122,6 +123,8 @@ def test_deleting_asks_first(overpen, monkeypatch):
         ("table add barrier wall --from vault", "must name another barrier"),
         ("table add character Joe --posture flying", "no posture 'flying'"),
         ("table add character Joe --loaded 3", "give a weapon too"),
+        ("table add character Joe --weapon 'Bison LMG' --loaded bsn=3", "no carried weapon 'bsn'"),
+        ("table turn cs --ended valt", "Did you mean vault"),
         ("table set vault", "Give a value to set"),
         ("table set vault --reset ice", "ice is needed"),
         ("table set wire --node door", "door is not a node"),

@@ -38,8 +38,8 @@ def test_a_value_edited_in_the_file_is_taken():
     [
         ("", "not an exported table"),
         ("[1]", "not an exported table"),
-        ("[" * 100_000, "damaged"),
-        ("[" * 140 + "]" * 140, "nested deeper"),
+        ('{"a":' * 100_000, "damaged"),
+        ('{"a":' * 140 + "1" + "}" * 140, "nested deeper"),
         (edited(lambda export: export["log"][-1]["steps"][0].update(depth=10**12)), "too deep"),
         (EXPORT[:-200], "damaged"),
         (edited(lambda export: export.update(version=2)), "newer Overpen"),

@@ -186,6 +186,8 @@ class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
     describe: Callable[[Scene], str]
     order: Callable[[Scene], tuple[str, ...]] = lambda _: ()
     """Who is still to act, starting with whoever acts now."""
+    names: tuple[str, ...] = ()
+    """The turn's values that hold a piece's name, or several."""
 
     @cached_property
     def form(self) -> Form[T]:

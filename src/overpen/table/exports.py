@@ -77,10 +77,11 @@ def read(data: bytes | str) -> Export:
 def _parsed(data: bytes | str) -> object:
     if len(data) > limits.TABLE_EXPORT_BYTES:
         raise InputError(f"An exported table may be at most {limits.TABLE_EXPORT_BYTES:,} bytes.", "file")
+    text = data.removeprefix("\ufeff") if isinstance(data, str) else decode(data)
     try:
-        return read_json(data.removeprefix("\ufeff") if isinstance(data, str) else decode(data))
+        return read_json(text) if text.lstrip().startswith("{") else None
     except InputError as error:
-        raise InputError(f"This is not an exported table, or it is damaged. {error}", "file") from None
+        raise InputError(f"This exported table is damaged. {error}", "file") from None
 
 
 def _upgraded(export: object) -> Record:

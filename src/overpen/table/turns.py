@@ -7,7 +7,7 @@ from overpen.core.names import either, quoted
 from overpen.core.pieces import Clock, Scene, TurnDice, Values
 from overpen.core.rolled import new_seed, read_rolls
 from overpen.games.tabletop import CLOCKS, find_clock
-from overpen.table.edits import Edit, overlaid
+from overpen.table.edits import Edit, overlaid, require_some
 from overpen.table.records import Entry, Move
 from overpen.table.scenes import kind_of, values_of
 
@@ -52,8 +52,18 @@ def advance(scene: Scene, game: str | None, rolls: Values, seed: int | None, ask
 
 def change(scene: Scene, game: str | None, values: Values) -> Edit:
     clock = _clock(scene, game)
-    for name in values:
-        clock.form.field(name)
+    require_some(values, clock.form.fields)
+    values = {name: _read(scene, clock, name, raw) for name, raw in values.items()}
     turn = clock.form.fill(overlaid(values_of(clock.form, scene.turn(clock)), values), scene.shelf)
     after = scene.at(clock, turn)
     return after, Entry(move=Move.SET, headline=f"Set the turn by hand. {clock.describe(after)}")
+
+
+def _read(scene: Scene, clock: Clock[Any], name: str, raw: object) -> object:
+    field = clock.form.field(name)
+    if raw is None or name not in clock.names:
+        return raw
+    typed = field.read(raw, None, scene.shelf)
+    return (
+        [scene.called(one, name) for one in typed] if isinstance(typed, tuple) else scene.called(typed, name)
+    )

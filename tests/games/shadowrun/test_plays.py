@@ -233,6 +233,11 @@ def test_a_zone_that_the_rules_forbid_is_refused(table, zone, message):
         table.add("zone", "corner", {"shooter": "Joe", **zone})
 
 
+def test_suppressing_nobody_points_to_a_zone(table):
+    with pytest.raises(InputError, match="add a zone"):
+        act("sr3.suppress", seats={"target": None})
+
+
 def test_one_character_can_roll_initiative_and_ask_for_the_rate_of_fire(table):
     alone = {"target": None}
     act("sr3.initiative", {"initiative": [1]}, alone)

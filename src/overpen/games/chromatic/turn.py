@@ -37,5 +37,9 @@ def end_round(dice: TurnDice, scene: Scene) -> Scene:
 
 
 ROUNDS: Clock[Round] = Clock(
-    game="cs", type=Round, advance=end_round, describe=lambda scene: f"Round {scene.turn(ROUNDS).round}."
+    game="cs",
+    type=Round,
+    advance=end_round,
+    describe=lambda scene: f"Round {scene.turn(ROUNDS).round}.",
+    names=("tested", "jammed", "ended"),
 )

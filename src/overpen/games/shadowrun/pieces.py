@@ -1,7 +1,7 @@
 """A Shadowrun character on a table: attributes, skills, guns, armor and wounds."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.limits import DICE_IN_A_POOL, NUMBER, RATING, ROUNDS
-from overpen.core.names import fold, quoted
+from overpen.core.names import fold, quoted, unknown
 from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
 from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.games.shadowrun import wounds
@@ -146,13 +146,27 @@ def _read(values: Values, character: Character | None, scene: Scene) -> Values:
         owner = replace(owner, weapons=weapons, weapon=in_hand)
         read["weapons"] = [to_json(weapon) for weapon in weapons]
     if read.get("weapon") is not None:
-        owner = replace(owner, weapon=weapon_for(read["weapon"], owner, scene))
+        owner = _holding(owner, weapon_for(read["weapon"], owner, scene))
     if read.get("weapon") is not None or "weapons" in read:
         read["weapon"] = owner.weapon
     for name in ("loaded", "ammo"):
         if isinstance(raw := read.get(name), int | str) and not set(str(raw)) & set("={"):
             read[name] = _for_weapon_in_hand(name, raw, owner.weapon)
+        elif raw is not None:
+            _check_carried(name, CHARACTER.form.field(name).read(raw, None, scene.shelf), owner)
     return read
+
+
+def _check_carried(field: str, names: Any, owner: Character) -> None:
+    for name in names:
+        if owner.carried(name) is None:
+            raise unknown("carried weapon", name, map(str, owner.weapons), field)
+
+
+def _holding(character: Character, weapon: Weapon | None) -> Character:
+    """The weapon in hand is one of those carried."""
+    weapons = {carried.name: carried for carried in (*character.weapons, weapon) if carried}
+    return replace(character, weapon=weapon, weapons=tuple(weapons.values()))
 
 
 def _for_weapon_in_hand(name: str, raw: int | str, weapon: Weapon | None) -> dict[str, object]:
@@ -166,12 +180,10 @@ def _for_weapon_in_hand(name: str, raw: int | str, weapon: Weapon | None) -> dic
 
 
 def _completed(character: Character, scene: Scene) -> Character:
-    """The weapon in hand is among those carried, and each is full until it is fired."""
+    """Each weapon is full until it is fired."""
     rules = scene.rules("sr3", RULEBOOK)
-    in_hand = {character.weapon.name: character.weapon} if character.weapon else {}
-    weapons = {weapon.name: weapon for weapon in character.weapons} | in_hand
-    character = replace(character, weapons=tuple(weapons.values()))
-    full = {name: weapon.magazine for name, weapon in weapons.items() if weapon.magazine}
+    character = _holding(character, character.weapon)
+    full = {weapon.name: weapon.magazine for weapon in character.weapons if weapon.magazine}
     ammo = _by_weapon(character.ammo, character)
     return replace(
         character,

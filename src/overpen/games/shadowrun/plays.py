@@ -14,7 +14,7 @@ from overpen.games.shadowrun.pieces import Character
 from overpen.games.shadowrun.recoil import BURST
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.scene import Firearm, Gunner, Target
-from overpen.games.shadowrun.strike import Aftermath
+from overpen.games.shadowrun.strike import Harm
 from overpen.games.shadowrun.turn import Zone, zone_of
 from overpen.games.shadowrun.wounds import Knockdown
 
@@ -63,6 +63,8 @@ def _settle_breaking(scene: Scene, attack: sr2.Attack, outcome: sr2.Outcome) -> 
 
 
 def _draw_target(scene: Scene, given: Values) -> dict[str, object]:
+    if scene.shooter and not scene.target and "body" not in given:
+        raise InputError("Name a target, or give a body. To suppress empty ground, add a zone.", "target")
     drawn: dict[str, object] = {}
     if target := scene.piece(scene.target, Character):
         own = ("body", "dermal", "boxes", "stun", "overflow")
@@ -81,7 +83,7 @@ def _check_pools(scene: Scene, shooter: str | None, gunner: Gunner, target: Targ
     guns.check_pool(scene, scene.target, target.dodge + target.resist_pool, "dodge")
 
 
-def _struck(scene: Scene, done: Aftermath) -> Scene:
+def _struck(scene: Scene, done: Harm) -> Scene:
     if target := scene.piece(scene.target, Character):
         posture = "prone" if done.knockdown is Knockdown.PRONE else target.posture
         scene = guns.spend_pool(scene, scene.target, done.pool_spent)

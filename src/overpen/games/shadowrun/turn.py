@@ -146,4 +146,6 @@ def _order(scene: Scene) -> tuple[str, ...]:
     return (*acting, *_waiting(scene)) if turn.turn else ()
 
 
-TURNS: Clock[Turn] = Clock(game="sr3", type=Turn, advance=advance, describe=_describe, order=_order)
+TURNS: Clock[Turn] = Clock(
+    game="sr3", type=Turn, advance=advance, describe=_describe, order=_order, names=("acting", "acted")
+)
