@@ -12,15 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from overpen.core.errors import InputError
+from overpen.formats.shadowrun.foundry import read_actor
 from overpen.formats.shadowrun.layouts import LAYOUTS
+from overpen.formats.shadowrun.runner import Node, write_runner
 from overpen.formats.spreadsheet import csv_text
 from overpen.library import browsing
 from overpen.library.kinds import KINDS
+from overpen.library.shelf import Library
 from overpen.table.importing import import_file
 from tests.formats.sheets import ACTOR, SAVED_CHARACTER, UNIT_LIST
 
 RULES = (Path(__file__).parents[2] / "examples" / "thursday.toml").read_bytes()
 WORKBOOK = browsing.template(None, "gear.xlsx")
+EXPORTED = json.loads(write_runner(read_actor(Node(ACTOR), "").found[0].thing))
 SAMPLES = {
     **{f"{kind}.csv": browsing.template(kind, "gear.csv") for kind in LAYOUTS},
     "gear.xlsx": WORKBOOK,
@@ -100,7 +104,8 @@ def test_any_cells_are_accounted_for_and_what_is_kept_reads_back(kind, data):
         data.draw(st.sampled_from(rows))[data.draw(st.integers(0, len(header) - 1))] = data.draw(TEXTS)
     account = account_for("gear.csv", csv_text([header, *rows]).encode(errors="replace"))
     assert account is None or account.rows == len(rows)
-    browsing.search([kind])
+    kept = {entry.thing.name: entry.thing for entry in browsing.search([kind])}
+    assert all(kept[thing.name] == thing for thing in (account.haul.things(kind) if account else ()))
 
 
 def spots(value):
@@ -111,13 +116,14 @@ def spots(value):
         yield from spots(value[key])
 
 
-@pytest.mark.parametrize("sheet", [ACTOR, SAVED_CHARACTER], ids=["actor", "saved"])
+@pytest.mark.parametrize("sheet", [ACTOR, SAVED_CHARACTER, EXPORTED], ids=["actor", "saved", "exported"])
 @given(st.data())
 def test_a_character_with_any_value_anywhere(sheet, data):
     sheet = copy.deepcopy(sheet)
     holder, key = data.draw(st.sampled_from(list(spots(sheet))))
     holder[key] = data.draw(VALUES)
-    account = account_for("sheet.json", json.dumps(sheet).encode())
-    for runner in account.haul.things("character") if account else ():
-        runner.as_piece()
-    browsing.search(list(KINDS))
+    browsing.forget(list(KINDS))
+    if (account := account_for("sheet.json", json.dumps(sheet).encode())) and account.haul.things(
+        "character"
+    ):
+        assert Library().find("character", account.haul.found[0].thing.name).body <= 100

@@ -46,8 +46,14 @@ SAVED = {
     "other headings": CLEAN.replace("Name,Damage,Penetration,Modes,RPM", "Weapon,Dmg,Pen.,Mode,RoF (rpm)"),
     "header again": CLEAN.replace("Vespa", CLEAN.splitlines()[0] + "\nVespa"),
     "workbook": workbook(
-        Guns=[["Our guns"], [], ["Name", "Damage", "Pen", "Modes", "RPM"]]
-        + [["Müller K-9", "9M", -1.0, "SA"], [], ["Vespa", "7M", "2", "SA/FA", 1200]],
+        Guns=[
+            ["Our guns"],
+            [],
+            ["Name", "Damage", "Pen", "Modes", "RPM"],
+            ["Müller K-9", "9M", -1.0, "SA"],
+            [],
+            ["Vespa", "7M", "2", "SA/FA", 1200],
+        ],
         Empty=[],
     ),
     "JSON": '[{"Name": "Müller K-9", "Damage": "9M", "Pen": -1, "Mode": "SA"},'
@@ -157,6 +163,7 @@ def test_a_file_that_will_not_do_is_refused_with_the_cause(read, contents, cause
         ("IMPORT_ROWS", CLEAN),
         ("IMPORT_ROWS", SAVED["workbook"]),
         ("IMPORT_ROWS", '[{"Name": "A", "Damage": "9M"}, 2, 3]'),
+        ("IMPORT_COLUMNS", CLEAN),
         ("IMPORT_CELLS", CLEAN),
         ("IMPORT_CELLS", SAVED["workbook"]),
         ("WORKBOOK_BYTES", SAVED["workbook"]),

@@ -32,12 +32,12 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return tidy(", ".join(value))
+        return as_text(", ".join(value))
     if isinstance(value, list | dict):
         return "(a list)" if value else ""
     if isinstance(value, float):
         return f"{value:.12g}"
-    return "" if value is None else tidy(str(value))
+    return "" if value is None else tidy(str(value).strip()[: limits.CELL_CHARACTERS])
 
 
 class Row:
@@ -51,7 +51,7 @@ class Row:
     def text(self, key: str) -> str:
         """The cell's text; a dash or the like is an empty cell."""
         text = self.cells.get(key, "")
-        return "" if text.casefold() in _BLANKS else text[: limits.CELL_CHARACTERS]
+        return "" if text.casefold() in _BLANKS else text
 
     def name(self, key: str = "name") -> str:
         text = self.cells.get(key, "")

@@ -14,9 +14,10 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.formats.spreadsheet import unguarded
-from overpen.formats.text import tidy
+from overpen.formats.text import plain_lines, tidy
 
 _DELIMITERS = ",;\t|"
+_PADDING = _DELIMITERS + ' "'
 _LINES_SNIFFED = 200
 _LINES_IN_A_ROW = 50
 _FORMULA_TAG = re.compile(rb"[<:]f[ >]")
@@ -36,29 +37,30 @@ class Grid(Struct, frozen=True):
 
 def read_delimited(text: str, headings_in: Callable[[Sequence[str]], int]) -> Grid:
     """Split a text at whichever delimiter gives a row the most `headings_in` it."""
-    if max(text.count("\n"), text.count("\r") // 2) > limits.IMPORT_CELLS:
-        raise too_many("lines", limits.IMPORT_CELLS)
-    if max(map(text.count, _DELIMITERS)) > limits.IMPORT_CELLS:
-        raise too_many("cells", limits.IMPORT_CELLS)
-    lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = plain_lines(text).split("\n")
     if re.fullmatch(r'"?sep=.?"?[,;\t]*', lines[0].strip(), re.IGNORECASE):
         lines[0] = ""
-    top = [line for line in lines if line.strip(_DELIMITERS + " ")][:_LINES_SNIFFED]
+    filled = [index for index, line in enumerate(lines) if line.strip(_PADDING)]
+    if len(filled) > limits.IMPORT_ROWS:
+        raise too_many("rows", limits.IMPORT_ROWS)
 
     def headings_at(delimiter: str) -> int:
-        return max((headings_in(line.cells) for line in _tidied(_split(top, delimiter))), default=0)
+        rows = _split(lines, filled[:_LINES_SNIFFED], delimiter)
+        return max((headings_in(_cells(raw[: limits.IMPORT_COLUMNS])) for _, raw in rows), default=0)
 
-    return Grid("", _tidied(_split(lines, max(_DELIMITERS, key=headings_at))))
+    return Grid("", _tidied(_split(lines, filled, max(_DELIMITERS, key=headings_at))))
 
 
-def _split(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    start = 0
-    while start < len(lines):
+def _split(lines: Sequence[str], filled: Iterable[int], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    end = 0
+    for start in filled:
+        if start < end:
+            continue
         cells, length = lines[start].split(delimiter), 1
         if '"' in lines[start]:
             cells, length = _quoted_row(lines[start : start + _LINES_IN_A_ROW], delimiter)
         yield start + 1, cells
-        start += length
+        end = start + length
 
 
 def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
@@ -75,13 +77,19 @@ def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
 
 
 def _tidied(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Line, ...]:
-    lines = []
+    lines, count = [], 0
     for number, raw in rows:
-        if any(raw) and any(cells := tuple(unguarded(tidy(cell)) for cell in raw)):
+        if any(raw[limits.IMPORT_COLUMNS :]):
+            raise too_many("columns", limits.IMPORT_COLUMNS)
+        if (count := count + len(raw) - raw.count("")) > limits.IMPORT_CELLS:
+            raise too_many("cells", limits.IMPORT_CELLS)
+        if any(raw) and any(cells := _cells(raw[: limits.IMPORT_COLUMNS])):
             lines.append(Line(number, cells))
-        if len(lines) > limits.IMPORT_ROWS:
-            raise too_many("rows", limits.IMPORT_ROWS)
     return tuple(lines)
+
+
+def _cells(raw: Iterable[str]) -> tuple[str, ...]:
+    return tuple(cell and unguarded(tidy(cell.strip()[: limits.CELL_CHARACTERS])) for cell in raw)
 
 
 def too_many(what: str, limit: int) -> InputError:
@@ -129,7 +137,10 @@ def _inspect(data: bytes) -> bool:
             )
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
             raise InputError(f"It unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes.")
-        return any(_FORMULA_TAG.search(archive.read(name)) for name in set(names) if "worksheets/" in name)
+        sheets = b"".join(archive.read(name) for name in set(names) if "worksheets/" in name)
+    if sheets.count(b"<c ") + sheets.count(b"<c>") > limits.IMPORT_CELLS:
+        raise too_many("cells", limits.IMPORT_CELLS)
+    return bool(_FORMULA_TAG.search(sheets))
 
 
 class _CellCounter:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import plain_dashes
-from overpen.formats.text import plain_typing
+from overpen.formats.text import plain_lines, plain_typing
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -21,6 +21,8 @@ _LONG_KEY = re.compile(rf"(?m)(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+
 
 
 def read_json(text: str) -> object:
+    if text.count(",") > limits.IMPORT_CELLS:
+        raise InputError(f"It has more than the limit of {limits.IMPORT_CELLS:,} values.")
     try:
         try:
             return _shallow(json.loads(text, strict=False))
@@ -36,7 +38,7 @@ def read_json(text: str) -> object:
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    text = plain_dashes(text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = plain_dashes(plain_lines(text))
     if _LONG_KEY.search(text):
         raise _too_deep()
     try:
@@ -89,6 +91,8 @@ def _shallow(data: object) -> object:
 
 def _inside(item: object) -> Iterable[object]:
     if isinstance(item, dict):
+        if len(item) > limits.IMPORT_ROWS:
+            raise InputError(f"A table in it has more than the limit of {limits.IMPORT_ROWS:,} keys.")
         return item.values()
     return item if isinstance(item, list) else ()
 

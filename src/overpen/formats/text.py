@@ -13,6 +13,7 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
 _QUOTES_AND_SPACES = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f", "''\"\"  ")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_BYTES_SNIFFED = 1_000_000
 _CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z])[\xc0-\xff]{4,}")
 
 
@@ -38,7 +39,12 @@ def _unicode_encoding(data: bytes) -> str:
 
 def _code_page(data: bytes) -> str:
     """No Western word is four accented letters in a row, as most Cyrillic ones would seem to be."""
-    return "cp1251" if _CYRILLIC_WORD.search(data) else "cp1252"
+    return "cp1251" if _CYRILLIC_WORD.search(data, 0, _BYTES_SNIFFED) else "cp1252"
+
+
+def plain_lines(text: str) -> str:
+    """Text whose lines all end alike, even if a transfer between systems has doubled their returns."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def plain_typing(text: str) -> str:

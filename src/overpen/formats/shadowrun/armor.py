@@ -14,6 +14,7 @@ _FIGURE = r"(\+?[0-9.,]*[0-9]|-)"
 _BETWEEN = r" ?(?:/ ?(?:i(?:mpact)?:? ?)?|[,;]? ?i(?:mpact)?:? ?)"
 _BOTH_RATINGS = re.compile(rf"(?:b(?:allistic)?:? ?)?{_FIGURE}{_BETWEEN}{_FIGURE}(?: ?\(.*\))?")
 _SPAN = re.compile(r"([0-9]{1,4})(?:[.,]0)?(?: ?(?:-+|to|\.\.) ?([0-9]{1,4}))?")
+_MOST_LOCATIONS = 20
 _PERCENTILE_TOP = "00"
 
 
@@ -84,6 +85,8 @@ def _span(row: Row) -> tuple[int, int]:
 def read_covered(row: Row, _: object) -> list[Covered]:
     """One row may list several locations."""
     locations = [name.strip() for name in re.split(r"[,;/]", row.name("location")) if name.strip()]
+    if len(locations) > _MOST_LOCATIONS:
+        raise InputError(f"It lists more than {_MOST_LOCATIONS} locations. Spread them over several rows.")
     ratings = _split_ratings(row)
     percent = row.whole("percent", 0, limits.RATING, "%")
     if percent == 1 and not row.text("percent").endswith("%"):

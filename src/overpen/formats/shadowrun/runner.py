@@ -70,9 +70,18 @@ def read_exported(document: "Node") -> Haul:
     """A character that `write_runner` wrote."""
     if document[_OWN_KEY].value != FORMAT or not isinstance(document.value, Mapping):
         raise InputError(f"This Overpen reads characters of format {FORMAT}. Upgrade it.")
-    runner = from_json({key: value for key, value in document.value.items() if key != _OWN_KEY}, Runner)
+    fields = {key: value for key, value in document.value.items() if key != _OWN_KEY}
+    runner = from_json(_tidied(fields), Runner)
     runner = replace(runner, name=Row(Place(1), {"name": document["name"].text}).name())
     return Haul("an exported character", [Found(CHARACTER, runner, (Place(1),))])
+
+
+def _tidied(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {as_text(key): _tidied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidied(item) for item in value]
+    return as_text(value) if isinstance(value, str) else value
 
 
 class Node:
