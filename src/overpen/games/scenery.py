@@ -1,18 +1,11 @@
 """The pieces that more than one game shoots at: barriers and vehicles."""
 
-from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from overpen.core import limits
-from overpen.core.errors import InputError
 from overpen.core.fields import Input
-from overpen.core.names import unknown
-from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
-from overpen.core.report import shown
-from overpen.core.values import Named
 
 Metres = Annotated[float, Meta(ge=0, le=limits.NUMBER)]
 VEHICLE_BOXES = 10
@@ -33,79 +26,3 @@ class Vehicle(Struct, frozen=True, kw_only=True):
     rating: Annotated[
         int | None, Input("Its barrier rating in Chromatic Shadows, once worn.", 0, limits.RATING)
     ] = None
-
-
-def _read_barrier(values: Values, barrier: Barrier | None, scene: Scene) -> Values:
-    if values.get("rating") is not None:
-        return values
-    if values.get("material") is not None:
-        material = BARRIER.form.field("material").read(values["material"], None, scene.shelf)
-        made = _made_of(str(material), scene)
-        return {"full_rating": None, **made, **{name: raw for name, raw in values.items() if raw is not None}}
-    if barrier is None:
-        raise InputError("A barrier needs a rating or a material.", "rating")
-    return {**values, "rating": barrier.full_rating} if "rating" in values else values
-
-
-def _made_of(material: str, scene: Scene) -> Values:
-    """A material's figures, from whichever game lists it."""
-    from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
-    from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
-
-    lists: list[Named[Any]] = [scene.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
-    lists.append(scene.rules("cs", CHROMATIC).materials)
-    for materials in lists:
-        with suppress(InputError):
-            row = materials[materials.key_for(material, "material")]
-            return {"rating": row.rating, "transparent": getattr(row, "transparent", False)}
-    names = dict.fromkeys(name for materials in lists for name in materials)
-    raise unknown("material", material, names, "material")
-
-
-def _with_full_rating(barrier: Barrier, _: Scene) -> Barrier:
-    return replace(barrier, full_rating=max(barrier.rating, barrier.full_rating or 0))
-
-
-def _barrier_card(barrier: Barrier) -> Card:
-    full = max(barrier.rating, barrier.full_rating or 0)
-    holes = ", ".join(f"{shown(width)} m" for width in barrier.holes)
-    facts = (("Material", barrier.material), ("Holes", holes))
-    status = {"transparent": barrier.transparent, "down": not barrier.rating}
-    return Card(
-        tuple(fact for fact in facts if fact[1]),
-        (Monitor("Rating", full - barrier.rating, full, "rating", counts_down=True),),
-        tuple(word for word, holds in status.items() if holds),
-        down=not barrier.rating,
-    )
-
-
-def _vehicle_card(vehicle: Vehicle) -> Card:
-    facts = (("Body", vehicle.body), ("Armor", vehicle.armor or None), ("Barrier rating", vehicle.rating))
-    wrecked = vehicle.boxes >= VEHICLE_BOXES
-    # Chromatic Shadows wears a vehicle's rating down, and has no use for boxes.
-    has_boxes = vehicle.boxes or vehicle.rating is None
-    return Card(
-        tuple(fact for fact in facts if fact[1] is not None),
-        (Monitor("Damage", vehicle.boxes, VEHICLE_BOXES, "boxes"),) if has_boxes else (),
-        ("wrecked",) if wrecked else (),
-        down=wrecked,
-    )
-
-
-BARRIER = Kind(
-    name="barrier",
-    summary="A wall, door or window that weakens as it is shot.",
-    type=Barrier,
-    card=_barrier_card,
-    example={"rating": 12},
-    read=_read_barrier,
-    completed=_with_full_rating,
-)
-
-VEHICLE = Kind(
-    name="vehicle",
-    summary="A car, truck or drone to shoot at.",
-    type=Vehicle,
-    card=_vehicle_card,
-    example={"body": 3},
-)

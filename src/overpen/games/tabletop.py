@@ -8,8 +8,8 @@ from overpen.core.names import fold, unknown
 from overpen.core.pieces import Clock, Kind, Play
 
 KINDS = {
-    "barrier": "scenery:BARRIER",
-    "vehicle": "scenery:VEHICLE",
+    "barrier": "scenery_kinds:BARRIER",
+    "vehicle": "scenery_kinds:VEHICLE",
     "character": "shadowrun.pieces:CHARACTER",
     "zone": "shadowrun.zones:ZONE",
     "node": "chromatic.pieces:NODE",
