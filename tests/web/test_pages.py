@@ -15,8 +15,10 @@ from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
 from overpen.games import action_names, find_action
+from overpen.library.shelf import Library
 from overpen.table import Table, fights, kinds
 from overpen.web.app import ROUTES
+from overpen.web.views.controls import as_edited
 from overpen.web.views.lab import starters
 from overpen.web.views.sent import all_as_typed
 
@@ -62,6 +64,7 @@ def test_another_package_gets_a_form_and_a_broken_one_spoils_nothing(client, mon
 
 def test_every_fight_and_kind_of_piece_can_be_drawn_and_edited(client):
     table = Table.create("all")
+    table.add("character", "Joe", {"skill": 5, "weapon": "Bison LMG"})
     for kind in kinds():
         at = {"_table": "all", "_kind": kind.name, "_piece": kind.name}
         assert client.get("/table/add/editor", params=at).status_code == 200
@@ -69,7 +72,8 @@ def test_every_fight_and_kind_of_piece_can_be_drawn_and_edited(client):
         assert client.get("/table/set/editor", params=at).status_code == 200
         # Whatever an editor shows reads back as the same.
         before = table.piece(kind.name).values
-        saved = client.post("/table/set", data=at | all_as_typed(before) | {"_changed": list(before)})
+        shown = as_edited(kind.form, before, Library())
+        saved = client.post("/table/set", data=at | shown | {"_changed": list(shown)})
         assert saved.status_code == 200, saved.text
         assert table.piece(kind.name).values == before
     for fight in fights():

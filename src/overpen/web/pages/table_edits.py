@@ -14,7 +14,7 @@ from overpen.games.tabletop import find_clock, find_kind
 from overpen.table import Logged, Table, kinds
 from overpen.web.exchange import Call, body_of, html, in_address, page, posting, uploading
 from overpen.web.pages.table import table_in
-from overpen.web.views.controls import lay_out
+from overpen.web.views.controls import as_edited, lay_out
 from overpen.web.views.games import actions_by_game
 from overpen.web.views.imported import imported_html
 from overpen.web.views.outcome import SHELF
@@ -71,10 +71,8 @@ def delete(sent: Sent) -> dict[str, str]:
 def adding(request: Call) -> Response[str]:
     sent = in_address(request)
     kind = find_kind(sent.text("kind") or kinds()[0].name)
-    layout = lay_out(kind.form, all_as_typed(kind.example), SHELF)
-    return page(
-        request, "editors/add.html", kinds=kinds(), kind=kind, layout=layout, table=table_in(sent).name
-    )
+    layout = lay_out(kind.form, {}, SHELF)
+    return page(request, "editors/add.html", kinds=kinds(), kind=kind, layout=layout)
 
 
 @posting("/table/add")
@@ -86,7 +84,8 @@ def add(sent: Sent) -> str:
 def setting(request: Call) -> Response[str]:
     sent = in_address(request)
     piece = table_in(sent).piece(sent.needed("piece"))
-    layout = lay_out(find_kind(piece.kind).form, all_as_typed(piece.values), SHELF, folded=True)
+    form = find_kind(piece.kind).form
+    layout = lay_out(form, as_edited(form, piece.values, SHELF), SHELF, folded=True)
     return page(request, "editors/piece.html", piece=piece, layout=layout)
 
 

@@ -38,8 +38,8 @@ function reveal() {
   if (top < 0 || top > innerHeight / 2) outcome.scrollIntoView({ block: "start" });
 }
 
-/** A function that brings the odds up to date with the form. */
-export function liveOdds(url) {
+/** A function that brings the odds up to date with the form. Until that `isReady`, errors are not shown. */
+export function liveOdds(url, isReady = () => true) {
   return oneAtATime(async (overtaken) => {
     const form = byId("inputs");
     if (!byId("odds")) return;
@@ -51,8 +51,9 @@ export function liveOdds(url) {
       swap(html);
     } catch (error) {
       if (overtaken()) return;
-      for (const id of ["odds", "gist"]) byId(id)?.replaceChildren();
-      showProblem(form, error);
+      byId("odds")?.replaceChildren();
+      byId("gist")?.replaceChildren(isReady() ? error.message : "");
+      if (isReady()) showProblem(form, error);
     }
   });
 }

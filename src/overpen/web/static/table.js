@@ -10,7 +10,7 @@ const TOAST_LASTS = 5000;
 const shot = byId("inputs");
 const dialog = document.querySelector("dialog");
 const table = { _table: values(shot).get("_table") };
-const showOdds = liveOdds("/table/odds");
+const showOdds = liveOdds("/table/odds", () => values(shot).has("_target"));
 let logLength = "";
 let beforeEditing;
 let toastTimer;

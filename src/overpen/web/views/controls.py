@@ -118,19 +118,27 @@ def _control(field: Field, value: str, default: object, choices: list[str]) -> C
         help=field.about.help,
         widget=widget,
         value=value,
-        default="" if default_text in ("{}", "[]") else default_text,
+        default=default_text,
         options=options,
         shelf=field.about.shelf,
         required=field.required and default is None,
-        wide=widget == "buttons" and letters > _LETTERS_IN_A_CELL,
+        wide=(widget == "buttons" and letters > _LETTERS_IN_A_CELL) or len(value) > _LETTERS_IN_A_ROW,
     )
 
 
 def _by_name(value: object) -> object:
-    """A table supplies a weapon or a 'Mech whole, but its name is enough to show."""
+    """A table holds a weapon or a 'Mech whole, but people know it by its name."""
+    if isinstance(value, tuple):
+        return [_by_name(item) for item in value]
     if isinstance(value, Mapping):
         return value.get("name", value)
     return getattr(value, "name", value) if isinstance(value, Struct) else value
+
+
+def as_edited(form: Form[Any], values: Mapping[str, object], shelf: Shelf) -> dict[str, str]:
+    """Stored values as an editor shows them."""
+    filled = form.fill(values, shelf)
+    return {name: as_typed(_by_name(form.get(filled, name))) for name in form.fields}
 
 
 def _options(choices: list[str], value: str, default: str) -> tuple[Option, ...]:

@@ -1,8 +1,8 @@
 """What a form or an address sends."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Self
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
 from urllib.parse import urlencode
 
 import msgspec
@@ -63,13 +63,26 @@ class Sent(Struct, frozen=True):
 def as_typed(value: object) -> str:
     """A value as it would be typed into a form, to be read back as the same."""
     plain = to_json(value)
-    if plain is None or isinstance(plain, str):
+    if plain in (None, [], {}) or isinstance(plain, str):
         return plain or ""
-    if isinstance(plain, list) and all(
-        isinstance(item, str) and re.fullmatch(r"[\w-]+", item) for item in plain
-    ):
+    if isinstance(plain, list) and all(map(_is_word, plain)):
         return ", ".join(plain)
+    if isinstance(plain, dict) and all(_is_word(part) for row in _rows(plain) for part in row):
+        return ", ".join(f"{'.'.join(keys)}={leaf}" for *keys, leaf in _rows(plain))
     return msgspec.json.encode(plain).decode()
+
+
+def _is_word(item: object) -> bool:
+    return isinstance(item, str) and re.fullmatch(r"\w[\w '/-]*", item) is not None
+
+
+def _rows(table: Mapping[str, object]) -> Iterator[tuple[Any, ...]]:
+    """The keys that lead to each value, then the value."""
+    for key, item in table.items():
+        if isinstance(item, dict) and item:
+            yield from ((key, *row) for row in _rows(item))
+        else:
+            yield key, str(item) if type(item) is int else item
 
 
 def all_as_typed(values: Mapping[str, object]) -> dict[str, str]:

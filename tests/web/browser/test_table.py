@@ -1,0 +1,158 @@
+"""A fight in each game, as a game master would play it."""
+
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from overpen.library.catalogue import SHIPPED
+from overpen.table import Table
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def card(page, name):
+    return page.get_by_role("article", name=name, exact=True)
+
+
+def monitor(page, name, label):
+    return card(page, name).locator(".monitor", has_text=label).locator("b")
+
+
+def line_up(page, **seats):
+    for seat, name in seats.items():
+        button(page, f"{seat.title()} {name}").click()
+        expect(button(page, f"{seat.title()} {name}")).to_have_attribute("aria-pressed", "true")
+
+
+def enter(page, asked, faces):
+    expect(page.locator("#dice .headline")).to_contain_text(asked)
+    page.locator("#faces").fill(faces)
+    button(page, "Use these dice").click()
+
+
+def test_shadowrun(server, visit):
+    page = visit(server, "/")
+    button(page, "Ready-made fight The warehouse").click()
+    button(page, "Next").click()
+    expect(page.locator(".chip.now")).to_have_count(1)
+    line_up(page, shooter="Razor", target="Guard")
+    expect(page.locator("#odds")).to_contain_text("Exact")
+    button(page, "Enter real dice").click()
+    enter(page, "Attack: 6 dice", "5 5 1 1 1 1")
+    enter(page, "Resist: 4 dice", "1 1 1 1")
+    # Two net successes stage the SMG's Moderate up to Serious, which is six boxes.
+    expect(page.locator("#outcome .headline")).to_contain_text("Serious")
+    expect(monitor(page, "Guard", "Physical")).to_have_text("6")
+    button(page, "Undo").click()
+    expect(monitor(page, "Guard", "Physical")).to_have_text("0")
+    button(page, "Redo").click()
+    expect(monitor(page, "Guard", "Physical")).to_have_text("6")
+    button(page, "Guard: one less Physical").click()
+    expect(monitor(page, "Guard", "Physical")).to_have_text("5")
+
+
+def test_a_shadowrun_barrier_in_three_taps_and_a_double_tap_fires_once(server, visit):
+    table = Table.start("sr3")
+    page = visit(server, "/table?_table=ambush")
+    line_up(page, shooter="Guard", target="window")
+    button(page, "Fire").dblclick(delay=150)
+    expect(page.locator("#outcome .headline")).to_be_visible()
+    button(page, "Undo").click()
+    expect(page.locator("#status")).to_contain_text("Undone")
+    view = table.view()
+    assert (view.entries, view.undone) == (1, 1)
+
+
+def test_chromatic_shadows_on_a_phone(server, visit):
+    Table.start("cs")
+    page = visit(server, "/table?_table=heist", phone=True)
+    line_up(page, shooter="Wire", target="vault")
+    expect(button(page, "Fire")).to_be_in_viewport()
+    button(page, "Enter real dice").tap()
+    enter(page, "Test: 5 dice", "6 6 1 2 3")
+    expect(monitor(page, "vault", "ICE")).to_have_text("3")
+    expect(page.locator("#outcome .headline")).to_be_in_viewport()
+    button(page, "Next, on real dice").tap()
+    enter(page, "1 die", "6")
+    expect(monitor(page, "vault", "ICE")).to_have_text("4")
+    expect(page.locator("#turns")).to_contain_text("Round 2")
+
+
+def test_battletech(server, visit):
+    Table.start("bt")
+    page = visit(server, "/table?_table=duel")
+    line_up(page, shooter="Bastion", target="Ember")
+    page.get_by_label("Damage", exact=True).fill("5")
+    button(page, "Enter real dice").click()
+    # An 8 from the front is the left torso, where 2 points of armor let 3 through; a 2 is no critical hit.
+    enter(page, "2 dice", "4 4")
+    enter(page, "Critical", "1 1")
+    torso = card(page, "Ember").locator(".plate", has_text="LT")
+    expect(torso.locator(".inside")).to_have_text("10")
+    button(page, "Undo").click()
+    expect(torso.locator(".inside")).to_have_text("13")
+
+
+def test_pieces_are_added_edited_imported_and_removed(server, visit):
+    page = visit(server, "/table")
+    page.get_by_label("Name", exact=True).fill("Friday <night> / 2")
+    button(page, "Start empty").click()
+    button(page, "Add a piece").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Call it").fill("wall")
+    dialog.get_by_label("Rating", exact=True).fill("strong")
+    button(page, "Add to the table").click()
+    expect(dialog.locator("[data-field=rating] .problem")).to_contain_text("whole number")
+    dialog.get_by_label("Rating", exact=True).fill("8")
+    button(page, "Add to the table").click()
+    button(page, "Edit wall").click()
+    dialog.get_by_label("Rating", exact=True).fill("6")
+    button(page, "Save").click()
+    expect(monitor(page, "wall", "Rating")).to_have_text("6")
+    page.get_by_label("Choose or drop pieces").set_input_files(SHIPPED / "Mars.mtf")
+    expect(card(page, "Mars")).to_be_visible()
+    button(page, "Edit wall").click()
+    button(page, "Remove").click()
+    expect(card(page, "wall")).to_have_count(0)
+    button(page, "Rules").click()
+    button(page, "BattleTech explosions").click()
+    dialog.get_by_label("tw", exact=True).check()
+    button(page, "Save").click()
+    expect(page.locator("#log")).to_contain_text("by the tw rules")
+
+
+def test_a_player_sees_changes_from_another_browser_and_the_command_line(serve, visit):
+    Table.start("cs")
+    server = serve(share=True)
+    keys = server.access.keys
+    game_master = visit(server, f"/table?_table=heist&key={keys.game_master}")
+    player = visit(server, f"/table?key={keys.players}", phone=True)
+    player.get_by_role("link", name="heist").tap()
+    line_up(player, shooter="Brick", target="door")
+    expect(player.locator("#odds")).to_contain_text("Exact")
+    expect(button(player, "Fire").or_(button(player, "Undo"))).to_have_count(0)
+    line_up(game_master, shooter="Brick", target="door")
+    game_master.get_by_label("Pool", exact=True).evaluate("input => input.closest('details').open = true")
+    game_master.get_by_label("Pool", exact=True).fill("6")
+    command = [sys.executable, "-m", "overpen", "table", "set", "heist", "door", "--rating", "4"]
+    subprocess.run(command, check=True, capture_output=True)
+    for page in (game_master, player):
+        expect(monitor(page, "door", "Rating")).to_have_text("4")
+    # What was typed outlives the change: 6 dice, less 4 and the weapon's piercing of 1.
+    button(game_master, "Enter real dice").click()
+    enter(game_master, "3 dice", "6 6 6")
+    expect(monitor(player, "door", "Rating")).to_have_text("1")
+
+
+def test_dice_rolled_against_an_older_table_are_refused(server, visit):
+    table = Table.start("cs")
+    page = visit(server, "/table?_table=heist&_shooter=Brick&_target=door")
+    button(page, "Enter real dice").click()
+    expect(page.locator("#faces")).to_be_visible()
+    table.set("van", {"rating": 2})
+    button(page, "Roll the rest").click()
+    expect(page.locator("#dice .problem")).to_contain_text("revision")
+    assert table.view().entries == 2
