@@ -18,9 +18,10 @@ from overpen.requests import respond
 @click.command()
 @click.argument("requests", type=click.File("rb"), default="-")
 def batch(requests: BinaryIO) -> None:
-    """Answer JSON requests, one to a line, from a file or standard input.
+    """Answer JSON requests, one to a line.
 
-    Every request gets one line in reply, in order; a bad one gets an error. Blank lines are passed over.
+    They come from a file or standard input. Each gets one line in reply, in order, and a bad one gets an
+    error. Blank lines are passed over.
 
     \b
     {"action": "cs.attack", "input": {"pool": 7, "dv": 4, "rating": 4}, "odds": "rating"}

@@ -130,15 +130,18 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
         few = len(self.values) <= _VALUES_SHOWN and self._all_odds[0].question.kind is not bool
         uncertain = any(len(odds.weights) > 1 for odds in self._all_odds)
         values = self.values if few and uncertain else []
+        headings = [*map(shown, values), self.measure.label]
+        if values and not self.aim and self.measure.kind == "chance":
+            headings.pop()  # It would only repeat the last value's chance.
         rows = []
         for cell, score in zip(self.cells, self.scores, strict=True):
-            figures = [self.measure.text(_as_float(score))]
+            figures = ["-"] * len(headings)
             if odds := cell.odds:
-                figures[:0] = [percent(odds.weights.get(value, 0) / odds.total) for value in values]
+                chances = [percent(odds.weights.get(value, 0) / odds.total) for value in values]
+                figures = [*chances, self.measure.text(_as_float(score))][: len(headings)]
                 figures = figures if odds.exact else [f"~{figure}" for figure in figures]
-            rows.append((*cell.input.values(), *(figures if odds else figures * (len(values) + 1))))
-        columns = (*(label(axis.name) for axis in self.axes), *map(shown, values), self.measure.label)
-        return Sheet(self.title, columns, tuple(rows))
+            rows.append((*cell.input.values(), *figures))
+        return Sheet(self.title, (*(label(axis.name) for axis in self.axes), *headings), tuple(rows))
 
     def rows(self) -> Iterator[list[object]]:
         """The table for spreadsheets: a heading, then numbers as numbers."""

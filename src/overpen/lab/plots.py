@@ -149,7 +149,7 @@ def _stacked(comparison: Comparison, along: Axis, file_format: Format) -> bytes:
                 range(len(shares)), shares, left=starts, color=shades(number), label=_name(value)
             )
             if len(shares) <= _MOST_BARS_NAMED:
-                ink = "black" if number < len(comparison.values) / 2 else "white"
+                ink = "black" if number < len(comparison.values) // 2 else "white"
                 texts = [f"{share:.0%}" if share >= 0.05 else "" for share in shares]
                 plot.bar_label(bars, texts, label_type="center", fontsize=8, color=ink)
             starts = [start + share for start, share in zip(starts, shares, strict=True)]
