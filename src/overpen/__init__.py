@@ -7,6 +7,8 @@ Those and the names below are the whole public API.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from overpen.core.version import VERSION
+
 if TYPE_CHECKING:
     from overpen.api import Rule, action, run
     from overpen.core.answer import Answer
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
 
 __all__ = ["Answer", "Attempts", "Comparison", "InputError", "Odds", "OverpenError", "Rule", "action", "run"]
-__version__ = "1.0.0"
+__version__ = VERSION
 
 
 def __getattr__(name: str) -> object:

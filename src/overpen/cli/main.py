@@ -8,10 +8,10 @@ from importlib import import_module
 
 import click
 
-from overpen import __version__
 from overpen.cli.games import GameMenu
 from overpen.cli.terminal import complain, print_json
 from overpen.core.errors import InputError, OverpenError
+from overpen.core.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -60,7 +60,7 @@ overpen = Overpen(
     """,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-click.version_option(__version__, prog_name="overpen", message="%(prog)s %(version)s")(overpen)
+click.version_option(VERSION, prog_name="overpen", message="%(prog)s %(version)s")(overpen)
 
 
 def run(args: Sequence[str]) -> int:

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 
-from overpen import __version__
+from overpen.core.version import VERSION
 from overpen.formats.spreadsheet import csv_text
 from overpen.lab.study import findings
 from overpen.lab.study.results import MEASURES, Study, weight_class
@@ -40,7 +40,7 @@ def html_report(study: Study) -> str:
         reasons=findings.reasons(study),
         assumptions=findings.assumptions(study),
         sections=sections,
-        version=__version__,
+        version=VERSION,
     )
 
 

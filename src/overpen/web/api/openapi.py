@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from litestar import get
 
-from overpen import __version__
 from overpen.core.action import Action
 from overpen.core.fields import Field
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
+from overpen.core.version import VERSION
 from overpen.web.api import actions, shapes, tables
 from overpen.web.api.endpoint import Endpoint
 from overpen.web.exchange import API
@@ -42,7 +42,7 @@ def document() -> Schema:
     key = {"type": "http", "scheme": "bearer", "description": "The key in a shared server's link."}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Overpen", "version": __version__},
+        "info": {"title": "Overpen", "version": VERSION},
         "paths": paths,
         "security": [{}, {"key": []}],
         "components": {"schemas": schemas, "securitySchemes": {"key": key}},
