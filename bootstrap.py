@@ -34,6 +34,7 @@ def install(extras: str) -> None:
         print("Setting up .venv; this happens once.", file=sys.stderr)
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         run(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", f".{extras}")
+        run(PYTHON, "-m", "compileall", "-q", "src")  # As pip does for an install that is not editable.
         stamp.touch()
 
 
