@@ -56,6 +56,8 @@ def _why_harmless(fight: Fight, part: Part) -> str:
         return f"was lost with the {NAMES[part.location]}"
     if not fight.start.slots_hit.isdisjoint(fight.mech.item(part)):
         return "has already been hit"
+    if part.slot in fight.mech.other_half and fight.shots[part.slot]:
+        return f"was wrecked with the {NAMES[fight.mech.other_half[part.slot]]}"
     if not part.gear.known:
         return "is of an unknown kind"
     return "is inert" if fight.shots[part.slot] else "is empty"

@@ -50,16 +50,11 @@ class Fight(Struct, frozen=True, cache_hash=True, dict=True):
     def charge(self, state: State, part: Part) -> int:
         """What a slot would explode for now. A spent bin, or a weapon that has had its hit, is harmless."""
         shots = self.shots.get(part.slot)
-        item = self.mech.item(part)
-        if not shots or not state.slots_hit.isdisjoint(item):
+        if not shots or not state.slots_hit.isdisjoint(self.mech.item(part)):
             return 0
-        if len(item) > 1 and self._other_half_is_wrecked(state, part, item):
+        if (other_half := self.mech.other_half.get(part.slot)) and self.start.wrecked(other_half):
             return 0
         return self.mech.damage(part, shots, self.rules)
-
-    def _other_half_is_wrecked(self, state: State, part: Part, item: tuple[Slot, ...]) -> bool:
-        ends = {self.mech.part_at[item[0]].location, self.mech.part_at[item[-1]].location}
-        return any(map(state.wrecked, ends - {part.location}))
 
     def unhit(self, state: State, location: str) -> list[Part]:
         return [part for part in self.mech.parts[location] if part.slot not in state.slots_hit]

@@ -80,7 +80,7 @@ def _slots_that_count(fight: Fight, state: State, pending: Steps, idle: set[str]
     slots = set(state.slots_hit)
     for location, parts in fight.mech.parts.items():
         if state.wrecked(location) and location not in awaited:
-            slots.update(part.slot for part in parts)
+            slots.update(part.slot for part in parts if part.slot not in fight.mech.other_half)
         elif location in idle:
             slots.difference_update(part.slot for part in parts if part.gear.kind not in fight.focus.kinds)
     return frozenset(slots)

@@ -53,6 +53,13 @@ class Mech:
         self.stores_in = {name: [p for p in self.stores if p.location == name] for name in design.locations}
         self.unknown = [(p.slot, bin_.name) for p in self.stores for bin_ in p.gear.bins if not bin_.known]
         self._items = {slot: item for item in self._explosive_items() for slot in item}
+        # For each slot of a split weapon, the location that holds the rest of it.
+        self.other_half = {
+            slot: end.location
+            for slot, item in self._items.items()
+            for end in (item[0], item[-1])
+            if end.location != slot.location
+        }
         self.fresh = FrozenMap(
             {name: Points(at.structure, at.armor, at.rear) for name, at in design.locations.items()}
         )

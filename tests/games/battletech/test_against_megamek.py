@@ -1,0 +1,88 @@
+"""Every file of two archives, beside what MegaMek's release of June 2021 makes of it."""
+
+import csv
+from contextlib import closing
+from functools import cache
+
+import pytest
+
+from overpen import bt
+from overpen.formats.mtf_folders import UnitReader, units_in
+from overpen.games.battletech.design import STRUCTURE
+from overpen.games.battletech.weapon_fire import CLUSTER_HITS
+from tests.games.battletech.builders import mech
+
+
+@pytest.fixture(scope="module")
+def data(reference):
+    return reference / "data" / "battletech"
+
+
+@cache
+def designs(data):
+    files = [
+        file for name in ("catalogue-2025.zip", "other-years.zip") for file in units_in(str(data / name))
+    ]
+    with closing(UnitReader()) as reader:
+        return {file.member: reader.read(file) for file in files}
+
+
+def rows(path):
+    with path.open(encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def items(text, separator):
+    return [item.split(separator) for item in text.split(";") if item]
+
+
+def test_every_spelling_of_ammunition(data):
+    for row in rows(data / "ammo-facts.csv"):
+        if row["shots"]:
+            bins = bt.unit(unit=mech(LT=[row["slot_spelling"]])).result.bins
+            ours = sum(bin_.shots for bin_ in bins), sum(bin_.damage for bin_ in bins)
+            assert ours == (int(row["shots"]), int(row["full_slot_damage"])), row["slot_spelling"]
+
+
+def test_the_tables(data):
+    for name, ours in (("internal-structure.csv", STRUCTURE), ("cluster-hits.csv", CLUSTER_HITS)):
+        theirs = [tuple(map(int, row.values())) for row in rows(data / name)]
+        assert [(key, *row) for key, row in ours.items()] == [row[: 1 + len(ours[10])] for row in theirs]
+
+
+def test_structure_armor_and_bins(data):
+    table, different = rows(data / "megamek-units.csv"), []
+    assert len(table) == len(designs(data)) == 4189 + 323
+    for row in table:
+        sheet = bt.unit(unit=designs(data)[row["file"]]).result
+        ours = (
+            [[name, str(at.structure), str(at.armor), str(at.rear)] for name, at in sheet.locations.items()],
+            sorted([bin_.location, str(bin_.shots), str(bin_.damage)] for bin_ in sheet.bins),
+        )
+        theirs = (
+            [location[:4] for location in items(row["locations"], ":")],
+            sorted([location, *figures] for location, _, *figures in items(row["ammo_bins"], "~")),
+        )
+        if ours != theirs:
+            different.append(row["unrecognised_equipment"])
+    # MegaMek did not yet know this ammunition, and left the bins of two 'Mechs out.
+    assert different == ["Clan Ammo LRTorpedo-15 (Clan) Artemis V-capable"] * 2
+
+
+def test_explosions(data):
+    table, different = rows(data / "megamek-explosions.csv"), []
+    for row in table:
+        # MegaMek has this one autocannon explode, though it is not jammed.
+        if row["item"] == "Autocannon/10 Primitive":
+            continue
+        design = designs(data)[row["file"]]
+        result = bt.explode(
+            unit=design, location=row["location"], slot=row["slot"], rules="tw", crits=False
+        ).result
+        left = {name: at.structure for name, at in design.locations.items()}
+        left |= {name: int(now) for name, now, *_ in items(row["changed_locations"], ":") if now != "off"}
+        ours = result.damage, {name: at.structure for name, at in result.locations.items()}
+        fates = [str(fate).lower() for fate in (result.destroyed, result.pilot_dead)]
+        if (*ours, *fates) != (int(row["damage"]), left, row["mech_destroyed"], row["pilot_dead"]):
+            different.append((row, ours, fates))
+    assert different == []

@@ -1,0 +1,174 @@
+from collections import Counter
+from fractions import Fraction
+from math import sqrt
+from operator import attrgetter
+
+import icepool
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from overpen import bt
+from overpen.core.budget import Budget, Meter
+from overpen.core.exact import ExactDice
+from overpen.games import find_action
+from overpen.games.battletech.state import Outcome
+from overpen.library.shelf import Library
+from tests.games.battletech.builders import AC10, ENGINE, RULE_SETS, mech
+
+FATES = ("destroyed", "pilot_dead", "center_torso_lost")
+FIELDS = Outcome.__struct_fields__
+TWO_D6 = 2 @ icepool.d6
+HITS = TWO_D6.map(lambda total: {8: 1, 9: 1, 10: 2, 11: 2, 12: 3}.get(total, 0))
+
+
+def chances(odds):
+    assert odds.exact
+    return {value: Fraction(weight, odds.total) for value, weight in odds.weights.items()}
+
+
+def by_icepool(die):
+    return {value: Fraction(quantity, die.denominator()) for value, quantity in die.items() if quantity}
+
+
+def weigh(name, inputs, fields, view):
+    action = find_action(name)
+    dice = ExactDice(fields, view, Meter(Budget(seconds=600)))
+    weights, total = dice.weigh(action.rule, action.form.fill(inputs, Library()))
+    return {value: Fraction(weight, total) for value, weight in weights.items()}
+
+
+def assert_forgetting_changes_nothing(name, inputs):
+    """Asked for every field at once, the rules tell every slot apart, forget nothing and never stop early."""
+    unpruned = weigh(name, inputs, FIELDS, lambda result: result)
+    for field in FIELDS:
+        expected = Counter()
+        for result, chance in unpruned.items():
+            expected[getattr(result, field)] += chance
+        assert weigh(name, inputs, [field], attrgetter(field)) == expected, field
+
+
+SMALL = {
+    "HD": ["Cockpit", "Sensors"],
+    "CT": [ENGINE, ENGINE, "Gyro"],
+    "LT": ["ISAMS Ammo", "ISAMS Ammo", ENGINE],
+    "LA": ["ISMagshotGR", "ISMagshotGR"],
+    "RT": [],
+}
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_pruned_odds_equal_the_whole_enumeration(rules):
+    inputs = {"unit": mech(**SMALL), "rules": rules, "location": "LT", "slot": 1, "shots_left": {"LT2": 7}}
+    assert_forgetting_changes_nothing("bt.explode", inputs)
+
+
+@st.composite
+def small_fights(draw):
+    gear = [
+        "ISAMS Ammo",
+        "ISAMS Ammo",
+        "ISMPod",
+        "ISMagshotGR",
+        ENGINE,
+        f"{ENGINE} (armored)",
+        "Laser",
+        "ISCASE",
+        "ISCASEII",
+    ]
+    slots = st.lists(st.sampled_from(gear), max_size=2)
+    unit = mech(
+        draw(st.sampled_from([30, 50])),
+        HD=["Cockpit"],
+        CT=[ENGINE, ENGINE],
+        RT=[],
+        **{name: draw(slots) for name in ("LT", "LA", "LL")},
+    )
+    place = st.sampled_from(["LT", "LA", "LL"])
+    name, inputs = draw(
+        st.sampled_from(
+            [
+                ("bt.explode", {"location": draw(place), "damage": draw(st.integers(1, 40))}),
+                ("bt.hit", {"location": draw(place), "damage": draw(st.integers(9, 24)), "group": 8}),
+                ("bt.hit", {"damage": draw(st.integers(5, 12)), "side": "left"}),
+                ("bt.heat", {"heat": 28}),
+            ]
+        )
+    )
+    switches = {switch: draw(st.booleans()) for switch in ("share_with_destroyed", "eject")}
+    state = {"pilot_hits": draw(st.sampled_from([0, 3])), "rules": draw(st.sampled_from(RULE_SETS))}
+    return name, inputs | switches | state | {"unit": unit}
+
+
+@settings(max_examples=30, phases=[Phase.generate])
+@given(small_fights())
+def test_so_they_do_in_any_small_fight(fight):
+    assert_forgetting_changes_nothing(*fight)
+
+
+def test_and_when_a_weapons_damage_is_still_to_come():
+    unit = mech(HD=["Cockpit"], CT=[ENGINE], LT=["ISAMS Ammo", "ISCASEII"], RT=["ISAMS Ammo"])
+    inputs = {"unit": unit, "damage": 6, "group": 3, "side": "rear", "locations": "LT.rear=2,RT.rear=2"}
+    assert_forgetting_changes_nothing("bt.hit", inputs | {"rules": "core"})
+
+
+@pytest.mark.parametrize(("rules", "awake"), [("tw", Fraction(175, 216)), ("core", Fraction(35, 36))])
+def test_a_fresh_pilot_stays_awake(rules, awake):
+    odds = bt.explode.odds("conscious", unit=mech(), location="LA", damage=1, crits=False, rules=rules)
+    assert chances(odds)[True] == awake
+
+
+def finds(wanted, slots):
+    """Whether a critical check finds any of so many slots, by icepool's deal from a deck."""
+    deck = icepool.Deck({1: wanted, 0: slots - wanted})
+    return HITS.map(lambda hits: deck.deal(hits).sum() > 0 if hits else False)
+
+
+def test_an_explosions_odds_equal_icepools():
+    unit = mech(LT=[AC10, AC10, "Laser", "Laser", "Laser"])
+    odds = bt.explode.odds("center_torso_lost", unit=unit, location="LT", slot=1, shots=1, rules="tw")
+    assert chances(odds) == by_icepool(finds(1, 4))
+
+
+def test_a_hits_odds_equal_icepools():
+    unit = mech(LT=[AC10, "Laser", "Laser", "Laser"], RT=[AC10, AC10, "Laser", "Laser", "Laser"])
+    oracle = TWO_D6.map(lambda roll: {8: finds(1, 4), 6: finds(2, 5)}.get(roll, False))
+    assert chances(
+        bt.hit.odds("center_torso_lost", unit=unit, damage=5, side="rear", rules="tw")
+    ) == by_icepool(oracle)
+
+
+def test_heats_odds_over_three_turns_equal_icepools():
+    odds = bt.heat.odds("destroyed", repeat=3, unit=mech(LT=[AC10]), heat=23, rules="tw")
+    assert chances(odds) == by_icepool(3 @ (TWO_D6 < 6) > 0)
+
+
+def test_a_spent_bin_does_not_explode_on_the_next_attempt():
+    odds = bt.explode.odds("pilot_hits", repeat=3, unit=mech(LT=[AC10, "ISCASE"]))
+    assert chances(odds) == {2: 1}
+
+
+def assert_agrees_with_seeded_runs(inputs, runs=400):
+    results = [bt.explode(seed=seed, **inputs).result for seed in range(runs)]
+    for fate in FATES:
+        chance = float(chances(bt.explode.odds(fate, **inputs)).get(True, 0))
+        seen = sum(getattr(result, fate) for result in results) / runs
+        assert abs(seen - chance) <= 4 * sqrt(chance * (1 - chance) / runs), fate
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_exact_odds_agree_with_seeded_runs(rules):
+    assert_agrees_with_seeded_runs(
+        {"unit": "Tinderbox TBX-2", "location": "LT", "slot": 4, "shots": 2, "rules": rules}
+    )
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_atlas_has_exact_odds(rules, reference):
+    atlas = {"unit": reference / "data/battletech/samples/Atlas AS7-D.mtf", "rules": rules}
+    assert_agrees_with_seeded_runs(atlas | {"location": "LT", "slot": 9})
+    for fate in FATES:
+        for bin_ in bt.unit(**atlas).result.bins:
+            assert bt.explode.odds(fate, location=bin_.location, slot=bin_.slot, **atlas).exact
+        assert bt.heat.odds(fate, heat=28, **atlas).exact
+    assert bt.hit.odds("destroyed", damage=20, side="rear", **atlas).exact
