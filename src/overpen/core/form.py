@@ -40,6 +40,7 @@ class Form(Generic[In]):
             about = Input(f"The rule set: {', '.join(rulebook.names)}, or one of your own.", usual=True)
             self._add([Field(RULES, str, rulebook.names[0], False, about, RULES)])
             self._add(rulebook.switches[name] for name in switches)
+        self._required = [field for field in self.fields.values() if field.required and field.part != RULES]
 
     def _add(self, fields: Iterable[Field]) -> None:
         for field in fields:
@@ -73,8 +74,8 @@ class Form(Generic[In]):
             field = self.field(name)
             if raw is not None and not (rules and name == RULES):
                 by_part[field.part][name] = field.read(raw, rules, shelf)
-        for field in self.fields.values():
-            if field.required and field.part != RULES and given.get(field.name) is None:
+        for field in self._required:
+            if given.get(field.name) is None:
                 raise InputError(f"{field.name} is needed. {field.about.help}".strip(), field.name)
         top = by_part[None] | {name: kind(**by_part[name]) for name, kind in self._parts.items()}
         if rules:

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb, factorial, gcd, prod
 from random import Random
 from typing import Generic, TypeVar
 
@@ -66,7 +65,8 @@ class Successes(_OpenEnded[int], frozen=True):
 
     def ways(self) -> Iterator[tuple[int, int]]:
         scale = _scale(self.tn)
-        hit, whole = Fraction(_reaching(self.tn, scale), scale).as_integer_ratio()
+        common = gcd(reaching := _reaching(self.tn, scale), scale)
+        hit, whole = reaching // common, scale // common
         for count in range(self.dice + 1):
             yield count, comb(self.dice, count) * hit**count * (whole - hit) ** (self.dice - count)
 

@@ -35,6 +35,11 @@ class Named(FrozenMap[str, V]):
     """A rule table whose rows answer to their key, and to their `name` and `aliases` if they have any."""
 
     @cached_property
+    def _hash(self) -> int:
+        # A process sees few rule sets, so hashing every row would cost more than the collisions do.
+        return hash(frozenset(self))
+
+    @cached_property
     def _spellings(self) -> dict[str, str]:
         others = {
             fold(spelling): key
