@@ -30,7 +30,7 @@ CARRIES = (
 )
 
 
-class Hit(Struct, frozen=True):
+class Hit(Struct, frozen=True, cache_hash=True):
     """The rounds that hit, the shooter's net successes so far, and the dice spent dodging."""
 
     rounds: int = 0
