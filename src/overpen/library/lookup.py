@@ -37,20 +37,29 @@ def find(kind: str, typed: str) -> Any:
 
 def _chosen(kind: str, typed: str, own: Sequence[str], others: Sequence[str]) -> str:
     bare = split_tag(typed.strip())[0]
-    wanted, words = fold(bare), _words(bare)
-    every = list({same_name(name): name for name in (*others, *own)}.values())
+    wanted = fold(bare)
     fitting = (
         [name for name in own if fold(name) == wanted]
         or [name for name in others if fold(name) == wanted]
-        or [name for name in every if re.search(r"[^\W\d]", wanted) and words <= _words(name)]
+        or _with_words(bare, [*others, *own])
     )
     one, several = KINDS[kind]
     if not fitting:
-        raise unknown(one, typed, every)
+        raise unknown(one, typed, dict.fromkeys([*own, *others]))
     if len(fitting) > 1:
         offered = either(sorted(fitting, key=len)[:_MOST_OFFERED])
         raise InputError(f"{quoted(typed)} fits {len(fitting):,} {several}. Did you mean {offered}?")
     return fitting[0]
+
+
+def _with_words(typed: str, known: Sequence[str]) -> list[str]:
+    """The names that have every word typed, unless those are only numbers. Of two alike, the later counts."""
+    words = _words(typed)
+    if all(map(str.isdigit, words)):
+        return []
+    longest = max(words, key=len)
+    fitting = (name for name in known if longest in name.casefold() and words <= _words(name))
+    return list({same_name(name): name for name in fitting}.values())
 
 
 def _words(name: str) -> set[str]:
