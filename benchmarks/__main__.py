@@ -41,12 +41,14 @@ BENCHMARKS = {
 }
 
 
+def rounded(cell):
+    if not isinstance(cell, float):
+        return str(cell)
+    return f"{cell:,.{2 if cell < 10 else 1 if cell < 100 else 0}f}"
+
+
 def print_row(row):
-    cells = (
-        f"{cell:,.{2 if cell < 10 else 1 if cell < 100 else 0}f}" if type(cell) is float else cell
-        for cell in row
-    )
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    print("|", " | ".join(map(rounded, row)), "|", flush=True)
 
 
 def main(names):

@@ -10,6 +10,7 @@ from overpen import requests
 from overpen.core.action import Action
 from overpen.core.answer import Answer, resolve
 from overpen.core.budget import Budget
+from overpen.core.fields import declared
 from overpen.core.odds import Attempts, Odds
 from overpen.core.oddsmaker import Oddsmaker, Query
 from overpen.games import find_action
@@ -26,8 +27,9 @@ class Rule(Generic[Out]):
 
     def __init__(self, action: Action[Any, Out]) -> None:
         self._action = action
-        if action.rulebook:
-            action.rulebook.built_in()  # Rule tables load with the import, and not in the middle of a fight.
+        # The declaration and the rule tables are read with the import, and not in the middle of a fight.
+        declared(action.result)
+        action.form.rules(None, Library())
         self.__doc__ = f"{action.summary} Inputs: {', '.join(action.form.fields)}."
 
     def __repr__(self) -> str:

@@ -18,6 +18,7 @@ from overpen.core.names import either, fold, plain_dashes, quoted, unknown
 from overpen.core.shelf import Shelf
 from overpen.core.values import Notation, from_json
 
+_NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})")
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -149,7 +150,7 @@ def _is(kind: object, base: type) -> bool:
 def _number(raw: object, kind: type) -> float | None:
     if isinstance(raw, str):
         text = plain_dashes(raw).strip()
-        if not re.fullmatch(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})", text):
+        if not _NUMBER.fullmatch(text):
             return None
         raw = float(text) if "." in text else int(text)
     if isinstance(raw, bool) or not isinstance(raw, int | float):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Hashable, Mapping
 from enum import Enum
 from fractions import Fraction
-from inspect import get_annotations
 from operator import attrgetter
 from typing import Any, get_args, get_origin
 
@@ -59,7 +58,7 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
         if isinstance(kind, type) and issubclass(kind, Struct):
             if step not in kind.__struct_fields__:
                 raise unknown("result field", step, kind.__struct_fields__, asked_in)
-            kind = _kind_of(kind, step)
+            kind = next(inner for info, inner, _ in declared(kind) if info.name == step)
         elif issubclass(get_origin(kind) or object, Mapping):
             kind = bare(get_args(kind)[-1])
         else:
@@ -73,14 +72,6 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
         return value
 
     return Question(".".join(steps), steps[0], kind, read if steps[1:] else attrgetter(steps[0]))
-
-
-def _kind_of(struct: type[Struct], name: str) -> Any:
-    """One field's bare type. Resolving all of a result's annotations takes as long as a shot's odds."""
-    written = next(notes[name] for base in struct.__mro__ if name in (notes := get_annotations(base)))
-    if isinstance(kind := bare(written), type):
-        return kind
-    return next(inner for info, inner, _ in declared(struct) if info.name == name)
 
 
 class Goal(Struct, frozen=True):

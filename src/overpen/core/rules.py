@@ -59,12 +59,12 @@ class RuleBook(Generic[T]):
 
     def find(self, given: object, shelf: Shelf) -> T:
         """The rule set that a `rules` input stands for: a name, a rule file's contents, or itself."""
+        if given is None:
+            return self.built_in()
         if isinstance(given, self.kind):
             return given
         if isinstance(given, Mapping):
             return self.extended(given, shelf)
-        if given is None:
-            return self.built_in()
         if not isinstance(given, str):
             raise InputError(f"rules must be the name of a rule set, not {quoted(given)}.", RULES)
         if fold(given) in self._file:
