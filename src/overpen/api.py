@@ -84,7 +84,7 @@ def action(name: str) -> Rule[Any]:
 
 def run(request: Mapping[str, object]) -> dict[str, Any]:
     """Answer a request of the JSON API, tables included. A bad one raises OverpenError."""
-    return requests.answer(requests.read_request(request), Library(), Budget())
+    return requests.answer(requests.read_request(request, requests.Request), Library(), Budget())
 
 
 def _given(inputs: Mapping[str, object]) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """The one request shape that `--json`, `batch` and the HTTP API share."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -22,6 +22,8 @@ from overpen.games import find_action
 if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
     from overpen.table import Seats, Table
+
+Shape = TypeVar("Shape", bound=Struct)
 
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -165,13 +167,13 @@ def read_json(text: bytes) -> object:
         raise InputError(f"This is not a JSON request: {error}.") from None
 
 
-def read_request(data: object) -> Request:
+def read_request(data: object, kind: type[Shape]) -> Shape:
     if not isinstance(data, Mapping):
         raise InputError('A request is an object, such as {"action": "cs.hack", "input": {...}}.')
     for key in data:
-        if key not in Request.__struct_fields__:
-            raise unknown("request key", key, Request.__struct_fields__, key)
-    return from_json(data, Request)
+        if key not in kind.__struct_fields__:
+            raise unknown("request key", key, kind.__struct_fields__, key)
+    return from_json(data, kind)
 
 
 def respond(text: bytes, shelf: Shelf, budget: Budget) -> dict[str, Any]:
@@ -179,7 +181,7 @@ def respond(text: bytes, shelf: Shelf, budget: Budget) -> dict[str, Any]:
     data: object = None
     try:
         data = read_json(text)
-        response = answer(read_request(data), shelf, budget)
+        response = answer(read_request(data, Request), shelf, budget)
     except OverpenError as error:
         response = error.to_json()
     return {"id": data["id"], **response} if isinstance(data, Mapping) and "id" in data else response

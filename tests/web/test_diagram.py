@@ -10,7 +10,7 @@ def holder(point):
     """The biped's location whose outline's box holds a point."""
     x, y = point
     for code in ("HD", "CT", "RT", "LT", "RA", "LA", "RL", "LL"):
-        across, down = zip(*PLACES[code].outline, strict=True)
+        across, down = zip(*PLACES[code].corners, strict=True)
         if min(across) <= x <= max(across) and min(down) <= y <= max(down):
             return code
     return None

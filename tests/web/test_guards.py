@@ -77,6 +77,12 @@ def test_cross_origin_writes_are_refused(client, server):
     assert client.post("/api/v1/tables", json={"name": "x"}, headers=own).status_code == 201
 
 
+def test_another_site_may_link_to_a_page_but_not_load_one(client):
+    for use, status in {"document": 200, "image": 403, "iframe": 403, "empty": 403}.items():
+        headers = {"sec-fetch-site": "cross-site", "sec-fetch-dest": use}
+        assert client.get("/resolve", headers=headers).status_code == status
+
+
 def test_every_response_has_the_content_security_policy(client):
     for path in ("/", "/static/page.js", "/api/v1/tables", "/nowhere"):
         headers = client.get(path).headers
@@ -87,7 +93,7 @@ def test_every_response_has_the_content_security_policy(client):
 
 def test_a_shared_server_needs_a_key_even_on_loopback(shared, connect):
     for key in (None, "guess", shared.access.keys.players[:-1]):
-        for path in ("/", "/static/look.css", "/api/v1/tables"):
+        for path in ("/", "/table", "/api/v1/tables"):
             assert connect(shared, key).get(path).status_code == 401
     assert connect(shared).get("/", params={"key": "é"}).status_code == 401
 

@@ -15,7 +15,7 @@ from overpen.core.odds import Attempts, Odds
 from overpen.core.report import Sheet, label, percent
 from overpen.games import find_action
 from overpen.library.shelf import Library
-from overpen.requests import answer, read_request, weigh
+from overpen.requests import Request, answer, read_request, weigh
 
 _SHORT_FRACTION = 25
 _ATTEMPTS_SHOWN = 0.995
@@ -49,7 +49,7 @@ def _command(name: str) -> click.Command:
     ) -> None:
         asked = {"odds": of or action.question, "repeat": 1 if repeat is None else repeat, "until": until}
         more = {"seed": seed, "listed": listed, "long_fractions": long_fractions}
-        request = read_request(request_for(action, given, seats) | asked | more)
+        request = read_request(request_for(action, given, seats) | asked | more, Request)
         if as_json:
             print_json(answer(request, Library(), Budget()))
         else:

@@ -30,7 +30,7 @@ def resolve_command(name: str) -> click.Command:
         **seats: Any,
     ) -> None:
         dice = {"rolls": typed_rolls(roll or ()), "seed": seed}
-        request = read_request(request_for(action, given, seats) | dice)
+        request = read_request(request_for(action, given, seats) | dice, Request)
         answer = _ask_for_dice(request) if ask else play(request, Library())
         if as_json:
             print_json(answer.to_json())

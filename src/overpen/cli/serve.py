@@ -47,4 +47,4 @@ def _print_links(links: dict[str, str]) -> None:
     has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
     for whose, link in links.items():
         click.echo(f"{whose}: {link}")
-        segno.make_qr(link).terminal(sys.stdout, border=2, compact=has_blocks)
+        segno.make_qr(link).terminal(border=2, compact=has_blocks)

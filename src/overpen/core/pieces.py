@@ -162,6 +162,10 @@ class Play(Struct, frozen=True, kw_only=True):
     targets: tuple[str, ...] = ()
     covers: tuple[str, ...] = ()
 
+    @property
+    def takers(self) -> dict[str, tuple[str, ...]]:
+        return {"shooter": self.shooters, "target": self.targets, "cover": self.covers}
+
 
 class TurnDice(RolledDice):
     """Dice whose rolls bear the name of the piece that makes them, so that each can be typed or asked for."""

@@ -62,15 +62,11 @@ def play_for(action: Action[Any, Any]) -> Play:
     return Play(draw=draw, settle=settle, shooters=(*KINDS,), targets=(*KINDS,), covers=(*KINDS,))
 
 
-def _takers(play: Play) -> dict[str, tuple[str, ...]]:
-    return {"shooter": play.shooters, "target": play.targets, "cover": play.covers}
-
-
 def seated(scene: Scene, action: Action[Any, Any], seats: Seats) -> Scene:
     """The scene with each named piece in its seat, if it is of a kind that can sit there."""
     names = _found(scene, seats)
     for seat, name in names.items():
-        kind, kinds = kind_of(scene.pieces[name]).name, _takers(play_for(action))[seat]
+        kind, kinds = kind_of(scene.pieces[name]).name, play_for(action).takers[seat]
         if not kinds:
             raise InputError(f"{action.name} takes no {seat}.", seat)
         if kind not in kinds:
@@ -97,9 +93,7 @@ def suited(scene: Scene, seats: Seats) -> list[str]:
     present = {kind_of(piece).name for piece in scene.pieces.values()}
     plays = {name: play for name in PLAYS if (play := find_play(name))}
     fitting = [
-        name
-        for name, play in plays.items()
-        if all(kind in _takers(play)[seat] for seat, kind in kinds.items())
+        name for name, play in plays.items() if all(kind in play.takers[seat] for seat, kind in kinds.items())
     ]
     return sorted(fitting, key=lambda name: present.isdisjoint(plays[name].shooters))
 

@@ -19,6 +19,7 @@ LOOPBACK = "127.0.0.1"
 KEY = "key"
 READ_ONLY = "The players' link is read-only. Changes are made through the game master's link."
 
+_STYLES = "/static/"  # The page that asks for a key needs them, and they hold nothing of the user's.
 _READING = ("GET", "HEAD")
 # These are posted, but only calculate; the first refuses a player's change to a table itself.
 _CALCULATIONS = ("/api/v1/run", "/api/v1/compare")
@@ -99,8 +100,10 @@ class Guard:
         # Another name that leads here is how a hostile page would get round the same-origin rule.
         if not self._access.answers_to(call.headers.get("host", "")):
             raise PermissionDeniedException("Use the address that overpen serve printed, not another name.")
-        if call.method not in _READING and _is_cross_origin(call):
-            raise PermissionDeniedException("A page from another site may not post to Overpen.")
+        if _is_cross_origin(call) and not _follows_link(call):
+            raise PermissionDeniedException("A page from another site may link to Overpen, but not use it.")
+        if call.method in _READING and call.scope["path"].startswith(_STYLES):
+            return None
         keys = self._access.keys
         game_master = keys is None or _is_game_masters(_key_of(call), keys)
         call.state.update(game_master=game_master, shared=keys is not None)
@@ -116,6 +119,10 @@ def _is_cross_origin(call: Call) -> bool:
     own = f"http://{call.headers['host']}"
     site = call.headers.get("sec-fetch-site", "none")
     return call.headers.get("origin", own) != own or site not in ("same-origin", "none")
+
+
+def _follows_link(call: Call) -> bool:
+    return call.method in _READING and call.headers.get("sec-fetch-dest") == "document"
 
 
 def _key_of(call: Call) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
-from anyio import CapacityLimiter, move_on_after, to_process
+from anyio import BrokenWorkerProcess, CapacityLimiter, move_on_after, to_process
 from litestar.exceptions import TooManyRequestsException
 
 from overpen.core import limits
@@ -30,6 +30,8 @@ class Lane:
                 return await to_process.run_sync(job, *args, cancellable=True, limiter=self._limiter)
         except RecursionError:  # Pickle's limit is lower than that of JSON.
             raise InputError("This request is nested too deeply.") from None
+        except (KeyboardInterrupt, BrokenWorkerProcess):  # Ctrl-C reaches workers too, and they pass it on.
+            raise OverpenError("The calculation was stopped before it had finished.") from None
         finally:
             self._taken -= 1
         raise OverpenError(

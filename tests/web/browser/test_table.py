@@ -35,7 +35,7 @@ def enter(page, asked, faces):
 
 def test_shadowrun(server, visit):
     page = visit(server, "/")
-    button(page, "Ready-made fight The warehouse").click()
+    button(page, "Ready-made fight The warehouse").first.click()
     button(page, "Next").click()
     expect(page.locator(".chip.now")).to_have_count(1)
     line_up(page, shooter="Razor", target="Guard")

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPMethod, HTTPStatus
 from inspect import iscoroutinefunction
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
@@ -12,14 +12,11 @@ from litestar import MediaType, Response, route
 from litestar.handlers import HTTPRouteHandler
 from msgspec import Struct
 
-from overpen.core.errors import InputError
 from overpen.core.fields import read_value
-from overpen.core.names import unknown
-from overpen.core.values import from_json, to_json
-from overpen.requests import read_json
+from overpen.core.values import to_json
+from overpen.requests import read_json, read_request
 from overpen.web.exchange import API, Call, body_of
 
-Body = TypeVar("Body", bound=Struct)
 Work = Callable[..., Any | Awaitable[Any]]
 
 
@@ -58,17 +55,8 @@ class Endpoint(Struct, frozen=True, kw_only=True):
             data = read_json(await body_of(call) or b"{}")
             if isinstance(data, Mapping) and "id" in data and "id" in self.takes.__struct_fields__:
                 call.state.echo = {"id": msgspec.Raw(msgspec.json.encode(data["id"]))}
-            arguments["body"] = _read_body(data, self.takes)
+            arguments["body"] = read_request(data, self.takes)
         return arguments
-
-
-def _read_body(data: object, kind: type[Body]) -> Body:
-    if not isinstance(data, Mapping):
-        raise InputError("A request is a JSON object, in braces.")
-    for key in data:
-        if key not in kind.__struct_fields__:
-            raise unknown("request key", key, kind.__struct_fields__, key)
-    return from_json(data, kind)
 
 
 def endpoint(method: HTTPMethod, path: str, *gives: type, **more: Any) -> Callable[[Work], Endpoint]:

@@ -4,17 +4,15 @@ import segno
 from litestar import Response, get
 from litestar.exceptions import NotFoundException, PermissionDeniedException
 
-from overpen.table import fights
 from overpen.web.exchange import Call, page
 from overpen.web.guards import Access
-from overpen.web.views.games import actions_by_game
+from overpen.web.views.games import actions_by_game, fight_for
 
 
 @get("/", sync_to_thread=True)
 def home(request: Call) -> Response[str]:
-    return page(
-        request, "home.html", games=actions_by_game(), fights={fight.game: fight for fight in fights()}
-    )
+    games = actions_by_game()
+    return page(request, "home.html", games=games, fights={game: fight_for(game) for game in games})
 
 
 @get("/share", sync_to_thread=True)

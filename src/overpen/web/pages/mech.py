@@ -18,7 +18,7 @@ from overpen.web.views.diagram import Diagram, draw
 from overpen.web.views.outcome import SHELF
 from overpen.web.views.sent import Sent, address
 
-_FOUND = 12
+_FOUND = 60
 _CHOICES = ("shots", "crits", "case", "eject")
 # Without follow-on critical hits no dice decide, so the rule sets alone make the difference.
 _NO_DICE = {"crits": False}

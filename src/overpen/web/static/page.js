@@ -49,7 +49,12 @@ export function swap(html, ids) {
     region.classList.remove("stale");
     for (const { id, open } of folds) byId(id)?.toggleAttribute("open", open);
   }
-  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
+  if (!focused.isConnected) refocus(focused, byId(focused.id));
+}
+
+function refocus(old, fresh) {
+  fresh?.focus({ preventScroll: true });
+  if (fresh?.type === "text") fresh.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
 /** Draw a form's fields afresh, unless more was typed into it meanwhile. */

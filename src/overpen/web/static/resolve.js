@@ -30,7 +30,8 @@ onRoll("#inputs", resolve);
 
 on("input", "#inputs, [form=inputs]", async (_, { target }) => {
   keepInAddress(values(form));
-  if (form.contains(target)) byId("outcome").classList.add("stale");
+  if (!byId("odds")) byId("outcome").classList.add("stale");
+  else if (form.contains(target)) byId("outcome").replaceChildren();
   follow();
   // Each rule set has its own defaults and choices.
   if (target.name === "rules") await redraw(page, form);
@@ -38,5 +39,7 @@ on("input", "#inputs, [form=inputs]", async (_, { target }) => {
 
 const shared = new URLSearchParams(location.search);
 shared.delete("_ask");
-if (shared.has("_seed") || shared.has("_roll")) await attempt(form, () => resolve(shared));
-follow();
+attempt(form, async () => {
+  if (shared.has("_seed") || shared.has("_roll")) await resolve(shared);
+  follow();
+});

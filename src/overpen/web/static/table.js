@@ -4,6 +4,7 @@ import { liveOdds, onRoll } from "./dice.js";
 import { attempt, byId, fetchText, on, swap, values } from "./page.js";
 
 const SEATS = ["_shooter", "_target", "_cover"];
+const CONFLICT = 409;
 const WATCH_EVERY = 1000;
 const TOAST_LASTS = 5000;
 
@@ -51,7 +52,10 @@ async function write(url, body) {
     await draw();
     return answer;
   } catch (error) {
-    if (error.status === 409) await draw();
+    if (error.status === CONFLICT) {
+      complain(error);
+      await draw();
+    }
     throw error;
   }
 }

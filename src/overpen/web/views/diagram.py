@@ -8,11 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.answer import resolve
-from overpen.core.values import from_json
+from overpen.core.values import FrozenMap, from_json
 from overpen.games.battletech.events import Blow, Burst
 from overpen.games.battletech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech import PROTECTION_NAMES
-from overpen.games.battletech.state import Points
+from overpen.games.battletech.state import Points, State
 from overpen.games.battletech.unit import UNIT, RecordSheet
 from overpen.web.views.outcome import SHELF
 
@@ -22,73 +22,60 @@ _WIDTH = 400
 _LANE = 11  # Arrows that run both ways pass this far to each side.
 
 
-class Place(Struct, frozen=True):
-    """A location's outline, where its figures start, and where damage that it loses is written."""
+class Place(Struct, frozen=True, kw_only=True):
+    """Where a location is drawn, on a sheet 400 wide."""
 
-    outline: tuple[Point, ...]
+    outline: str
+    """Its corners, as SVG lists them."""
     top: Point
+    """Where its figures start."""
+    bang: Point
+    """Where an explosion in it is marked."""
     vent: Point
+    """Where the damage that it loses is written."""
     joint: tuple[Point, Point] = ((0, 0), (0, 0))
     """From inside this location to inside the one that it hangs on."""
 
+    @property
+    def corners(self) -> list[Point]:
+        return [(int(x), int(y)) for x, y in (corner.split(",") for corner in self.outline.split())]
+
     def mirrored(self) -> "Place":
         outer, inner = self.joint
-        outline = tuple(map(_mirror, self.outline))
-        return Place(outline, _mirror(self.top), _mirror(self.vent), (_mirror(outer), _mirror(inner)))
+        return Place(
+            outline=" ".join(f"{x},{y}" for x, y in map(_mirror, self.corners)),
+            top=_mirror(self.top),
+            bang=_mirror(self.bang),
+            vent=_mirror(self.vent),
+            joint=(_mirror(outer), _mirror(inner)),
+        )
 
 
 def _mirror(point: Point) -> Point:
     return _WIDTH - point[0], point[1]
 
 
-_SHOULDER = ((0, 124), (14, 96), (70, 88), (70, 176), (64, 184), (72, 200), (72, 262))
 _ARM = Place(
-    (
-        *_SHOULDER,
-        (54, 278),
-        (54, 318),
-        (44, 318),
-        (44, 296),
-        (28, 296),
-        (28, 318),
-        (18, 318),
-        (18, 278),
-        (2, 262),
-        (2, 200),
-        (8, 184),
-        (0, 176),
-    ),
-    (36, 128),
-    (36, 80),
-    ((34, 242), (110, 242)),
+    outline="0,124 14,96 71,88 71,262 54,278 54,318 44,318 44,296 28,296 28,318 18,318 18,278 0,262",
+    top=(36, 128),
+    bang=(36, 92),
+    vent=(36, 64),
+    joint=((34, 242), (110, 242)),
 )
-_FRONT_LEG = replace(
-    _ARM, outline=(*_SHOULDER, (52, 300), (52, 416), (64, 440), (2, 440), (16, 416), (0, 262))
-)
+_FRONT_LEG = replace(_ARM, outline="0,124 14,96 71,88 71,262 52,300 52,416 64,440 2,440 16,416 0,262")
 _SIDE = Place(
-    ((76, 72), (134, 72), (156, 100), (156, 266), (92, 266), (76, 244)),
-    (116, 128),
-    (108, 58),
-    ((126, 242), (194, 242)),
+    outline="76,72 134,72 156,100 156,266 92,266 76,244",
+    top=(116, 128),
+    bang=(112, 92),
+    vent=(112, 62),
+    joint=((126, 242), (194, 242)),
 )
 _LEG = Place(
-    (
-        (98, 272),
-        (156, 272),
-        (158, 372),
-        (150, 384),
-        (152, 418),
-        (160, 440),
-        (70, 440),
-        (76, 426),
-        (94, 416),
-        (90, 384),
-        (80, 370),
-        (84, 296),
-    ),
-    (120, 326),
-    (116, 457),
-    ((126, 312), (126, 254)),
+    outline="98,272 156,272 158,386 150,398 152,422 160,440 70,440 76,428 94,420 90,398 80,386 84,296",
+    top=(120, 326),
+    bang=(120, 414),
+    vent=(116, 457),
+    joint=((126, 312), (126, 254)),
 )
 _LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
 _RIGHT = {"RA": "LA", "FRL": "FLL", "RT": "LT", "RL": "LL", "RRL": "RLL"}
@@ -97,21 +84,24 @@ PLACES = {
     **_LEFT,
     **{right: _LEFT[left].mirrored() for right, left in _RIGHT.items()},
     "HD": Place(
-        ((180, 2), (220, 2), (236, 20), (236, 78), (226, 88), (174, 88), (164, 78), (164, 20)),
-        (200, 17),
-        (268, 22),
-        ((200, 72), (200, 118)),
+        outline="180,2 220,2 236,20 236,78 226,88 174,88 164,78 164,20",
+        top=(200, 17),
+        bang=(142, 24),
+        vent=(270, 22),
+        joint=((200, 72), (200, 118)),
     ),
     "CT": Place(
-        ((162, 102), (170, 94), (230, 94), (238, 102), (238, 262), (224, 280), (176, 280), (162, 262)),
-        (200, 128),
-        (200, 298),
+        outline="162,102 170,94 230,94 238,102 238,262 224,280 176,280 162,262",
+        top=(200, 128),
+        bang=(200, 276),
+        vent=(200, 313),
     ),
     "CL": Place(
-        ((166, 304), (234, 304), (230, 420), (236, 440), (164, 440), (170, 420)),
-        (200, 336),
-        (200, 456),
-        ((174, 330), (174, 250)),
+        outline="166,318 234,318 232,420 236,440 164,440 168,420",
+        top=(200, 340),
+        bang=(200, 418),
+        vent=(200, 457),
+        joint=((174, 336), (174, 256)),
     ),
 }
 
@@ -179,8 +169,9 @@ def diagram_of(values: Mapping[str, Any]) -> Diagram:
         slot for slot, shots in values["shots_left"].items() if shots and slot not in values["slots_hit"]
     }
     bins = tuple(store for store in sheet.bins if Slot.at(store.location, store.slot) in loaded)
-    left = from_json(values["locations"], dict[str, Points])
-    return draw(replace(sheet, bins=bins, explosives=()), left, values["blown_off"])
+    left = from_json(values["locations"], FrozenMap[str, Points])
+    state = State(locations=left, blown_off=frozenset(values["blown_off"]))
+    return draw(replace(sheet, bins=bins, explosives=()), left, filter(state.gone, left))
 
 
 def _arrows(blows: Iterable[Blow]) -> Iterable[Arrow]:

@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from overpen.core.action import Action
 from overpen.core.errors import InputError
-from overpen.core.pieces import Play
 from overpen.games import find_action
 from overpen.games.battletech.pieces import MECH
 from overpen.games.tabletop import PLAYS, find_play
@@ -47,7 +46,7 @@ def deal(view: View, seats: Seats) -> list[Dealt]:
     kinds = {piece.name: piece.kind for piece in view.pieces}
     seated = {seat: name for seat, name in asdict(seats).items() if name}
     acting = {turn.order[0] for turn in view.turns if turn.order}
-    takers = [_takers(play) for name in PLAYS if (play := find_play(name))]
+    takers = [play.takers for name in PLAYS if (play := find_play(name))]
 
     def seat_for(piece: PieceView, seat: str) -> Seat:
         others = {other: kinds[name] for other, name in seated.items() if name != piece.name}
@@ -65,10 +64,6 @@ def deal(view: View, seats: Seats) -> list[Dealt]:
         for piece in view.pieces
     ]
     return sorted(dealt, key=lambda card: not _fit({"shooter": card.piece.kind}, takers))
-
-
-def _takers(play: Play) -> dict[str, tuple[str, ...]]:
-    return {"shooter": play.shooters, "target": play.targets, "cover": play.covers}
 
 
 def _fit(kinds: dict[str, str], takers: list[dict[str, tuple[str, ...]]]) -> bool:
