@@ -135,6 +135,13 @@ def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
         units_in(path)
 
 
+def test_a_way_of_packing_that_cannot_be_bounded_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "odd.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("Mars.mtf", MARS)
+    with closing(UnitReader()) as reader, pytest.raises(InputError, match="unpack the archive"):
+        reader.read(UnitFile(str(tmp_path / "odd.zip"), "Mars.mtf"))
+
+
 @given(st.integers(0, 900), st.binary(min_size=1, max_size=4))
 def test_no_damage_to_an_archive_crashes_the_reader(tmp_path, at, junk):
     path = tmp_path / "damaged.zip"

@@ -1,6 +1,5 @@
 """The `.mtf` files in a MegaMek folder or a zip archive."""
 
-import lzma
 import os
 import zipfile
 import zlib
@@ -16,7 +15,7 @@ from overpen.games.battletech.design import Design
 
 # Where a MegaMek installation keeps its units, apart from its many thousand pictures.
 _UNIT_FOLDERS = ("data/mekfiles", "data/mechfiles")
-_BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Unreadable(Struct, frozen=True):
@@ -130,5 +129,8 @@ class UnitReader:
         if not self._archive or self._archive.filename != file.path:
             self.close()
             self._archive = _open_archive(file.path)
+        # Other methods unpack in one go, whatever the size.
+        if self._archive.getinfo(file.member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise OSError(0, "it is packed in an unusual way; unpack the archive and give its folder")
         with self._archive.open(file.member) as packed:
             return packed.read(limits.MTF_BYTES + 1)

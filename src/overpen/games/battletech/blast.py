@@ -14,8 +14,8 @@ from overpen.games.battletech.locations import HANGS_ON, LAYOUTS, NAMES, ROLES, 
 from overpen.games.battletech.mech import PROTECTION_NAMES
 from overpen.games.battletech.rules import Row
 from overpen.games.battletech.state import State
-from overpen.games.battletech.steps import Check, Explosion, Progress, Step, Surge
-from overpen.games.battletech.structure import Harm, harm, structure_name
+from overpen.games.battletech.steps import Check, Explosion, Progress, Surge
+from overpen.games.battletech.structure import Harm, harm, wording
 
 _ARMOR: dict[str, Layer] = {"armor": "armor", "rear": "rear"}
 
@@ -38,9 +38,7 @@ def explosion(dice: Dice, fight: Fight, state: State, step: Explosion) -> Progre
 def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
     """A blast skips the armor and hits the structure. What that cannot take is stopped, or shared out."""
     if step.location in state.blown_off:
-        dice.assumed(
-            "The {} is gone, so its {} is lost.", NAMES[step.location], step.damage, depth=step.depth
-        )
+        dice.assumed("The {} is gone, so its share is lost.", NAMES[step.location], depth=step.depth)
         dice.trace(_blow(step, "structure", step.damage, Harm(0, 0), lost=step.damage))
         return state, ()
     guard, before = fight.guard(step.location), state.locations[step.location]
@@ -63,16 +61,16 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
         state = _strip(dice, fight, state, step)
     if excess:
         _explain_excess(dice, fight, step, excess, ways, share)
+    for layer in (_ARMOR[way] for way in ways if way in _ARMOR):
+        state = _damage_armor(dice, fight.rules.source, state, step, layer, share, share)
+
     depth = step.depth + fight.focus.indent
-    following: list[Step] = (
-        [Check(step.location, guard.ignores_criticals_on, depth=depth)] if done.points else []
+    checks = [Check(step.location, guard.ignores_criticals_on, depth=depth)] if done.points else []
+    onward = [way for way in ways if way not in _ARMOR]
+    return state, (
+        *checks,
+        *[Surge(to, share, step.blast, step.location, strips, depth=depth) for to in onward],
     )
-    for way in ways:
-        if way in _ARMOR:
-            state = _damage_armor(dice, fight.rules.source, state, step, _ARMOR[way], share, share)
-        else:
-            following.append(Surge(way, share, step.blast, step.location, strips, depth=depth))
-    return state, tuple(following)
 
 
 def _capped(dice: Dice, fight: Fight, step: Surge) -> int:
@@ -92,9 +90,9 @@ def _damage_structure(dice: Dice, fight: Fight, state: State, step: Surge, damag
     if not before.structure:
         dice.assumed("The {} is already destroyed, and takes none of its {}.", name, damage, depth=step.depth)
         return state
-    left, structure = before.structure - done.points, structure_name(fight.mech.design)
-    told = "The {} takes {}: its {} drops from {} to {}" + ("." if left else ", and it is destroyed.")
-    dice.note(fight.rules.source, told, name, damage, structure, before.structure, left, depth=step.depth)
+    left = before.structure - done.points
+    told = wording(fight.mech.design, left)
+    dice.note(fight.rules.source, told, name, damage, before.structure, left, depth=step.depth)
     state = state.with_points(step.location, replace(before, structure=left))
     return state if left else replace(state, blasted=state.blasted | {step.location})
 

@@ -49,6 +49,7 @@ def _facts(fight: Fight, after: State, result: Outcome) -> Iterator[tuple[str, o
         grade = "parts only" if result.salvage is Salvage.PARTS else "it can be repaired"
         yield "Salvage", f"{grade}; {result.salvage_percent}% of its slots are unharmed"
         yield "Lost", _listed(result.lost)
+    if result.destroyed and result.salvage is not Salvage.NOTHING:
         yield "Equipment kept", _equipment(fight, after, result)
         yield "Armor kept", words("{:point|points}", (_armor_kept(fight.rules, result),))
 

@@ -23,5 +23,8 @@ def harm(design: Design, structure: int, damage: int) -> Harm:
     return Harm(min(structure, damage), min(structure, damage))
 
 
-def structure_name(design: Design) -> str:
-    return f"{design.structure} structure" if design.structure in ("composite", "reinforced") else "structure"
+def wording(design: Design, left: int) -> str:
+    """The working for it, to be filled with the location, the damage, and the structure before and after."""
+    built = f"{design.structure} " if design.structure in ("composite", "reinforced") else ""
+    ending = "." if left else ", and it is destroyed."
+    return "The {} takes {}: its " + built + "structure drops from {} to {}" + ending

@@ -9,7 +9,7 @@ from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.locations import INWARD, NAMES, ON_A_QUAD, TORSOS, armor_name
 from overpen.games.battletech.state import State
 from overpen.games.battletech.steps import Check, Hit, Progress, Steps, Strike, Volley
-from overpen.games.battletech.structure import Harm, harm, structure_name
+from overpen.games.battletech.structure import Harm, harm, wording
 
 # Each row runs from a roll of 2 to 12. A star is a critical check even if the armor holds.
 _FROM_THE_FRONT = ("CT*", "RA", "RA", "RL", "RT", "CT", "LT", "LL", "LA", "LA", "HD")
@@ -129,9 +129,7 @@ def _through_structure(
     points, design = state.locations[step.location], fight.mech.design
     done = harm(design, points.structure, damage)
     left = points.structure - done.points
-    told = "The {} takes {}: its {} drops from {} to {}" + ("." if left else ", and it is destroyed.")
-    name, structure = NAMES[step.location], structure_name(design)
-    dice.book(told, name, damage, structure, points.structure, left, depth=step.depth)
+    dice.book(wording(design, left), NAMES[step.location], damage, points.structure, left, depth=step.depth)
     _trace(dice, step, "structure", damage, done)
     return state.with_points(step.location, replace(points, structure=left)), damage - done.taken
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct
@@ -93,6 +92,8 @@ def add_source(path: Path) -> Source:
 
 def keep_unit(data: bytes, file_name: str = "The file") -> Design:
     """Keep a copy of an uploaded `.mtf` under its name, in place of any earlier one."""
+    from hashlib import sha256
+
     design = read_mtf(data, file_name)
     folder = home() / "mechs"
     index.write(folder / f"{sha256(design.name.casefold().encode()).hexdigest()[:16]}.mtf", data)
