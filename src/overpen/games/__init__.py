@@ -24,7 +24,7 @@ _BUILT_IN = {
     "sr3.suppress": "shadowrun.suppress:SUPPRESS",
     "sr3.rate": "shadowrun.pace:RATE",
     "sr3.initiative": "shadowrun.pace:INITIATIVE",
-    "sr3.posture": "shadowrun.pace:POSTURE",
+    "sr3.posture": "shadowrun.posture:POSTURE",
     "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
     "cs.attack": "chromatic.attack:ATTACK",
     "cs.hack": "chromatic.hack:HACK",

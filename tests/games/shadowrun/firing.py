@@ -17,3 +17,7 @@ def shot(attack=(ALWAYS,), rolls=None, **inputs):
 
 def said(answer, source):
     return " ".join(step.text for step in answer.steps if step.source == source)
+
+
+def dodge_roll(answer):
+    return next(step.text for step in answer.steps if step.text.startswith("The dodge rolls"))

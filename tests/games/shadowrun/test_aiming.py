@@ -126,3 +126,9 @@ def test_a_roll_that_cannot_be_made_is_refused(inputs, field):
     with pytest.raises(InputError) as error:
         fire(**inputs)
     assert error.value.field == field
+
+
+def test_an_imaging_scope_does_nothing_for_shot_under_the_house_rules():
+    dark = {"ammo": "shot", "visibility": "full-darkness", "scope": "thermo"}
+    assert shot(**dark).min_tn == 4 + 8
+    assert shot(**dark, rules="book").min_tn == 4 + 4

@@ -92,3 +92,7 @@ def test_a_missing_grade_is_assumed_from_the_name(name, grade):
 )
 def test_coverage_decides_what_is_worn_where_a_round_lands(armor, location, faced):
     assert shot(**armor, hit_locations="example", coverage="example", location=location).armor_faced == faced
+
+
+def test_a_hit_that_hardened_armor_stops_is_not_said_to_be_resisted():
+    assert "resists" not in said(fire(armor=8, armor_grade="hardened"), "book")

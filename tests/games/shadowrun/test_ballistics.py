@@ -2,7 +2,7 @@ import pytest
 
 from overpen import sr3
 from overpen.core.errors import InputError
-from tests.games.shadowrun.firing import fire, shot
+from tests.games.shadowrun.firing import dodge_roll, fire, shot
 
 RANGES = ("short", "medium", "long", "extreme")
 
@@ -47,9 +47,7 @@ def test_shot_without_choke():
 
 @pytest.mark.parametrize(("band", "tn"), list(zip(RANGES, (6, 6, 7, 8), strict=True)))
 def test_shot_is_harder_to_dodge(band, tn):
-    assert f"at target {tn}:" in next(
-        step.text for step in fire(ammo="shot", range=band, dodge=1).steps if "dodge" in step.text
-    )
+    assert f"at target {tn}:" in dodge_roll(fire(ammo="shot", range=band, dodge=1))
 
 
 def test_only_a_smartlink_helps_shot():

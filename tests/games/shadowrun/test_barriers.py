@@ -168,3 +168,22 @@ def test_ratings_never_rise_and_power_never_grows(rating, power, attack, rounds,
     assert 0 <= after <= rating
     assert not holes or after < rating
     assert through is None or 1 <= through.power <= power + rounds
+
+
+@pytest.mark.parametrize("method", ["burst", "per-round"])
+def test_by_the_book_a_burst_uses_the_errata_method_whichever_is_named(method):
+    burst = {"rating": 7, "damage": "7M", "rounds": 9, "method": method, "rules": "book"}
+    assert effect(**burst) == (6, [], None)
+    assert "house_bursts" in sr2.barrier(**burst).warnings[0]
+
+
+def test_the_books_ratings_can_be_mixed_with_a_house_method():
+    assert effect(7, "7M", rounds=9, method="burst", rules="book", house_bursts=True) == (6, [0.5], "9D")
+
+
+@pytest.mark.parametrize(
+    ("name", "through"),
+    [("Cannon rounds (2)", "5M"), ("HE shotgun", "5M"), ("EHI cannon", "7M"), ("APFSDS shotgun", "8M")],
+)
+def test_an_attack_answers_to_its_printed_name_with_a_footnote_or_without_the_word_ammo(name, through):
+    assert effect(2, "9M", name)[2] == through

@@ -52,3 +52,7 @@ def test_what_is_missing_is_named(inputs, field):
     with pytest.raises(InputError) as error:
         sr3.cyberware(**inputs)
     assert error.value.field == field
+
+
+def test_half_of_an_odd_price_is_not_rounded():
+    assert sr3.cyberware(kind="obvious-limb", essence=1, nuyen=1001).result.nuyen == 500.5

@@ -48,3 +48,8 @@ def test_a_code_survives_its_own_spelling_and_pickling(power, level, penetration
 def test_codes_sort_by_level_and_then_power():
     codes = sorted(map(DamageCode.parse, ["4D+", "10M", "9M", "2D", "12L"]), key=lambda code: code.rank)
     assert codes == ["12L", "9M", "10M", "2D", "4D+"]
+
+
+@pytest.mark.parametrize(("typed", "tidy"), [("9S(f)-2", "9S-2(f)"), ("10S Stun +3", "10S3 Stun")])
+def test_a_mark_may_stand_before_the_penetration(typed, tidy):
+    assert DamageCode.parse(typed) == tidy

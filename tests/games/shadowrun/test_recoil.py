@@ -105,3 +105,7 @@ def test_the_rate_of_fire_is_enforced(allowed, inputs):
 def test_a_mode_is_held_to_its_rounds(mode, rounds):
     with pytest.raises(InputError, match="mode auto"):
         fire(mode=mode, rounds=rounds)
+
+
+def test_by_the_book_a_burst_of_shot_doubles_recoil_though_no_shotgun_is_named():
+    assert shot(ammo="shot", rounds=3, recoil_comp=1, rules="book").min_tn == 4 + 2 * 2

@@ -4,9 +4,9 @@ from overpen.core.dice import Dice
 from overpen.core.errors import InputError
 from overpen.core.working import Source
 from overpen.games.shadowrun.gear import Device
-from overpen.games.shadowrun.loadout import Loadout, given
+from overpen.games.shadowrun.loadout import Loadout
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.scene import Conditions, Ground, Gun, Gunner, Shooter
+from overpen.games.shadowrun.scene import Conditions, Ground, Gun, Gunner, Shooter, given
 from overpen.games.shadowrun.terms import BANDS, TRACK, Cover, Movement, Visibility, Vision
 from overpen.games.shadowrun.wounds import wound_modifier
 
@@ -40,8 +40,8 @@ _WEATHER = {
 _VISIBILITY = _LIGHT | _WEATHER
 
 
-def count(dice: Dice, source: Source, reason: str, modifier: int) -> int:
-    """Itemise a modifier, unless it is 0."""
+def itemised(dice: Dice, source: Source, reason: str, modifier: int) -> int:
+    """A modifier, which is listed in the working unless it is 0."""
     if modifier:
         dice.note(source, "{}: {:+}", reason, modifier, depth=1)
     return modifier
@@ -75,9 +75,8 @@ def posture_and_wounds(dice: Dice, gunner: Gunner, band: int, rules: Rules) -> i
         dice.warn("With a full track, the shooter is unconscious.")
     posture = rules.postures[gunner.posture].modifiers[band] if rules.use_posture else 0
     wounds = wound_modifier(gunner.shooter_boxes, gunner.shooter_stun)
-    return count(dice, HOUSE, f"Firing {gunner.posture}", posture) + count(
-        dice, BOOK, "Shooter's wounds", wounds
-    )
+    posture = itemised(dice, HOUSE, f"Firing {gunner.posture}", posture)
+    return posture + itemised(dice, BOOK, "Shooter's wounds", wounds)
 
 
 def cover_percent(ground: Ground) -> int:
@@ -86,19 +85,24 @@ def cover_percent(ground: Ground) -> int:
 
 def cover(dice: Dice, ground: Ground) -> int:
     """Each full quarter of the target that is hidden adds 2."""
-    return count(dice, BOOK, f"{cover_percent(ground)}% cover", 2 * (cover_percent(ground) // 25))
+    return itemised(dice, BOOK, f"{cover_percent(ground)}% cover", 2 * (cover_percent(ground) // 25))
 
 
-def view(dice: Dice, shooter: Shooter, gun: Gun, conditions: Conditions, walled: bool, rules: Rules) -> int:
+def view(
+    dice: Dice, shooter: Shooter, scope: Vision | None, conditions: Conditions, walled: bool, rules: Rules
+) -> int:
     """Cover and visibility; or blind fire, counted once, if the target cannot be seen."""
     if walled or conditions.blind or cover_percent(conditions) == 100:
-        return count(dice, BOOK, "Blind fire", BLIND_FIRE)
+        if conditions.visibility is not Visibility.CLEAR or 0 < cover_percent(conditions) < 100:
+            dice.assumed("Blind fire stands in for cover and visibility.", depth=1)
+        reason = "Blind fire, since the barrier is not transparent" if walled else "Blind fire"
+        return itemised(dice, BOOK, reason, BLIND_FIRE)
     row = _VISIBILITY[conditions.visibility]
     vision = shooter.vision
-    if gun.scope and has_sights(dice, shooter, "A scope", rules):
-        vision = min(vision, gun.scope, key=lambda eyes: row[_EYES.index(eyes)])
+    if scope:
+        vision = min(vision, scope, key=lambda eyes: row[_EYES.index(eyes)])
     reason = f"{conditions.visibility.capitalize().replace('-', ' ')}, with {vision} vision"
-    return cover(dice, conditions) + count(dice, BOOK, reason, row[_EYES.index(vision)])
+    return cover(dice, conditions) + itemised(dice, BOOK, reason, row[_EYES.index(vision)])
 
 
 def has_sights(dice: Dice, shooter: Shooter, what: str, rules: Rules) -> bool:
@@ -109,6 +113,14 @@ def has_sights(dice: Dice, shooter: Shooter, what: str, rules: Rules) -> bool:
     return False
 
 
+def can_use(dice: Dice, optic: str, shooter: Shooter, loadout: Loadout, rules: Rules) -> bool:
+    """Scopes and magnification also do nothing for shot."""
+    if loadout.fires_shot and not rules.use_choke:
+        dice.house("{} does nothing for shot.", optic, depth=1)
+        return False
+    return has_sights(dice, shooter, optic, rules)
+
+
 def sighting(dice: Dice, shooter: Shooter, device: Device, band: int, rules: Rules) -> int:
     """The penalty for unsighted fire, which any aiming device waives, or the bonus for aiming."""
     aim = shooter.aim if shooter.aim and has_sights(dice, shooter, "Aiming", rules) else 0
@@ -117,7 +129,7 @@ def sighting(dice: Dice, shooter: Shooter, device: Device, band: int, rules: Rul
         dice.warn("A skill of {} can aim for at most {:action|actions}.", shooter.skill, aim)
     unsighted = rules.use_sighting and not shooter.sighted and device is Device.NONE
     penalty = rules.unsighted_penalty[band] if unsighted else 0
-    return count(dice, ASSUMED, "Unsighted fire", penalty) + count(dice, BOOK, "Aiming", -aim)
+    return itemised(dice, ASSUMED, "Unsighted fire", penalty) + itemised(dice, BOOK, "Aiming", -aim)
 
 
 def optics(
@@ -128,14 +140,12 @@ def optics(
     bonus = device_bonus(dice, device, shooter, conditions, loadout, band, rules)
     rating = given(gun.magnification, loadout.weapon.magnification)
     closer = 0
-    if rating and loadout.fires_shot and not rules.use_choke:
-        dice.house("Shot gains nothing from magnification.", depth=1)
-    elif rating and has_sights(dice, shooter, "Magnification", rules):
+    if rating and can_use(dice, "Magnification", shooter, loadout, rules):
         closer = RANGE_TN[max(band - rating, 0)] - RANGE_TN[band]
     if device is Device.SMARTLINK and closer and bonus:
         dice.assumed("A smartlink and magnification do not add up, so the better counts.", depth=1)
         bonus, closer = (bonus, 0) if bonus <= closer else (0, closer)
-    return count(dice, BOOK, device.capitalize(), bonus) + count(dice, BOOK, "Magnification", closer)
+    return itemised(dice, BOOK, device.capitalize(), bonus) + itemised(dice, BOOK, "Magnification", closer)
 
 
 def device_bonus(
@@ -175,25 +185,22 @@ def own_movement(shooter: Shooter) -> int:
 
 def movement(dice: Dice, shooter: Shooter, gun: Gun, conditions: Conditions, rules: Rules) -> int:
     """Both sides' movement. A gyro mount cancels the shooter's."""
-    if (
-        shooter.movement is Movement.RUNNING
-        and rules.use_posture
-        and rules.postures[shooter.posture].speed < 1
-    ):
+    slowed = rules.use_posture and rules.postures[shooter.posture].speed < 1
+    if slowed and shooter.movement is Movement.RUNNING:
         dice.warn("A {} shooter cannot run.", shooter.posture)
     own, theirs = own_movement(shooter), conditions.target_movement
     return (
-        count(dice, BOOK, f"Shooter {shooter.movement}", own)
-        + count(dice, BOOK, "Gyro mount", -min(gun.gyro, own))
-        + count(dice, BOOK, f"Target {theirs}", _TARGET_MOVEMENT[theirs])
+        itemised(dice, BOOK, f"Shooter {shooter.movement}", own)
+        + itemised(dice, BOOK, "Gyro mount", -min(gun.gyro, own))
+        + itemised(dice, BOOK, f"Target {theirs}", _TARGET_MOVEMENT[theirs])
     )
 
 
 def distractions(dice: Dice, shooter: Shooter) -> int:
     return (
-        count(dice, BOOK, "Firing out of cover", min(shooter.shooter_cover // 25, 3))
-        + count(dice, BOOK, "In melee", 2 * shooter.melee)
-        + count(dice, BOOK, "Earlier targets", 2 * shooter.earlier_targets)
-        + count(dice, BOOK, "A gun in each hand", 2 * shooter.two_guns)
-        + count(dice, BOOK, "Called shot", 4 * shooter.called_shot)
+        itemised(dice, BOOK, "Firing out of cover", min(shooter.shooter_cover // 25, 3))
+        + itemised(dice, BOOK, "In melee", 2 * shooter.melee)
+        + itemised(dice, BOOK, "Earlier targets", 2 * shooter.earlier_targets)
+        + itemised(dice, BOOK, "A gun in each hand", 2 * shooter.two_guns)
+        + itemised(dice, BOOK, "Called shot", 4 * shooter.called_shot)
     )

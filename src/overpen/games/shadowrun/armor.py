@@ -9,9 +9,8 @@ from overpen.core.dice import Dice
 from overpen.core.names import fold
 from overpen.games.shadowrun.ballistics import Round
 from overpen.games.shadowrun.gear import Armor, Coverage, Grade
-from overpen.games.shadowrun.loadout import given
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.scene import Target
+from overpen.games.shadowrun.scene import Target, given
 from overpen.games.shadowrun.terms import LOWEST_TN
 
 
@@ -26,19 +25,20 @@ def layered(pieces: Iterable[Armor]) -> Armor:
     if len(layers) == 1:
         return layers[0]
 
-    def rating(kind: str) -> int:
-        suits: list[int] = [getattr(layer, kind) for layer in layers if not layer.adds]
-        best, second, *_ = sorted([*suits, 0, 0], reverse=True)
-        return best + second // 2 + int(sum(getattr(layer, kind) for layer in layers if layer.adds))
-
-    main = max(layers, key=lambda layer: (not layer.adds, layer.ballistic), default=None)
+    suits, extras = [layer for layer in layers if not layer.adds], [layer for layer in layers if layer.adds]
+    main = max(suits or extras, key=lambda layer: layer.ballistic, default=None)
     return Armor(
         name=", ".join(layer.name for layer in layers) or "No armor",
-        ballistic=rating("ballistic"),
-        impact=rating("impact"),
+        ballistic=stacked(suit.ballistic for suit in suits) + sum(extra.ballistic for extra in extras),
+        impact=stacked(suit.impact for suit in suits) + sum(extra.impact for extra in extras),
         grade=main.grade if main else None,
         layers=layers,
     )
+
+
+def stacked(ratings: Iterable[int]) -> int:
+    best, second, *_ = sorted([*ratings, 0, 0], reverse=True)
+    return best + second // 2
 
 
 def worn(dice: Dice, target: Target, rules: Rules) -> Armor:
@@ -126,9 +126,11 @@ def resistance(
     """The test against what armor leaves of Power, `bonus` included; None if hardened armor stops the hit."""
     left = power - faced
     tn = max(left, LOWEST_TN)
-    dice.book("Power {} less armor {} is {}, so the target resists at {}.", power, faced, left, tn)
+    dice.book("Power {} less armor {} is {}.", power, faced, left)
     if grade is Grade.HARD and not rules.use_hard_armor:
-        return Resistance(tn)
+        grade = Grade.SOFT
+    if grade in (Grade.HARD, Grade.HARDENED) and not faced:
+        dice.assumed("Armor that is taken to 0 keeps its grade.")
     if bonus and not rules.burst_against_grade and grade in (Grade.HARD, Grade.HARDENED):
         left -= bonus
         dice.book("Against {} armor the burst's bonus does not count, which leaves {}.", grade, left)
@@ -136,6 +138,8 @@ def resistance(
         note = dice.house if rules.use_hard_armor else dice.book
         note("Hardened armor stops a hit that is left with {} or less.", rules.hardened_stops)
         return None
+    if tn > power - faced:
+        dice.book("The target still resists at {}, the lowest target number.", LOWEST_TN)
     if grade is Grade.HARD and left < LOWEST_TN:
         dice.house("Hard armor gives a Body die for each point under 2: {} more.", LOWEST_TN - left)
         return Resistance(tn, LOWEST_TN - left)

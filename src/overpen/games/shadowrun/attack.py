@@ -1,42 +1,24 @@
-"""Aimed fire up to the hit: the target number, the attack roll, and the dodge."""
+"""Aimed fire up to the hit: the target number and the attack roll."""
 
 from msgspec import Struct
 
 from overpen.core.dice import Dice, Stage, end_with_roll
-from overpen.core.errors import InputError
 from overpen.core.statistics import Successes
 from overpen.games.shadowrun import aiming
-from overpen.games.shadowrun.aiming import ASSUMED, BOOK, count
-from overpen.games.shadowrun.ballistics import arriving, range_band
-from overpen.games.shadowrun.damage import ROUNDS_IN_A_LEVEL, Burst
-from overpen.games.shadowrun.gear import Device, Mode
-from overpen.games.shadowrun.loadout import Loadout, load
+from overpen.games.shadowrun.aiming import ASSUMED, BOOK, itemised
+from overpen.games.shadowrun.damage import ROUNDS_IN_A_LEVEL
+from overpen.games.shadowrun.dodge import Dodge, evade
+from overpen.games.shadowrun.firing import Firing, firing_of
+from overpen.games.shadowrun.gear import Device
 from overpen.games.shadowrun.recoil import (
     Recoil,
     hits_from_full_auto,
-    mode_and_rounds,
     recoil_of,
-    rounds_allowed,
 )
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.scene import Conditions, Gun, Shooter
-from overpen.games.shadowrun.strike import Hit, Volley, barrier_of
+from overpen.games.shadowrun.strike import Hit
 from overpen.games.shadowrun.terms import LOWEST_TN
-
-DODGE_TN = 4
-
-
-class Firing(Struct, frozen=True, kw_only=True, cache_hash=True):
-    """What leaves the weapon, whoever's hands it is in."""
-
-    loadout: Loadout
-    band: int
-    mode: Mode
-    rounds: int
-    partial: bool
-    """House full auto, which can hit with some of its rounds."""
-    walled: bool
-    volley: Volley
 
 
 class Attack(Struct, frozen=True, cache_hash=True):
@@ -56,34 +38,6 @@ class Attack(Struct, frozen=True, cache_hash=True):
         return max(self.tn + (self.recoil.modifier if self.recoil else 0), LOWEST_TN)
 
 
-class Dodge(Struct, frozen=True, cache_hash=True):
-    pool: int
-    tn: int
-
-
-def firing_of(
-    dice: Dice, gun: Gun, conditions: Conditions, initiative: int | None, called: bool, rules: Rules
-) -> Firing:
-    loadout = load(dice, gun, rules)
-    mode, rounds = mode_and_rounds(dice, gun, loadout)
-    auto = mode is Mode.AUTO
-    if auto and called:
-        raise InputError("A called shot is a single shot or a burst, not full auto.", "called_shot")
-    if auto:
-        rounds = rounds_allowed(dice, rounds, gun.fired + gun.searching, loadout, initiative, rules)
-    band = range_band(dice, conditions, loadout)
-    round = arriving(dice, loadout, band, conditions.distance, gun.choke, rules)
-    partial = auto and rules.partial_auto
-    burst = Burst(
-        past_deadly=auto and rules.past_deadly, from_first_round=partial, tracer=auto and round.effects.tracer
-    )
-    behind, walled = barrier_of(conditions, rules)
-    volley = Volley(round, burst, behind, called, rules)
-    return Firing(
-        loadout=loadout, band=band, mode=mode, rounds=rounds, partial=partial, walled=walled, volley=volley
-    )
-
-
 def take_aim(
     dice: Dice, shooter: Shooter, gun: Gun, conditions: Conditions, rules: Rules
 ) -> tuple[Attack, Firing]:
@@ -94,10 +48,9 @@ def take_aim(
     recoil = recoil_of(dice, kicking, shooter, gun, firing.loadout, gyro_left, rules)
     tn = target_number(dice, shooter, gun, conditions, firing, rules)
     if not firing.partial:
-        attack = Attack(pool, tn + count(dice, BOOK, "Uncompensated recoil", recoil.modifier), rounds)
-        dice.book(
-            "The target number is {}{}.", attack.min_tn, ", the lowest there is" * (attack.tn < LOWEST_TN)
-        )
+        attack = Attack(pool, tn + itemised(dice, BOOK, "Uncompensated recoil", recoil.modifier), rounds)
+        raised = ", the lowest there is" if attack.tn < LOWEST_TN else ""
+        dice.book("The target number is {}{}.", attack.min_tn, raised)
         return attack, firing
     attack = Attack(pool, tn, rounds, recoil)
     template = "The minimum target number is {}. With {:+} for uncompensated recoil, the maximum is {}."
@@ -114,24 +67,21 @@ def target_number(
     loadout, band = firing.loadout, firing.band
     device = gun.device or loadout.weapon.device
     traced = firing.volley.burst.tracer and band > 0 and device not in (Device.SMARTLINK, Device.GOGGLES)
+    base = aiming.base_tn(dice, band, loadout, rules)
+    scope = gun.scope if gun.scope and aiming.can_use(dice, "A scope", shooter, loadout, rules) else None
     return (
-        aiming.base_tn(dice, band, loadout, rules)
-        + aiming.view(dice, shooter, gun, conditions, firing.walled, rules)
+        base
+        + aiming.view(dice, shooter, scope, conditions, firing.walled, rules)
         + aiming.movement(dice, shooter, gun, conditions, rules)
         + aiming.posture_and_wounds(dice, shooter, band, rules)
         + aiming.sighting(dice, shooter, device, band, rules)
         + aiming.optics(dice, shooter, gun, conditions, loadout, band, rules)
         + aiming.distractions(dice, shooter)
-        + count(dice, BOOK, "Spread of shot", -firing.volley.round.spread)
-        + count(dice, BOOK, "Tracers", -(firing.rounds // ROUNDS_IN_A_LEVEL) if traced else 0)
-        + count(dice, ASSUMED, "Searching fire", gun.searching_modifier)
-        + count(dice, BOOK, "Other modifiers", conditions.modifier)
+        + itemised(dice, BOOK, "Spread of shot", -firing.volley.round.spread)
+        + itemised(dice, BOOK, "Tracers", -(firing.rounds // ROUNDS_IN_A_LEVEL) if traced else 0)
+        + itemised(dice, ASSUMED, "Searching fire", gun.searching_modifier)
+        + itemised(dice, BOOK, "Other modifiers", conditions.modifier)
     )
-
-
-def dodge_tn(firing: Firing, wounds: int) -> int:
-    """4, with 1 for each three rounds fired, the spread of shot, and the target's wounds."""
-    return DODGE_TN + firing.rounds // ROUNDS_IN_A_LEVEL + firing.volley.round.dodge_modifier + wounds
 
 
 def to_hit(dice: Dice, attack: Attack, dodge: Dodge) -> Stage[Hit]:
@@ -159,35 +109,13 @@ def spray(dice: Dice, attack: Attack, recoil: Recoil, opposed: bool) -> Hit:
         dice.house("The attack rolls {}: no die reaches {}.", dice.last_roll, attack.min_tn)
         return Hit()
     hits = hits_from_full_auto(best, attack.tn, recoil)
-    template = (
-        "The attack rolls {}. Its best die reaches {}, which is {} over the minimum; with {} compensated,"
-    )
-    dice.house(
-        template + " {} of {:round|rounds} hit.",
-        dice.last_roll,
-        best,
-        best - attack.tn,
-        recoil.compensated,
-        hits,
-        recoil.rounds,
-    )
+    if hits == recoil.rounds:
+        template = "The attack rolls {}. Its best die reaches the maximum of {}, so every round hits."
+        dice.house(template, dice.last_roll, attack.max_tn)
+    else:
+        template = "The attack rolls {}. Its best die is {}, which is {} over the minimum."
+        dice.house(template, dice.last_roll, best, best - attack.tn)
+        template = "With {} compensated, that hits with {} of {:round|rounds}."
+        note = dice.house if hits else dice.assumed
+        note(template, recoil.compensated, hits, recoil.rounds)
     return Hit(hits, successes) if hits else Hit()
-
-
-def evade(dice: Dice, hit: Hit, dodge: Dodge, stages: bool) -> Hit | Stage[Hit]:
-    if not hit.rounds:
-        return hit
-    return end_with_roll("dodge", Successes(dodge.pool, dodge.tn), dodged, hit, dodge, stages)
-
-
-def dodged(dice: Dice, successes: int, hit: Hit, dodge: Dodge, stages: bool) -> Hit:
-    """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
-    template = "The dodge rolls {} at target {}: {:success|successes} to the shooter's {}, so it {}."
-    missed = successes > hit.net
-    dice.book(template, dice.last_roll, dodge.tn, successes, hit.net, "works" if missed else "fails")
-    if missed:
-        return Hit(0, 0, dodge.pool)
-    if stages:
-        return Hit(hit.rounds, hit.net - successes, dodge.pool)
-    dice.assumed("In full auto the shooter's successes stage nothing and cancel none of the dodge's.")
-    return Hit(hit.rounds, -successes, dodge.pool)

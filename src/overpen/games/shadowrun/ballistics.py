@@ -30,6 +30,7 @@ class Round(Struct, frozen=True, kw_only=True, cache_hash=True):
     spread: int = 0
     """Steps that the book's choke has widened the pattern."""
     dodge_modifier: int = 0
+    """What the house rules for shot add to a dodge's target number."""
 
 
 def range_band(dice: Dice, ground: Ground, loadout: Loadout) -> int:
@@ -60,7 +61,10 @@ def arriving(
     elif loadout.fires_shot:
         round = choked(dice, round, distance, choke)
     if band and rules.falloff:
-        round = slowed(dice, round, band, loses_power=rules.stack_shot_falloff or not house_shot)
+        loses_power = rules.stack_shot_falloff or not house_shot
+        if not loses_power:
+            dice.assumed("That replaces the general loss of Power with range.")
+        round = slowed(dice, round, band, loses_power)
     return round
 
 
@@ -115,4 +119,4 @@ def choked(dice: Dice, round: Round, distance: float | None, choke: int | None) 
     dice.book(
         "At {} m, choke {} has spread {:step|steps}, which leaves Power {}.", distance, choke, steps, power
     )
-    return replace(round, power=power, spread=steps, dodge_modifier=steps)
+    return replace(round, power=power, spread=steps)

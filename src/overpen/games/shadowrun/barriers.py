@@ -12,7 +12,7 @@ from overpen.core.working import Source
 from overpen.games.shadowrun.damage import Burst
 from overpen.games.shadowrun.rules import AttackType, Combine, Method, Rules
 
-SWITCHES = ("method", "combine", "book_ratings")
+SWITCHES = ("method", "combine", "house_bursts", "book_ratings")
 
 
 class Blow(Struct, frozen=True):
@@ -54,17 +54,30 @@ def shoot_through(
     bonus = burst.bonus(rounds)
     if rating == 0:
         return Passage(0, (), rounds, power + bonus)
-    if rounds > 1 and rules.method is Method.PER_ROUND:
+    method = method_for(dice, rounds, rules)
+    if rounds > 1 and method is Method.PER_ROUND:
         return round_by_round(dice, rating, power, rounds, burst, attack, rules)
-    bonus_first = bonus if rules.method is Method.BURST else 0
+    bonus_first = bonus if method is Method.BURST else 0
     if bonus_first:
         dice.house("The burst meets the barrier once, at Power {} + {} = {}.", power, bonus, power + bonus)
     elif rounds > 1:
         dice.book("The burst meets the barrier once, at one round's Power of {}.", power)
-    blow = strike(dice, rating, power + bonus_first, attack, rules)
+    blow = blow_on(dice, rating, power + bonus_first, attack, rules)
     if blow.power_left is None:
         return Passage(blow.rating_after, _holes([blow]))
-    return Passage(blow.rating_after, _holes([blow]), rounds, floor(blow.power_left) + bonus - bonus_first)
+    through = floor(blow.power_left)
+    if through != blow.power_left:
+        dice.house("That rounds down to {}.", through)
+    return Passage(blow.rating_after, _holes([blow]), rounds, through + bonus - bonus_first)
+
+
+def method_for(dice: Dice, rounds: int, rules: Rules) -> Method:
+    """The text has three methods; the book has only its errata's."""
+    if rules.house_bursts:
+        return rules.method
+    if rounds > 1 and rules.method is not Method.ERRATA:
+        dice.warn("By the book, bursts use the errata method. For {}, switch on house_bursts.", rules.method)
+    return Method.ERRATA
 
 
 def round_by_round(
@@ -77,7 +90,7 @@ def round_by_round(
             dice.house("Round {} meets a rating of {}.", number, rating)
         elif blows[-1].rating:
             dice.house("From round {} on, there is no barrier left.", number)
-        blows.append(strike(dice, rating, power, attack, rules, depth=1))
+        blows.append(blow_on(dice, rating, power, attack, rules, depth=1))
         dice.trace(blows[-1])
         rating = blows[-1].rating_after
     through = [blow.power_left for blow in blows if blow.power_left is not None]
@@ -96,7 +109,7 @@ def combined(powers: Sequence[Fraction], combine: Combine) -> Fraction:
     return max(powers) if combine is Combine.HIGHEST else min(powers)
 
 
-def strike(dice: Dice, rating: int, power: int, attack: AttackType, rules: Rules, depth: int = 0) -> Blow:
+def blow_on(dice: Dice, rating: int, power: int, attack: AttackType, rules: Rules, depth: int = 0) -> Blow:
     """Damage and penetration happen at once, so both go by the rating before the blow."""
     if rating == 0:
         return Blow(0, 0, None, Fraction(power))
@@ -138,11 +151,13 @@ def penetrate(dice: Dice, rating: int, power: int, attack: AttackType, depth: in
         dice.house("This kind of attack never passes {}.", what, depth=depth)
         return None
     left = power - against
-    if left < 1:
-        source = Source.ASSUMED if left > 0 else Source.HOUSE
-        dice.note(source, "The penetration rating of {} stops Power {}.", against, power, depth=depth)
+    if left <= 0:
+        dice.house("The penetration rating of {} stops Power {}.", against, power, depth=depth)
         return None
     dice.house("Power {} less the penetration rating of {} leaves {}.", power, against, left, depth=depth)
+    if left < 1:
+        dice.assumed("Less than a whole point of Power is stopped.", depth=depth)
+        return None
     return left
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil
 from typing import Annotated
 
 from msgspec import Struct
@@ -15,15 +14,15 @@ from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
 from overpen.core.working import words
 from overpen.games.shadowrun.gear import Cyberware, Implant
-from overpen.games.shadowrun.loadout import given
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.scene import given
 
 MP_IN_AN_ESSENCE = 500
 MP_IN_AN_ESSENCE_BY_THE_BOOK = 300
 NUYEN_AN_MP = 150
 
 
-class Change(Struct, frozen=True):
+class Discount(Struct, frozen=True):
     """Per cent off the book's Essence and price, and the modifier to tests of touch."""
 
     essence: float = 0
@@ -31,13 +30,13 @@ class Change(Struct, frozen=True):
     touch: int = 0
 
 
-_CHANGES = {
-    Implant.BONE_LACING: Change(essence=20),
-    Implant.OBVIOUS_LIMB: Change(essence=50, nuyen=50, touch=2),
-    Implant.SYNTHETIC_LIMB: Change(essence=25, nuyen=50),
-    Implant.SYNTHSKIN_LIMB: Change(essence=25 + 15, nuyen=50, touch=2),
+_DISCOUNTS = {
+    Implant.BONE_LACING: Discount(essence=20),
+    Implant.OBVIOUS_LIMB: Discount(essence=50, nuyen=50, touch=2),
+    Implant.SYNTHETIC_LIMB: Discount(essence=25, nuyen=50),
+    Implant.SYNTHSKIN_LIMB: Discount(essence=25 + 15, nuyen=50, touch=2),
 }
-_SYNTHSKIN_COMPOUNDED = Change(essence=25 + 15 * 0.75, nuyen=50, touch=2)
+_SYNTHSKIN_COMPOUNDED = Discount(essence=25 + 15 * 0.75, nuyen=50, touch=2)
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -56,7 +55,8 @@ class Order(Struct, frozen=True, kw_only=True):
 
 class Price(Struct, frozen=True, kw_only=True):
     essence: Fraction
-    nuyen: int
+    nuyen: float
+    """A whole number, unless an odd price was halved."""
     touch_modifier: int
     book_essence: Fraction
     book_nuyen: int
@@ -76,7 +76,7 @@ def cyberware(dice: Dice, order: Order) -> Bill:
     lines = tuple(priced(dice, item, order.rules) for item in items_of(order))
     return Bill(
         essence=sum((line.essence for line in lines), Fraction(0)),
-        nuyen=sum(line.nuyen for line in lines),
+        nuyen=tidy(sum(line.nuyen for line in lines)),
         touch_modifier=max(line.touch_modifier for line in lines),
         book_essence=sum((line.book_essence for line in lines), Fraction(0)),
         book_nuyen=sum(line.book_nuyen for line in lines),
@@ -120,8 +120,9 @@ def book_figures(item: Cyberware) -> tuple[Fraction, int]:
 
 def priced(dice: Dice, item: Cyberware, rules: Rules) -> Line:
     name = item.name or item.kind.capitalize().replace("-", " ")
-    essence, nuyen = book_essence, book_nuyen = book_figures(item)
-    change = Change()
+    book_essence, book_nuyen = book_figures(item)
+    essence, nuyen = book_essence, float(book_nuyen)
+    discount = Discount()
     if not rules.house_cyberware or item.kind is Implant.OTHER:
         dice.book("{} costs what the book says.", name)
     elif item.kind is Implant.MEMORY:
@@ -130,31 +131,36 @@ def priced(dice: Dice, item: Cyberware, rules: Rules) -> Line:
             "{} takes an Essence for each {} Mp: {}. Its price is the same.", name, MP_IN_AN_ESSENCE, essence
         )
     else:
-        change = change_for(dice, item.kind, rules)
-        essence = book_essence * (100 - Fraction(change.essence)) / 100
-        nuyen = ceil(book_nuyen * (100 - Fraction(change.nuyen)) / 100)
-        price = f"{change.nuyen}% less" if change.nuyen else "the same"
-        dice.house("{} costs {}% less in Essence, and {} in nuyen.", name, change.essence, price)
-    if change.touch:
-        dice.house("Tests of touch are at {:+}.", change.touch, depth=1)
+        discount = discount_for(dice, item.kind, rules)
+        essence = book_essence * (100 - Fraction(discount.essence)) / 100
+        nuyen = book_nuyen * (100 - discount.nuyen) / 100
+        price = f"{discount.nuyen}% less" if discount.nuyen else "the same"
+        dice.house("{} costs {}% less in Essence, and {} in nuyen.", name, discount.essence, price)
+    if discount.touch:
+        dice.house("Tests of touch are at {:+}.", discount.touch, depth=1)
     return Line(
         name=name,
         essence=essence,
-        nuyen=nuyen,
-        touch_modifier=change.touch,
+        nuyen=tidy(nuyen),
+        touch_modifier=discount.touch,
         book_essence=book_essence,
         book_nuyen=book_nuyen,
     )
 
 
-def change_for(dice: Dice, kind: Implant, rules: Rules) -> Change:
+def tidy(nuyen: float) -> float:
+    """A whole price is written without a decimal point."""
+    return int(nuyen) if nuyen == int(nuyen) else nuyen
+
+
+def discount_for(dice: Dice, kind: Implant, rules: Rules) -> Discount:
     if kind is not Implant.SYNTHSKIN_LIMB:
-        return _CHANGES[kind]
+        return _DISCOUNTS[kind]
     if rules.compound_synthskin:
         dice.assumed("SynthSkin's further 15% comes off what a synthetic limb's 25% leaves.")
         return _SYNTHSKIN_COMPOUNDED
     dice.assumed("SynthSkin's further 15% adds to a synthetic limb's 25%.")
-    return _CHANGES[kind]
+    return _DISCOUNTS[kind]
 
 
 def report(_: Order, bill: Bill, __: Sequence[object]) -> Report:

@@ -16,10 +16,8 @@ LIGHT, MODERATE, SERIOUS, DEADLY = 1, 2, 3, 4
 ROUNDS_IN_A_LEVEL = 3
 
 _LETTERS = "LMSD"
-_CODE = re.compile(
-    r"(?P<power>[0-9]{1,9}) ?(?P<letter>[lms]|d\+*?)"
-    r"(?P<penetration> ?[-+]? ?[0-9]{1,9})?(?P<marks>(?: ?(?:\(f\)|stun|\(stun\))){0,2})"
-)
+_MARK = re.compile(r"\(f\)|\(stun\)|stun")
+_CODE = re.compile(r"(?P<power>[0-9]{1,9}) ?(?P<letter>[lms]|d\+*?) ?(?P<penetration>[-+]? ?[0-9]{1,9})?")
 
 
 class Wound(StrEnum):
@@ -62,18 +60,20 @@ class DamageCode(Notation):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        typed = _CODE.fullmatch(" ".join(plain_dashes(text).lower().split()))
+        # A mark may stand before the penetration or after it.
+        plain = plain_dashes(text).lower()
+        typed = _CODE.fullmatch(" ".join(_MARK.sub(" ", plain).split()))
         if not typed:
             examples = "9M, 7M-2, 8M5, 10S Stun, 9S(f) or 20D++"
             raise InputError(
                 f"{quoted(text)} is no damage code: give Power, then L, M, S or D, as in {examples}."
             )
-        power, letter, marks = int(typed["power"]), typed["letter"], typed["marks"]
+        power, letter = int(typed["power"]), typed["letter"]
         level = _LETTERS.index(letter[0].upper()) + len(letter)
         penetration = int(typed["penetration"].replace(" ", "")) if typed["penetration"] else None
         if max(power, level, abs(penetration or 0)) > limits.POWER:
             raise InputError(f"The numbers of a damage code go up to {limits.POWER:,}, not {quoted(text)}.")
-        return cls.of(power, level, penetration, "stun" in marks, "(f)" in marks)
+        return cls.of(power, level, penetration, "stun" in plain, "(f)" in plain)
 
     @property
     def rank(self) -> tuple[int, int]:

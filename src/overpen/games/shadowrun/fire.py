@@ -10,22 +10,21 @@ from overpen.core.action import Action
 from overpen.core.dice import Dice, Stage
 from overpen.core.report import Report
 from overpen.games.shadowrun import barriers, verdict
-from overpen.games.shadowrun.attack import Attack, Dodge, Firing, dodge_tn, take_aim, to_hit
+from overpen.games.shadowrun.attack import Attack, take_aim, to_hit
+from overpen.games.shadowrun.dodge import Dodge, dodge_of
+from overpen.games.shadowrun.firing import Firing
+from overpen.games.shadowrun.harm import CARRIES, Harm, aftermath
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.scene import Conditions, Gun, Shooter, Target
 from overpen.games.shadowrun.strike import (
-    CARRIES,
     SWITCHES,
     Guard,
-    Harm,
     Hit,
     Volley,
-    aftermath,
     barrier_of,
     guard_of,
     strike,
 )
-from overpen.games.shadowrun.wounds import Monitor, wound_modifier
 
 
 class Shot(Struct, frozen=True, kw_only=True):
@@ -60,10 +59,7 @@ def shoot(dice: Dice, attack: Attack, dodge: Dodge, volley: Volley, guard: Guard
 
 
 def brace(dice: Dice, target: Target, firing: Firing) -> tuple[Dodge, Guard]:
-    """An unconscious target spends no pool."""
-    pool = 0 if Monitor(target.boxes, target.stun).down else target.dodge
-    dodge = Dodge(pool, dodge_tn(firing, wound_modifier(target.boxes, target.stun)))
-    return dodge, guard_of(dice, target, firing.volley.rules)
+    return dodge_of(target, firing), guard_of(dice, target, firing.volley.rules)
 
 
 def write_up(dice: Dice, harm: Harm, attack: Attack, rounds: int) -> Outcome:

@@ -1,7 +1,5 @@
 """A weapon's figures: those given outright, then those of named gear, then what its class suggests."""
 
-from typing import TypeVar
-
 from msgspec import Struct
 
 from overpen.core.dice import Dice
@@ -9,11 +7,9 @@ from overpen.core.errors import InputError
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Calibre, Weapon, WeaponClass
 from overpen.games.shadowrun.rules import ClassFigures, Rules
-from overpen.games.shadowrun.scene import Firearm
+from overpen.games.shadowrun.scene import Firearm, given
 
-T = TypeVar("T")
-
-_SHOT = ("shot", "flechette")
+_PELLETS = ("shot", "flechette")
 
 
 class Loadout(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -33,13 +29,13 @@ class Loadout(Struct, frozen=True, kw_only=True, cache_hash=True):
         return self.weapon.ranges or (self.figures.ranges if self.figures else None)
 
     @property
+    def shotgun(self) -> bool:
+        return self.ammo == "shot" or self.weapon_class is WeaponClass.SHOTGUN
+
+    @property
     def fires_shot(self) -> bool:
         """The shot rules are for shot, and for flechette from a shotgun."""
-        return self.ammo == "shot" or (self.ammo in _SHOT and self.weapon_class is WeaponClass.SHOTGUN)
-
-
-def given(figure: T | None, otherwise: T) -> T:
-    return otherwise if figure is None else figure
+        return self.shotgun and self.ammo in _PELLETS
 
 
 def rpm_of(weapon: Weapon, rules: Rules) -> int | None:
@@ -83,7 +79,7 @@ def code_of(dice: Dice, gun: Firearm, ammo: str | None) -> DamageCode:
         return gun.calibre.damage
     if gun.weapon is None:
         raise InputError("Say what is fired: give a damage code, such as 9M, or a weapon by name.", "damage")
-    code = (gun.weapon.shot_damage if ammo in _SHOT else None) or gun.weapon.damage
+    code = (gun.weapon.shot_damage if ammo in _PELLETS else None) or gun.weapon.damage
     dice.book("{} does {}.", gun.weapon, code)
     return code
 

@@ -7,14 +7,13 @@ from overpen.core.pieces import Play, Scene, Values, free_name
 from overpen.core.rolled import RolledDice
 from overpen.games.scenery import Barrier, Vehicle
 from overpen.games.shadowrun import fire, guns, pace, sr2, suppress, zones
-from overpen.games.shadowrun.attack import firing_of
+from overpen.games.shadowrun.firing import BURST, firing_of
 from overpen.games.shadowrun.gear import Grade, Mode, Weapon
+from overpen.games.shadowrun.harm import Harm
 from overpen.games.shadowrun.loadout import ammo_of, code_of, rpm_of
 from overpen.games.shadowrun.pieces import Character
-from overpen.games.shadowrun.recoil import BURST
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.scene import Firearm, Gunner, Target
-from overpen.games.shadowrun.strike import Harm
 from overpen.games.shadowrun.turn import Zone, zone_of
 from overpen.games.shadowrun.wounds import Knockdown
 

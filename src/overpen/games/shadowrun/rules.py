@@ -91,6 +91,7 @@ class ClassFigures(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 class Rules(RuleSet, frozen=True, kw_only=True):
     method: Annotated[Method, Input("How a burst meets a barrier.")]
     combine: Annotated[Combine, Input("Round by round, which Power the rounds that get through have.")]
+    house_bursts: Annotated[bool, Input("Any of the three methods may be used, not just the book's errata.")]
     book_ratings: Annotated[bool, Input("APDS and anti-vehicle weapons damage barriers at the book's x2.")]
 
     falloff: Annotated[bool, Input("Rounds lose Power and penetration with range.")]

@@ -3,7 +3,7 @@
 Each part has a base that suppressive fire shares, and aimed fire adds to it.
 """
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
@@ -22,6 +22,14 @@ from overpen.games.shadowrun.gear import (
     WeaponClass,
 )
 from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision
+from overpen.games.shadowrun.wounds import Monitor
+
+T = TypeVar("T")
+
+
+def given(figure: T | None, otherwise: T) -> T:
+    """An input that was given outright, 0 and False included, or else its stand-in."""
+    return otherwise if figure is None else figure
 
 
 class Part(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -80,7 +88,9 @@ class Firearm(Part, frozen=True, kw_only=True):
 
 class Gun(Firearm, frozen=True, kw_only=True):
     mode: Annotated[Mode | None, Input("By default, what the rounds suggest. A burst is 3.")] = None
-    recoil_comp: Annotated[int | None, Input("Recoil compensation from gear.", 0, RATING, usual=True)] = None
+    recoil_comp: Annotated[
+        int | None, Input("Recoil compensation from gear alone.", 0, RATING, usual=True)
+    ] = None
     gyro: Annotated[int, Input("A gyro mount's rating: it cancels movement, then recoil.", 0, RATING)] = 0
     heavy: Annotated[bool | None, Input("A heavy weapon, whose recoil the book doubles.")] = None
     fired: Annotated[int, Input("Rounds already fired in this phase, which add recoil.", 0, ROUNDS)] = 0
@@ -88,7 +98,7 @@ class Gun(Firearm, frozen=True, kw_only=True):
     searching_modifier: Annotated[
         int, Input("The change that your book grants for searching fire.", -RATING, RATING)
     ] = 0
-    device: Annotated[Device | None, Input("The aiming device.")] = None
+    device: Annotated[Device | None, Input("The aiming device, if not the named weapon's own.")] = None
     magnification: Annotated[
         int | None, Input("The rating of a scope's or an eye's magnification.", 0, RATING)
     ] = None
@@ -100,14 +110,16 @@ class Ground(Part, frozen=True, kw_only=True):
     distance: Annotated[
         float | None, Input("Metres to the target; needs a weapon or its class.", 0, 100_000)
     ] = None
-    modifier: Annotated[int, Input("Added to the named modifiers.", -RATING, RATING, usual=True)] = 0
+    modifier: Annotated[int, Input("Any other change to the target number.", -RATING, RATING, usual=True)] = 0
     cover: Annotated[int | None, Input("How much of the target is in cover, per cent.", 0, 100)] = None
     in_cover: Annotated[Cover | None, Input("The target's cover by name: 25, 50, 75 or 100 per cent.")] = None
     behind: Annotated[int | None, Input("The rating of a barrier in the way.", 0, RATING)] = None
     material: Annotated[
         str | None, Input("What that barrier is, in place of its rating.", table="materials")
     ] = None
-    transparent: Annotated[bool | None, Input("The barrier can be seen through, as glass can.")] = None
+    transparent: Annotated[
+        bool | None, Input("The barrier can be seen through; if not, aimed fire is blind, +8.")
+    ] = None
 
 
 class Conditions(Ground, frozen=True, kw_only=True):
@@ -134,3 +146,11 @@ class Target(Part, frozen=True, kw_only=True):
     ] = None
     location: Annotated[str | None, Input("Where the shot lands, in place of rolling on that table.")] = None
     coverage: Annotated[Coverage | None, Input("An armor coverage table, by name.", shelf="coverage")] = None
+
+    @property
+    def condition(self) -> Monitor:
+        return Monitor(self.boxes, self.stun, self.overflow)
+
+    def can_spend(self, pool: int) -> int:
+        """An unconscious target spends no pool."""
+        return 0 if self.condition.down else pool

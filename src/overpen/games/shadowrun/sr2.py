@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -10,9 +10,10 @@ from msgspec.structs import astuple, replace
 from overpen.core import limits
 from overpen.core.action import Action, Carry
 from overpen.core.dice import Dice
-from overpen.core.errors import InputError, RuleError
+from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet, shown
+from overpen.core.rolled import RolledDice
 from overpen.games.shadowrun.barriers import (
     SWITCHES,
     damage_rating,
@@ -21,7 +22,7 @@ from overpen.games.shadowrun.barriers import (
     shoot_through,
 )
 from overpen.games.shadowrun.damage import Burst, DamageCode
-from overpen.games.shadowrun.rules import RULEBOOK, AttackType, Method, Rules
+from overpen.games.shadowrun.rules import RULEBOOK, AttackType, Rules
 
 
 class Wall(Struct, frozen=True, kw_only=True):
@@ -59,13 +60,6 @@ class Outcome(Effect, frozen=True):
     book: Effect | None
 
 
-class _Unheard(Dice):
-    """For a second opinion, whose working is not shown."""
-
-    def _answer(self, name: str, statistic: object) -> NoReturn:
-        raise RuleError("The barrier rules roll no dice.")
-
-
 def barrier(dice: Dice, shot: Attack) -> Outcome:
     rating, rules = shot.starting_rating(), shot.rules
     if shot.rating is None:
@@ -81,8 +75,9 @@ def barrier(dice: Dice, shot: Attack) -> Outcome:
         dice.house("A spell with barrier effects of its own uses the actual rating, {}.", rating)
     book = None
     if dice.wants("book"):
-        by_the_book = replace(rules, method=Method.ERRATA, book_ratings=True)
-        book = effect(_Unheard(), rating, shot.damage, shot.rounds, attack, by_the_book)
+        # A second opinion, on dice of its own so that its working is not shown.
+        by_the_book = replace(rules, house_bursts=False, book_ratings=True)
+        book = effect(RolledDice(0, {}), rating, shot.damage, shot.rounds, attack, by_the_book)
     return Outcome(done.rating, done.holes, done.through, done.through.power if done.through else 0, book)
 
 

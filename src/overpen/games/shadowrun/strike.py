@@ -3,30 +3,32 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.core.action import Carry
 from overpen.core.dice import Dice, Stage, end_with_roll
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
 from overpen.core.statistics import Successes
-from overpen.games.shadowrun import armor, barriers, wounds
+from overpen.games.shadowrun import armor, barriers
 from overpen.games.shadowrun.ballistics import Round
-from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode, Wound
+from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode
 from overpen.games.shadowrun.gear import Armor, Coverage, HitLocation, HitLocations
-from overpen.games.shadowrun.loadout import given
+from overpen.games.shadowrun.harm import Harm
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.scene import Ground, Target
-from overpen.games.shadowrun.wounds import Knockdown, Monitor, staged
+from overpen.games.shadowrun.scene import Ground, Target, given
+from overpen.games.shadowrun.wounds import staged
 
 SWITCHES = (
-    *("falloff", "stack_shot_falloff", "use_choke", "book_ammo", "use_posture", "use_rate_of_fire"),
-    *("use_penetration", "use_hard_armor", "hardened_stops", "burst_against_grade", "past_deadly"),
+    "falloff",
+    "stack_shot_falloff",
+    "use_choke",
+    "book_ammo",
+    "use_posture",
+    "use_rate_of_fire",
+    "use_penetration",
+    "use_hard_armor",
+    "hardened_stops",
+    "burst_against_grade",
+    "past_deadly",
     *barriers.SWITCHES,
-)
-CARRIES = (
-    Carry("boxes", "boxes"),
-    Carry("stun", "stun"),
-    Carry("overflow", "overflow", only_for=("dead",)),
-    Carry("behind", "behind"),
 )
 
 
@@ -60,27 +62,6 @@ class Guard(Struct, frozen=True, kw_only=True, cache_hash=True):
     coverage: Coverage | None
 
 
-class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):
-    """What an attack did; a figure that it never came to is None. `aftermath` fills in from `boxes` on."""
-
-    hits: int = 0
-    damage: DamageCode | None = None
-    location: str | None = None
-    armor_faced: int | None = None
-    resist_tn: int | None = None
-    resist_dice: int = 0
-    wound: Wound = Wound.NONE
-    behind: int = 0
-    holes: tuple[float, ...] = ()
-    pool_spent: int = 0
-    """The target's pool dice that were rolled."""
-    boxes: int = 0
-    stun: int = 0
-    overflow: int = 0
-    dead: bool = False
-    knockdown: Knockdown = Knockdown.NONE
-
-
 def barrier_of(ground: Ground, rules: Rules) -> tuple[int, bool]:
     """The rating of the barrier in the way, and whether it hides the target."""
     material = rules.materials[ground.material] if ground.material else None
@@ -102,7 +83,7 @@ def guard_of(dice: Dice, target: Target, rules: Rules) -> Guard:
             dice.warn("The coverage table has {}, which is not among the hit locations.", covered.location)
     return Guard(
         body=target.body,
-        pool=0 if Monitor(target.boxes, target.stun).down else target.resist_pool,
+        pool=target.can_spend(target.resist_pool),
         armor=armor.worn(dice, target, rules),
         dermal=target.dermal,
         locations=table,
@@ -124,11 +105,13 @@ def strike(dice: Dice, hit: Hit, volley: Volley, guard: Guard) -> Harm | Stage[H
 
 
 def resisted(dice: Dice, successes: int, harm: Harm, level: int, net: int) -> Harm:
-    wound = staged(level, net - successes)
+    net -= successes
+    wound = staged(level, net)
     template = (
-        "The target resists with {} at target {}: {:success|successes}. At a net of {:+}, {} is staged to {}."
+        "The target resists with {} at target {}: {:success|successes}."
+        " The shooter's net is {:+}, and each full two move the level a step: the wound from {} is {}."
     )
-    dice.book(template, dice.last_roll, harm.resist_tn, successes, net - successes, harm.damage, wound)
+    dice.book(template, dice.last_roll, harm.resist_tn, successes, net, harm.damage, wound)
     return replace(harm, wound=wound)
 
 
@@ -149,7 +132,7 @@ def land(dice: Dice, rounds: int, spent: int, volley: Volley, guard: Guard) -> H
     bonus, level = burst.bonus(passage.rounds), burst.level(round.level, passage.rounds)
     if bonus:
         note = dice.house if burst.past_deadly or burst.from_first_round else dice.book
-        template = "With {:round|rounds} the burst adds {} Power, for {} in all, and {:level|levels}."
+        template = "With {:round|rounds}, the burst adds {} Power ({} in all) and {:level|levels}."
         note(template, passage.rounds, bonus, passage.power, level - round.level)
     if level > DEADLY:
         dice.assumed("Each level past Deadly takes two successes to remove, like any other.")
@@ -196,23 +179,3 @@ def located(dice: Dice, table: HitLocations) -> HitLocation:
     place = next(row for row in table.rows if row.low <= total <= row.high)
     dice.house("The hit location roll of {} is {}: the {}.", dice.last_roll, total, place.name)
     return place
-
-
-def aftermath(dice: Dice, harm: Harm, target: Target, gel: bool) -> Harm:
-    """Mark the wound, and see whether the target is still standing."""
-    monitor, body = Monitor(target.boxes, target.stun, target.overflow), target.body
-    code, footing = harm.damage, Knockdown.NONE
-    if code:
-        monitor = wounds.marked(dice, monitor, harm.wound, code.stun)
-    dead = monitor.kills(body)
-    if dead:
-        dice.book("Overflow is more than Body {}: the target is dead.", body)
-        footing = Knockdown.PRONE
-    elif monitor.down:
-        dice.book("With a full track, the target is down and unconscious.")
-        footing = Knockdown.PRONE
-    elif code:
-        footing = wounds.knockdown(dice, harm.wound, code.power, body, gel, target.knockdown)
-    return replace(
-        harm, boxes=monitor.boxes, stun=monitor.stun, overflow=monitor.overflow, dead=dead, knockdown=footing
-    )

@@ -15,28 +15,26 @@ from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
 from overpen.core.working import words
 from overpen.games.shadowrun import aiming, barriers, verdict
-from overpen.games.shadowrun.aiming import BOOK, count
+from overpen.games.shadowrun.aiming import BOOK, itemised
 from overpen.games.shadowrun.ballistics import arriving, range_band
-from overpen.games.shadowrun.damage import WOUNDS, Burst
-from overpen.games.shadowrun.loadout import Loadout, given, load
+from overpen.games.shadowrun.damage import WOUNDS, Burst, Wound
+from overpen.games.shadowrun.exposure import Barrage, exposed, exposed_by_the_book
+from overpen.games.shadowrun.firing import MOST_ROUNDS_BY_THE_BOOK, rounds_allowed
+from overpen.games.shadowrun.harm import CARRIES, Harm, aftermath
+from overpen.games.shadowrun.loadout import Loadout, load
 from overpen.games.shadowrun.pace import rate_of_fire
-from overpen.games.shadowrun.recoil import MOST_ROUNDS_BY_THE_BOOK, rounds_allowed
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
-from overpen.games.shadowrun.scene import Firearm, Ground, Gunner, Part, Target
+from overpen.games.shadowrun.scene import Firearm, Ground, Gunner, Part, Target, given
 from overpen.games.shadowrun.strike import (
-    CARRIES,
     SWITCHES,
     Guard,
-    Harm,
     Volley,
-    aftermath,
     barrier_of,
     guard_of,
     strike,
 )
-from overpen.games.shadowrun.suppression import Zone, exposed, exposed_by_the_book
 from overpen.games.shadowrun.terms import BANDS
-from overpen.games.shadowrun.wounds import Knockdown, Monitor, wound_modifier
+from overpen.games.shadowrun.wounds import Knockdown, wound_modifier
 
 
 class Area(Part, frozen=True, kw_only=True):
@@ -96,20 +94,35 @@ _DETAILS = (
 
 
 def suppress(dice: Dice, fire: Suppression) -> Stage[Outcome]:
-    zone = dice.run(lay_down, fire.shooter, fire.weapon, fire.area, fire.conditions, fire.rules)
+    barrage = dice.run(lay_down, fire.shooter, fire.weapon, fire.area, fire.conditions, fire.rules)
     guard = dice.run(guard_of, fire.target, fire.rules)
-    way = Stage(enter, Crossing(fire.target, zone.volley.behind), 1, zone, guard, fire.area)
+    way = Stage(enter, Crossing(fire.target, barrage.volley.behind), 1, barrage, guard, fire.area)
     for square in range(2, fire.area.crosses + 1):
-        way = way.then(enter, square, zone, guard, fire.area)
+        way = way.then(enter, square, barrage, guard, fire.area)
     return way.then(leave)
 
 
-def lay_down(dice: Dice, gunner: Gunner, gun: Firearm, area: Area, ground: Ground, rules: Rules) -> Zone:
+def lay_down(dice: Dice, gunner: Gunner, gun: Firearm, area: Area, ground: Ground, rules: Rules) -> Barrage:
     house, loadout = rules.house_suppression, load(dice, gun, rules)
     rounds = rounds_allowed(dice, rounds_declared(dice, gun, loadout, rules), 0, loadout, None, rules)
     band = range_band(dice, ground, loadout)
     round = arriving(dice, loadout, band, ground.distance, gun.choke, rules)
     squares = squares_declared(area, band, rules)
+    potential_hits = rounds_in_place(dice, rounds, squares, area, ground, house)
+    tn = aiming.base_tn(dice, band, loadout, rules) + aiming.posture_and_wounds(dice, gunner, band, rules)
+    if not house:
+        tn += itemised(dice, BOOK, "Suppressive fire", 2) + aiming.cover(dice, ground)
+    tn += itemised(dice, BOOK, "Other modifiers", ground.modifier)
+    pool = aiming.attack_dice(dice, gunner, with_pool=house)
+    behind, _ = barrier_of(ground, rules)
+    volley = Volley(round, Burst(past_deadly=rules.past_deadly), behind, called=False, rules=rules)
+    return Barrage(potential_hits=potential_hits, pool=pool, tn=tn, rounds=rounds, volley=volley)
+
+
+def rounds_in_place(
+    dice: Dice, rounds: int, squares: int, area: Area, ground: Ground, house: bool
+) -> Fraction:
+    """The potential hits where the target is, before it dodges."""
     potential_hits = Fraction(rounds, squares)
     note = dice.house if house else dice.book
     note("With {:round|rounds} over {:square|squares}, each has {}.", rounds, squares, potential_hits)
@@ -121,18 +134,7 @@ def lay_down(dice: Dice, gunner: Gunner, gun: Firearm, area: Area, ground: Groun
     if house and (cover := aiming.cover_percent(ground)):
         potential_hits *= Fraction(100 - cover, 100)
         dice.house("{}% cover leaves {} potential hits.", cover, potential_hits)
-    tn = aiming.base_tn(dice, band, loadout, rules) + aiming.posture_and_wounds(dice, gunner, band, rules)
-    if not house:
-        tn += count(dice, BOOK, "Suppressive fire", 2) + aiming.cover(dice, ground)
-    return Zone(
-        potential_hits=potential_hits,
-        pool=aiming.attack_dice(dice, gunner, with_pool=house),
-        tn=tn + count(dice, BOOK, "Other modifiers", ground.modifier),
-        rounds=rounds,
-        volley=Volley(
-            round, Burst(past_deadly=rules.past_deadly), barrier_of(ground, rules)[0], False, rules
-        ),
-    )
+    return potential_hits
 
 
 def rounds_declared(dice: Dice, gun: Firearm, loadout: Loadout, rules: Rules) -> int:
@@ -163,25 +165,23 @@ def squares_declared(area: Area, band: int, rules: Rules) -> int:
     return squares
 
 
-def enter(dice: Dice, crossing: Crossing, square: int, zone: Zone, guard: Guard, area: Area) -> Crossing:
+def enter(
+    dice: Dice, crossing: Crossing, square: int, barrage: Barrage, guard: Guard, area: Area
+) -> Crossing:
     """One test for each square entered. Potential hits are not used up, but the target's pool is."""
     target, so_far = crossing.target, crossing.so_far
     if so_far and so_far.knockdown is Knockdown.PRONE:
         return crossing
     if area.crosses > 1:
         dice.house("Square {}: the target has {:die|dice} left to dodge with.", square, target.dodge)
-    dodge = (
-        0
-        if Monitor(target.boxes, target.stun).down
-        else min(target.dodge, given(area.dodge_each, target.dodge))
-    )
-    test = exposed if zone.volley.rules.house_suppression else exposed_by_the_book
-    exposure = dice.run(test, zone, dodge, wound_modifier(target.boxes, target.stun))
-    volley = replace(zone.volley, behind=crossing.behind)
+    dodge = target.can_spend(min(target.dodge, given(area.dodge_each, target.dodge)))
+    test = exposed if barrage.volley.rules.house_suppression else exposed_by_the_book
+    exposure = dice.run(test, barrage, dodge, wound_modifier(target.boxes, target.stun))
+    volley = replace(barrage.volley, behind=crossing.behind)
     harm = dice.run(strike, exposure.hit, volley, replace(guard, pool=min(guard.pool, target.resist_pool)))
     done = aftermath(dice, harm, target, volley.round.effects.gel)
     here = Outcome(
-        **asdict(done), potential_hits=exposure.potential_hits, tn=exposure.tn, rounds_fired=zone.rounds
+        **asdict(done), potential_hits=exposure.potential_hits, tn=exposure.tn, rounds_fired=barrage.rounds
     )
     if area.crosses > 1:
         dice.trace(here)
@@ -234,7 +234,7 @@ def report(fire: Suppression, outcome: Outcome, events: Sequence[object]) -> Rep
         firing = (("Potential hits", outcome.potential_hits), ("Target number", outcome.tn))
         return Report(headline, firing + facts, barriers.rounds_sheets(events))
     if outcome.hits:
-        worst = "none" if outcome.wound is WOUNDS[0] else outcome.wound.name.capitalize()
+        worst = "none" if outcome.wound is Wound.NONE else outcome.wound.name.capitalize()
         template = "Over {:square|squares} the target is hit by {:round|rounds}. Its worst wound is {}.{}"
         headline = words(template, (len(squares), outcome.hits, worst, verdict.fate(outcome)))
     columns = ("Square", "Potential hits", "Target number", "Hits", "Damage", "Wound")

@@ -6,6 +6,7 @@ TRACK = 10
 """The boxes of a condition monitor."""
 
 LOWEST_TN = 2
+DODGE_TN = 4
 
 
 class Range(StrEnum):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from overpen.core.report import shown
 from overpen.games.shadowrun.damage import Wound
+from overpen.games.shadowrun.harm import Harm
 from overpen.games.shadowrun.scene import Target
-from overpen.games.shadowrun.strike import Harm
 from overpen.games.shadowrun.terms import TRACK
 from overpen.games.shadowrun.wounds import Knockdown, wound_modifier
 

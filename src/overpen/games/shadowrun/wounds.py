@@ -19,6 +19,13 @@ class Knockdown(StrEnum):
     PRONE = "prone"
 
 
+_FOOTING = {
+    Knockdown.NONE: "stays put",
+    Knockdown.STAGGERED: "staggers back a metre",
+    Knockdown.PRONE: "falls",
+}
+
+
 class Monitor(Struct, frozen=True):
     """A character's condition: physical boxes, stun boxes, and overflow past the physical track."""
 
@@ -42,7 +49,9 @@ def wound_modifier(boxes: int, stun: int = 0) -> int:
 def staged(level: int, net: int) -> Wound:
     """Each two full net successes move the level a step, up or down."""
     level += int(net / 2)
-    return WOUNDS[0 if level < 0 else DEADLY if level > DEADLY else level]
+    if level > DEADLY:
+        return Wound.DEADLY
+    return WOUNDS[level if level > 0 else 0]
 
 
 def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
@@ -81,10 +90,6 @@ def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled
         return Knockdown.DUE
     successes = dice.successes("knockdown", body, tn)
     template = "Against knockdown, {} at target {} has {:success|successes} of the {} needed: the target {}."
-    footing, verb = Knockdown.NONE, "stays put"
-    if successes < needed:
-        footing, verb = (
-            (Knockdown.STAGGERED, "staggers back a metre") if successes else (Knockdown.PRONE, "falls")
-        )
-    dice.book(template, dice.last_roll, tn, successes, needed, verb)
+    footing = Knockdown.NONE if successes >= needed else Knockdown.STAGGERED if successes else Knockdown.PRONE
+    dice.book(template, dice.last_roll, tn, successes, needed, _FOOTING[footing])
     return footing
