@@ -59,7 +59,7 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
             if step not in kind.__struct_fields__:
                 raise unknown("result field", step, kind.__struct_fields__, asked_in)
             kind = next(inner for info, inner, _ in declared(kind) if info.name == step)
-        elif issubclass(get_origin(kind) or object, Mapping):
+        elif isinstance(origin := get_origin(kind), type) and issubclass(origin, Mapping):
             kind = bare(get_args(kind)[-1])
         else:
             raise InputError(f"{quoted(path)} goes too deep: there is no {quoted(step)} in it.", asked_in)
