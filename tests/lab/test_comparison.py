@@ -79,6 +79,7 @@ def test_the_csv_holds_numbers(tmp_path):
     [
         ({"pool": "1..9", "jammer": "all"}, {"Pool", "Jammer", "Mean stun"}),
         ({"pool": "1..9", "hardening": "0..9"}, {"Pool", "Hardening", "Mean stun"}),
+        ({"stun": "0..3"}, {"Stun", "Mean final stun"}),
         ({"jammer": "all"}, {"Jammer", "Mean stun"}),
         ({"pool": "1..4", "breakers": "0..2", "hardening": "0,1"}, {"Pool", "Breakers", "hardening 1"}),
     ],

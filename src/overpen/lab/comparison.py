@@ -67,7 +67,15 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def measure(self) -> Measure:
-        return chance_of(self.aim.goal) if self.aim and self.aim.goal else usual_measure(self._all_odds)
+        if self.aim and self.aim.goal:
+            return chance_of(self.aim.goal)
+        return usual_measure(self._all_odds, self._subject)
+
+    @property
+    def _subject(self) -> str:
+        """The result field in words, told apart from a varied input of the same name."""
+        varied = any(axis.name == self.of for axis in self.axes)
+        return f"{'final ' if varied else ''}{self.of}".replace("_", " ")
 
     @cached_property
     def scores(self) -> list[Fraction | None]:
@@ -86,7 +94,7 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def title(self) -> str:
         first = self._all_odds[0]
-        subject = f"attempts until {first.until}" if isinstance(first, Attempts) else self.of
+        subject = f"attempts until {first.until}" if isinstance(first, Attempts) else self._subject
         after = f" after {self.repeat} attempts" if self.repeat > 1 else ""
         by = ", ".join(axis.name for axis in self.axes)
         estimated = "" if self.exact else " (estimated)"

@@ -33,15 +33,14 @@ def chance_of(goal: Goal) -> Measure:
         return met + odds.tail if isinstance(odds, Attempts) and goal.sign == ">=" else met
 
     subject = goal.question.path if goal.value is True else goal
-    return Measure("chance", f"Chance of {subject}", chance)
+    return Measure("chance", f"Chance of {subject}".replace("_", " "), chance)
 
 
-def usual_measure(all_odds: Sequence[Odds]) -> Measure:
+def usual_measure(all_odds: Sequence[Odds], name: str) -> Measure:
     """The mean of a number; else the value itself, if it is certain; else the highest value's chance."""
     question = all_odds[0].question
     values = sorted({value for odds in all_odds for value in odds.weights}, key=rank)
     certain = all(len(odds.weights) == 1 and not isinstance(odds, Attempts) for odds in all_odds)
-    name = question.path.replace("_", " ")
     if question.kind is bool:
         return chance_of(Goal(question, "=", True))
     if all(isinstance(value, int | float | Fraction) for value in values):
