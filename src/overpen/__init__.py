@@ -15,17 +15,30 @@ if TYPE_CHECKING:
     from overpen.core.errors import InputError, OverpenError
     from overpen.core.odds import Attempts, Odds
     from overpen.lab.comparison import Comparison
+    from overpen.table import Table
 
-__all__ = ["Answer", "Attempts", "Comparison", "InputError", "Odds", "OverpenError", "Rule", "action", "run"]
+__all__ = [
+    "Answer",
+    "Attempts",
+    "Comparison",
+    "InputError",
+    "Odds",
+    "OverpenError",
+    "Rule",
+    "Table",
+    "action",
+    "run",
+]
 __version__ = VERSION
+
+_MODULES = ("sr2", "sr3", "cs", "bt", "kit")
+_HOMES = {"InputError": "core.errors", "OverpenError": "core.errors", "Table": "table"}
 
 
 def __getattr__(name: str) -> object:
     # The command line starts here too, and must not pay for what it does not use.
-    if name in ("sr2", "sr3", "cs", "bt", "kit"):
+    if name in _MODULES:
         return import_module(f"overpen.{name}")
     if name in __all__:
-        return getattr(
-            import_module("overpen.core.errors" if name.endswith("Error") else "overpen.api"), name
-        )
+        return getattr(import_module(f"overpen.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'overpen' has no attribute {name!r}")

@@ -1,11 +1,9 @@
 """All that a house rule of your own needs to import."""
 
-from msgspec import Struct
-
 from overpen.core.action import Action, Carry
 from overpen.core.dice import Dice, Stage
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
 
-__all__ = ["Action", "Carry", "Dice", "Input", "InputError", "Report", "Sheet", "Stage", "Struct"]
+__all__ = ["Action", "Carry", "Dice", "Input", "InputError", "Report", "Sheet", "Stage"]
