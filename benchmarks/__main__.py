@@ -55,9 +55,7 @@ def main(names):
     if not set(names) <= BENCHMARKS.keys():
         sys.exit(f"Choose from {', '.join(BENCHMARKS)}.")
     compileall.compile_dir(Path(overpen.__file__).parent, quiet=1)  # Installed packages have their bytecode.
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    print(f"Python {platform.python_version()} on {platform.machine()} with {os.cpu_count()} cores")
     with TemporaryDirectory() as home:
         os.environ["OVERPEN_HOME"] = home
         for name in names or BENCHMARKS:
