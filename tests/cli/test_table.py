@@ -143,3 +143,9 @@ def test_a_mistake_says_what_would_do_and_changes_nothing(overpen, line, message
     overpen("table start cs")
     assert message in overpen(line, 2)
     assert Table().revision() == 1
+
+
+@pytest.mark.parametrize("line", ["add docks wall", "rules docks --rules book", "turn docks --round 2"])
+def test_a_word_left_out_after_the_tables_name_is_answered_with_the_usage(overpen, line):
+    overpen("table new docks")
+    assert f"Write it as: overpen table {line.split()[0]} [TABLE]" in overpen(f"table {line}", code=2)

@@ -12,9 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from overpen.core.errors import InputError
+from overpen.formats.nodes import Node
 from overpen.formats.shadowrun.foundry import read_actor
 from overpen.formats.shadowrun.layouts import LAYOUTS
-from overpen.formats.shadowrun.runner import Node, write_runner
+from overpen.formats.shadowrun.runner import write_runner
 from overpen.formats.spreadsheet import csv_text
 from overpen.library import browsing
 from overpen.library.kinds import KINDS

@@ -1,7 +1,7 @@
 import pytest
 
 from overpen.formats.shadowrun.accessories import fittings_in
-from overpen.games.shadowrun.gear import Calibre, Covered, HitLocation
+from overpen.games.shadowrun.gear import Calibre, Covered, HitLocation, Weapon
 
 
 @pytest.fixture
@@ -23,6 +23,11 @@ def row(read):
         ("10s stun", "10S Stun", None, False),
         ("7M (-2)", "7M-2", None, False),
         ("8M+5", "8M5", None, False),
+        ("14 Serious", "14S", None, False),
+        ("14-S", "14S", None, False),
+        ("9M (Physical)", "9M", None, False),
+        ("9S flechette", "9S(f)", None, False),
+        ("8S*", "8S", None, True),
         ("9M/7M", "9M", None, True),
         ("9M[9S]", "9M", None, True),
         ("10M + Special", "10M", None, True),
@@ -43,8 +48,6 @@ def test_damage_codes(row, typed, damage, shot, noted):
         ({"mode": "50", "damage": "25000"}, "shifted"),
         ({"damage": "9M-1", "penetration": "2"}, "disagree"),
         ({"damage": "9M", "penetration": "1.5"}, "a whole number"),
-        ({"damage": "9M", "silenced": "perhaps"}, "yes or no"),
-        ({"damage": "9M", "ranges": "5/20/10/60"}, "four rising"),
         ({"calibre": "unheard of"}, "Import that first"),
     ],
 )
@@ -61,13 +64,76 @@ def test_a_weapon_that_cannot_be_read_is_skipped_with_the_reason(row, cells, rea
         ("Belt", None),
         ("2x 7(m)", 14),
         ("100 drum", 100),
+        ("100 belt", 100),
+        ("8 rds", 8),
+        ("30+1", 30),
+        ("9mm", None),
     ],
 )
 def test_magazines(row, typed, rounds):
     assert row(name="Gun", damage="9M", ammunition=typed)[0].magazine == rounds
 
 
-@pytest.mark.parametrize(("typed", "rpm"), [("60", 1200), ("850", 850), ("200 rpm", 200), ("SA/FA", None)])
+@pytest.mark.parametrize(
+    ("cells", "advice"),
+    [
+        ({"silenced": "perhaps"}, "yes or no"),
+        ({"ranges": "5/20/10/60"}, "four rising"),
+        ({"range": "50 m"}, "four rising"),
+        ({"sight": "iron"}, "laser"),
+        ({"rof": "700-900"}, "a whole number"),
+        ({"rc": "(2)"}, "in brackets is left out"),
+        ({"class": "pistol"}, "heavy-pistol"),
+    ],
+)
+def test_an_odd_figure_that_a_weapon_can_do_without_is_left_out_with_a_note(row, cells, advice):
+    gun, notes = row(name="Gun", damage="9M", **cells)
+    assert gun == Weapon(name="Gun", damage="9M")
+    assert advice in notes
+
+
+@pytest.mark.parametrize(
+    ("cells", "damage"),
+    [
+        ({"Power": "9", "Damage Level": "M"}, "9M"),
+        ({"Power": "14", "Level": "Deadly", "Armor Piercing": "-3"}, "14D-3"),
+        ({"Damage": "S", "Power": "10"}, "10S"),
+        ({"Damage": "6", "Level": "light"}, "6L"),
+        ({"Power": "9M"}, "9M"),
+        ({"Damage": "9M", "Power": "9", "Level": "M"}, "9M"),
+        ({"Base Dmg Code": "9M", "Pen Mod": "2"}, "9M2"),
+        ({"Damage (flechette)": "10D", "Damage": "10S"}, "10S"),
+    ],
+)
+def test_damage_under_other_headings(row, cells, damage):
+    assert row(name="Gun", **cells)[0].damage == damage
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Range": "80/250/800/1,500"},
+        {"Range": "80,250,800,1500"},
+        {"Short": "0-80", "Medium": "81-250", "Long Range": "251-800 m", "Extreme": "801-1.500"},
+    ],
+)
+def test_ranges(row, cells):
+    assert row(name="Gun", damage="9M", **cells)[0].ranges == (80, 250, 800, 1500)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rpm"),
+    [
+        ("60", 1200),
+        ("850", 850),
+        ("3,000", 3000),
+        ("200 rpm", 200),
+        ("200 rounds/min", 200),
+        ("40 per turn", 800),
+        ("10/sec", 600),
+        ("SA/FA", None),
+    ],
+)
 def test_rate_of_fire_is_by_the_turn_unless_it_cannot_be(row, typed, rpm):
     assert row(name="Gun", damage="9M", rof=typed)[0].rpm == rpm
 
@@ -121,6 +187,7 @@ def test_a_fitting_that_a_gun_lacks_is_not_read():
         ({"rating": "5/3 (Ballistic/Impact)"}, (5, 3, False)),
         ({"rating": "Ballistic 5, Impact 3"}, (5, 3, False)),
         ({"B/I": "+1/+2"}, (1, 2, True)),
+        ({"Armor (B/I)": "4/2"}, (4, 2, False)),
     ],
 )
 def test_armor_ratings(row, cells, expected):
@@ -131,6 +198,12 @@ def test_armor_ratings(row, cells, expected):
 def test_a_rounded_rating_is_noted_and_an_unknown_one_skipped(row):
     assert "1.5 is rounded down to 1" in row(name="Vest", ballistic="1.5")[1]
     assert "'varies'" in row(name="Set", ballistic="varies")
+    assert "no impact rating" in row(name="Vest", rating="5")[1]
+
+
+def test_only_a_date_is_blamed_on_the_spreadsheet(row):
+    assert "made a date" in row(name="Vest", rating="May-03")
+    assert "made a date" not in row(name="Vest", ballistic="6 pts")
 
 
 def test_calibres(read):
@@ -167,7 +240,7 @@ def test_cyberware_is_of_the_kind_that_its_name_says(row, name, kind, mp):
 
 
 def test_hit_locations_make_one_table_named_after_the_file(read):
-    (table,) = read("2d6,Location,Levels\n2 to 4,Head,+1\n5-11,Body,\n12,Foot,-1\n", "ours.csv").things(
+    (table,) = read("2d6,Location,Levels\n2 to 4,Head,+1 level\n5-11,Body,\n12,Foot,-1\n", "ours.csv").things(
         "hit-locations"
     )
     assert (table.name, table.dice, table.sides) == ("ours", 2, 6)

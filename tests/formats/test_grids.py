@@ -13,13 +13,15 @@ from overpen.core.errors import InputError
 CLEAN = "Name,Damage,Penetration,Modes,RPM\nMüller K-9,9M,-1,SA,\nVespa,7M,2,SA/FA,1200\n"
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     book = Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(out := io.BytesIO())
     return out.getvalue()
 
@@ -95,7 +97,7 @@ def test_a_decimal_comma_among_commas_is_reported_and_not_misread(read):
 
 
 def test_a_number_that_reads_two_ways_is_reported(read):
-    assert "may be 1 or 1000" in reasons(read("Name;Damage;Magazine\nMinigun;7S;1.000\n"))[2]
+    assert "may be 2 or 2000" in read('Name,Damage,Magazine\nGun,9M,"2,000"\n').found[0].notes[0]
 
 
 def test_tables_may_stand_one_under_another(read):
@@ -175,3 +177,52 @@ def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, contents):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match="the limit of 2 "):
         read(contents)
+
+
+def test_a_cell_merged_over_several_rows_belongs_to_each(read):
+    rows = [["Name", "Class", "Damage", "Pen"], ["A", "SMG", "7M", -1], ["B", None, "6M"], ["C", None, "9M"]]
+    guns = read(workbook(["B2:B3", "D2:D3"], Guns=rows), "guns.xlsx").things("weapon")
+    assert [(gun.weapon_class, gun.damage) for gun in guns] == [
+        ("smg", "7M-1"),
+        ("smg", "6M-1"),
+        (None, "9M"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "Name,Damage,Range,,,\n,,Short,Medium,Long,Extreme\nGun,9M,5,20,40,60\n",
+        workbook(
+            ["A1:A2", "B1:B2", "C1:F1"],
+            Guns=[
+                ["Name", "Damage", "Range"],
+                [None, None, "Short", "Medium", "Long", "Extreme"],
+                ["Gun", "9M", 5, 20, 40, 60],
+            ],
+        ),
+    ],
+    ids=["csv", "xlsx"],
+)
+def test_a_header_may_take_two_rows(read, contents):
+    haul = read(contents)
+    assert [(gun.damage, gun.ranges) for gun in haul.things("weapon")] == [("9M", (5, 20, 40, 60))]
+    assert not haul.skipped
+
+
+def test_a_heading_among_the_rows_gives_its_class_to_those_that_state_none(read):
+    haul = read("Name,Type,Damage\nSMGs,,\nA,,7M\nB,rifle,9S\nC (HPist),,9M\nOthers,,\nD,,4L\n")
+    assert [gun.weapon_class for gun in haul.things("weapon")] == ["smg", None, "heavy-pistol", None]
+    assert list(reasons(haul)) == [2, 6]
+
+
+def test_the_heading_over_the_names_may_be_a_class_or_nothing(read):
+    haul = read("Heavy Pistols,Ammo,Damage\nA,15,9M\nShotguns,Ammo,Damage\nB,8,10S\n,Ammo,Damage\nC,1,4L\n")
+    guns = [(gun.name, gun.weapon_class) for gun in haul.things("weapon")]
+    assert guns == [("A", "heavy-pistol"), ("B", "shotgun"), ("C", None)]
+
+
+def test_weapons_and_armor_may_share_one_list(read):
+    haul = read("Item,Damage,Ballistic,Impact\nGun,9M,,\nVest,-,3,2\nRope,,,\n")
+    assert [(found.kind, found.thing.name) for found in haul.found] == [("weapon", "Gun"), ("armor", "Vest")]
+    assert list(reasons(haul)) == [4]

@@ -1,33 +1,22 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from overpen.core.errors import InputError, StorageError
+from overpen.library import kept
+from overpen.library.kinds import KINDS
 from overpen.library.shelf import Library
 from overpen.table.importing import import_file
 
 GUNS = b"Name,Damage\nColt,9M\nUzi,6M\n"
 
-# A library as version 1 wrote it. Every later Overpen must still read it.
-VERSION_1 = """
-PRAGMA application_id = 1331056716;
-PRAGMA user_version = 1;
-CREATE TABLE things (
-    kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, json TEXT NOT NULL,
-    PRIMARY KEY (kind, key)
-);
-INSERT INTO things VALUES
-    ('weapon', 'colt', 'Colt', 'a.csv', '{"name": "Colt", "damage": "9M-1", "calibre": {"name": "10mm"}}'),
-    ('calibre', '10mm', '10mm', 'a.csv', '{"name": "10mm", "penetration": 2}'),
-    ('rules', 'ours', 'ours', 'a.toml', '{"name": "ours", "text": "[chromatic]\\nhit_on = 4", "about": ""}'),
-    ('character', 'bo', 'Bo', 'a.json', '{"name": "Bo", "body": 7, "quickness": 3, "strength": 3,
-        "intelligence": 3, "willpower": 3, "reaction": 3, "initiative_dice": 1, "skills": {"Pistols": 4},
-        "weapons": [], "armor": [{"name": "Vest", "ballistic": 2}], "smartlink": false, "dermal": false,
-        "boxes": 0, "stun": 0}');
-"""
+# A library as version 1 wrote it, with something of every kind. Every later Overpen must still read it.
+VERSION_1 = Path(__file__).with_name("version_1") / "library.sqlite3"
 
 
 def execute(home, script):
@@ -57,12 +46,20 @@ def test_a_refused_file_changes_nothing():
     assert Library().rule_file("ours")["chromatic"] == {"hit_on": 4}
 
 
-def test_version_1_is_read(home):
-    execute(home, VERSION_1)
-    colt = Library().find("weapon", "colt")
-    assert (colt.damage, colt.calibre.penetration) == ("9M-1", 2)
-    assert Library().rule_file("ours") == {"name": "ours", "chromatic": {"hit_on": 4}}
-    assert Library().find("character", "bo").wearing.ballistic == 2
+def test_a_version_1_library_opens_and_takes_more(home):
+    home.mkdir()
+    shutil.copy(VERSION_1, home)
+    library = Library()
+
+    assert {kind for kind in KINDS if kept.everything(kind)} == set(KINDS)
+    colt = library.find("weapon", "colt")
+    assert (colt.damage, colt.calibre.penetration, colt.rpm, colt.ranges) == ("9M-1", 2, 600, (5, 20, 40, 60))
+    assert library.find("cyberware", "memory 30 mp").mp == 30
+    assert [row.levels for row in library.find("hit-locations", "body").rows] == [1, 0]
+    assert library.find("coverage", "cover").rows[0].percent == 50
+    assert library.rule_file("ours") == {"name": "ours", "chromatic": {"hit_on": 4}}
+    assert library.find("character", "bo").wearing.ballistic == 2
+    assert import_file("a.csv", GUNS).changes == ("updated", "new")
 
 
 @pytest.mark.parametrize(
@@ -84,11 +81,12 @@ def test_a_newer_or_damaged_library_is_refused_and_left_untouched(home, spoil, c
     assert (home / "library.sqlite3").read_bytes() == before
 
 
-def test_a_damaged_entry_is_not_misread(home):
+@pytest.mark.parametrize("change", ["json = replace(json, '9M', '8M')", "name = x'ff'"])
+def test_a_damaged_entry_is_not_misread(home, change):
     import_file("a.csv", GUNS)
-    execute(home, "UPDATE things SET json = '{\"name\": 3}'")
-    with pytest.raises(StorageError, match="a weapon in it cannot be read"):
-        Library().find("weapon", "colt")
+    execute(home, f"UPDATE things SET {change}")
+    with pytest.raises(StorageError, match="is damaged"):
+        Library().find("weapon", "colt!")
 
 
 def test_four_writers_at_once_lose_nothing():

@@ -124,3 +124,9 @@ def test_markdown_has_the_inputs_dice_and_working_and_keeps_names_as_text():
     assert lines[3:5] == ["- Inputs: rating 4, pool 6, dv 4", "- Dice: attack 6, 2 (seed 1)"]
     assert "- DV 4 reaches the rating of 4. *(house)*" in lines
     assert lines[-1] == r"- Kept for \*wall\* \@everyone: rating 4 -> 3"
+
+
+def test_an_export_may_hold_more_values_than_a_file_of_gear():
+    export = json.loads(Table.start("duel").export())
+    export["log"][0]["result"] = {"faces": [1] * (limits.IMPORT_CELLS + 1)}
+    assert Table.from_export(json.dumps(export), "long").view(0).entries == 1

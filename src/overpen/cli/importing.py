@@ -2,19 +2,19 @@
 
 import click
 
+from overpen.cli.flags import JSON_FLAG
 from overpen.cli.terminal import print_json, print_report
 from overpen.core import limits
 from overpen.library.files import read_bytes
 
 
-@click.command("import")
+@click.command("import", params=[JSON_FLAG])
 @click.argument("file")
 @click.option("--table", metavar="NAME", help="Put its character or 'Mechs on this table, new or not.")
 @click.option("--name", help="Keep its one character, table or rule set under this name.")
 @click.option("--kind", help="What its rows are, if the columns leave that open: weapon, calibre and so on.")
 @click.option("--dry-run", is_flag=True, help="Read it and report, but keep nothing.")
 @click.option("--verbose", is_flag=True, help="List all that was read, and every note.")
-@click.option("--json", "as_json", is_flag=True, help="Answer in JSON, for a program.")
 def import_(
     file: str,
     table: str | None,

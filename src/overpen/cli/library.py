@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from overpen.cli.flags import JSON_FLAG
 from overpen.cli.terminal import print_json, print_sheet, say
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
 from overpen.library.files import write_new
 from overpen.library.kinds import KINDS, kind_named
 
-_JSON = click.option("--json", "as_json", is_flag=True, help="Answer in JSON, for a program.")
 _OUT = click.option("--out", required=True, type=click.Path(path_type=Path), help="The file to write.")
 _FORCE = click.option("--force", is_flag=True, help="Write over the file if it is there.")
 _KINDS = f"KIND is one of: {', '.join(KINDS)}."
@@ -21,9 +21,8 @@ def library() -> None:
     """List, search, export and forget gear, characters and rule sets."""
 
 
-@library.command("list", epilog=_KINDS)
+@library.command("list", params=[JSON_FLAG], epilog=_KINDS)
 @click.argument("kind", required=False)
-@_JSON
 def list_(kind: str | None, as_json: bool) -> None:
     """List everything of a kind; or, with none, how much there is of each."""
     if kind or as_json:
@@ -35,10 +34,9 @@ def list_(kind: str | None, as_json: bool) -> None:
     say("`overpen library list KIND` lists one kind, and `overpen import FILE` adds to it.", dim=True)
 
 
-@library.command(epilog=_KINDS)
+@library.command(params=[JSON_FLAG], epilog=_KINDS)
 @click.argument("words", nargs=-1, required=True)
 @click.option("--kind", metavar="KIND", help="Look only at one kind.")
-@_JSON
 def search(words: tuple[str, ...], kind: str | None, as_json: bool) -> None:
     """List whatever has all these words in its name or class."""
     _show(kind, " ".join(words), as_json)

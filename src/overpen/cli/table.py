@@ -7,7 +7,8 @@ import click
 
 from overpen.cli import table_log, table_pieces, table_turns
 from overpen.cli.flags import JSON_FLAG
-from overpen.cli.table_output import TableCommand, print_view, shell_word, write_out
+from overpen.cli.table_commands import TableCommand
+from overpen.cli.table_output import print_view, shell_word, write_out
 from overpen.cli.terminal import print_json, print_sheet, say
 from overpen.core import limits
 from overpen.core.errors import InputError

@@ -6,7 +6,8 @@ import click
 
 from overpen.cli.flags import JSON_FLAG
 from overpen.cli.seating import revision_flag
-from overpen.cli.table_output import TableCommand, print_entry, print_view, summary, write_out
+from overpen.cli.table_commands import TableCommand
+from overpen.cli.table_output import print_entry, print_view, summary, write_out
 from overpen.cli.terminal import hang, print_json, say
 from overpen.core.values import to_json
 from overpen.table import Logged, Table

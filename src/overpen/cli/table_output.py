@@ -1,34 +1,20 @@
-"""What the table commands share: finding their table, and showing it."""
+"""Shows a table and its log in the terminal."""
 
 import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import click
 
 from overpen.cli.terminal import hang, print_json, print_notes, print_steps, say
 from overpen.core.pieces import Card, Monitor
 from overpen.core.report import shown
 from overpen.core.values import to_json
-from overpen.table import Entry, Logged, Table, View
+from overpen.table import Entry, Logged, View
 from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words, rules_in_words
 
 _MOST_BOXES = 32
 _SHORT_FACT = 20
 _WIDEST_NAME = 24
-
-
-class TableCommand(click.Command):
-    """A command that takes a table's name, or none for the current one, and is given the table."""
-
-    def __init__(self, name: str, params: list[click.Parameter], **more: Any) -> None:
-        super().__init__(name, params=[click.Argument(["table"], required=False), *params], **more)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        ctx.params["table"] = Table(ctx.params["table"])
-        return super().invoke(ctx)
 
 
 def shell_word(name: str) -> str:

@@ -7,12 +7,12 @@ import click
 from overpen.cli.asking import ask_for_dice, typed_rolls
 from overpen.cli.flags import JSON_FLAG
 from overpen.cli.seating import revision_flag
-from overpen.cli.table_output import TableCommand, print_logged
-from overpen.cli.table_pieces import Prefaced, values_command
+from overpen.cli.table_commands import Prefaced, TableCommand, values_command
+from overpen.cli.table_output import print_logged
 from overpen.core.names import either
 from overpen.core.rolled import new_seed
 from overpen.games.tabletop import CLOCKS, find_clock
-from overpen.table import Logged, Table, rule_fields
+from overpen.table import Table, rule_fields
 
 
 @click.command("next", cls=TableCommand, params=[revision_flag(), JSON_FLAG])
@@ -42,34 +42,24 @@ def next_turn(
     print_logged(logged, as_json)
 
 
-def _turn(words: list[str]) -> click.Command | None:
-    if len(words) not in (1, 2):
-        return None
-    clock = find_clock(words[-1])
+def _turn(table: str | None, game: str) -> click.Command:
     return values_command(
-        clock.form.fields.values(),
-        lambda values, revision: _table(words).set_turn(values, clock.game, revision=revision),
+        find_clock(game).form.fields.values(),
+        lambda values, revision: Table(table).set_turn(values, game, revision=revision),
         "Set the turn by hand.",
     )
 
 
-def _rules(words: list[str]) -> click.Command | None:
-    if len(words) not in (1, 2):
-        return None
-    game = words[-1]
-
-    def keep(values: dict[str, object], revision: int | None) -> Logged:
-        return _table(words).keep_rules(game, values, revision=revision)
-
-    return values_command(rule_fields(game).values(), keep, f"Keep the rule set and switches for {game}.")
-
-
-def _table(words: list[str]) -> Table:
-    return Table(words[0] if words[1:] else None)
+def _rules(table: str | None, game: str) -> click.Command:
+    return values_command(
+        rule_fields(game).values(),
+        lambda values, revision: Table(table).keep_rules(game, values, revision=revision),
+        f"Keep the rule set and switches for {game}.",
+    )
 
 
 COMMANDS = (
     next_turn,
-    Prefaced("turn", _turn, "[TABLE] GAME FLAGS", f"Set the turn of {either(CLOCKS)} by hand."),
-    Prefaced("rules", _rules, "[TABLE] GAME FLAGS", "Keep a game's --rules and switches for every action."),
+    Prefaced("turn", "GAME", _turn, f"Set the turn of {either(CLOCKS)} by hand."),
+    Prefaced("rules", "GAME", _rules, "Keep a game's --rules and switches for every action."),
 )

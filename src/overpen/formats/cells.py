@@ -1,10 +1,10 @@
 """One row of a user's table, and its cells read as people type them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from fractions import Fraction
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -14,6 +14,8 @@ from overpen.formats.haul import Place
 from overpen.formats.text import tidy
 
 E = TypeVar("E", bound=Enum)
+T = TypeVar("T")
+P = ParamSpec("P")
 
 _BLANKS = {"", "-", "--", "n/a", "na", "none", "null"}
 _TRUTHS = dict.fromkeys(["yes", "y", "true", "x", "1", "1.0", "on", "vc", "\u2713", "\u2714", "wahr"], True)
@@ -22,8 +24,9 @@ _DECIMAL = re.compile(r"[-+]?([0-9]{1,15}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE
 _GROUPED = re.compile(
     r"(?P<whole>[-+]?[1-9][0-9]{0,2}(?P<mark>[,. '])[0-9]{3}((?P=mark)[0-9]{3}){0,3})([.,]0+)?"
 )
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
-    r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[-. ]+[A-Za-z]{3}|[0-9]{1,2}([/.])[0-9]{1,2}\1[0-9]{2,4}"
+    rf"(?i)\d{{4}}-\d\d-\d\d|\d\d?([/.])\d\d?\1\d{{2,4}}|\d\d?[-. ]+{_MONTH}|{_MONTH}[-. ]+\d\d?"
 )
 
 
@@ -40,12 +43,53 @@ def as_text(value: object) -> str:
     return "" if value is None else tidy(str(value).strip()[: limits.CELL_CHARACTERS])
 
 
+def as_name(text: str, what: str = "name") -> str:
+    if not any(map(str.isalnum, text)):
+        raise InputError(f"It has no {what}.")
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise InputError(f"Its {what} is longer than the limit of {limits.TEXT_CHARACTERS} characters.")
+    return text
+
+
+def as_whole(text: str, what: str, low: int, high: int, unit: str = "") -> int | None:
+    """A whole number, with or without the `unit` (a pattern) after it, or None for an empty cell."""
+    if text.casefold() in _BLANKS:
+        return None
+    readings = numbers_in(re.sub(rf"(?:{unit})\Z", "", text.casefold()))
+    fitting = [int(number) for number in readings if number.denominator == 1 and low <= number <= high]
+    if len(fitting) > 1:
+        raise InputError(
+            f"Its {what} {quoted(text)} may be {fitting[0]} or {fitting[1]}. Write one of those."
+        )
+    if not fitting:
+        raise _fault(text, what, f"a whole number from {low:,} to {high:,}")
+    return fitting[0]
+
+
+def numbers_in(text: str) -> list[Fraction]:
+    """Each number that a text can be: `1,5` is 1.5, and `1,200` is either 1.2 or 1200."""
+    text = re.sub(r"\A([-+]) ", r"\1", text.strip())
+    readings = [Fraction(text.replace(",", "."))] if _DECIMAL.fullmatch(text) else []
+    if grouped := _GROUPED.fullmatch(text):
+        readings.append(Fraction(grouped["whole"].replace(grouped["mark"], "")))
+    return readings
+
+
+def _fault(text: str, what: str, wanted: str) -> InputError:
+    message = f"Its {what} is {quoted(text) if text else 'empty'}, where {wanted} would do."
+    if _DATE.fullmatch(text):
+        message += " The spreadsheet seems to have made a date of it: format the column as text."
+    elif text.startswith("="):
+        message += " Formulas are not worked out: save the file from a spreadsheet, which stores values."
+    return InputError(message)
+
+
 class Row:
     """Cells by their column's key. A cell that will not do is an InputError; a doubtful one leaves a note."""
 
     def __init__(self, place: Place, cells: Mapping[str, str]) -> None:
         self.place = place
-        self.cells = cells
+        self.cells = dict(cells)
         self.notes: list[str] = []
 
     def text(self, key: str) -> str:
@@ -54,26 +98,10 @@ class Row:
         return "" if text.casefold() in _BLANKS else text
 
     def name(self, key: str = "name") -> str:
-        text = self.cells.get(key, "")
-        if not any(map(str.isalnum, text)):
-            raise InputError(f"It has no {key}.")
-        if len(text) > limits.TEXT_CHARACTERS:
-            raise InputError(f"Its {key} is longer than the limit of {limits.TEXT_CHARACTERS} characters.")
-        return text
+        return as_name(self.cells.get(key, ""), key)
 
     def whole(self, key: str, low: int, high: int, unit: str = "") -> int | None:
-        """A whole number, with or without its unit, or None for an empty cell."""
-        if not (text := self.text(key)):
-            return None
-        readings = numbers_in(text.casefold().removesuffix(unit))
-        fitting = [int(number) for number in readings if number.denominator == 1 and low <= number <= high]
-        if len(fitting) > 1:
-            raise InputError(
-                f"Its {key} {quoted(text)} may be {fitting[0]} or {fitting[1]}. Write one of those."
-            )
-        if not fitting:
-            raise self.fault(key, f"a whole number from {low:,} to {high:,}")
-        return fitting[0]
+        return as_whole(self.text(key), key, low, high, unit)
 
     def truth(self, key: str) -> bool | None:
         if not (text := self.text(key)):
@@ -85,20 +113,13 @@ class Row:
     def choice(self, key: str, kind: type[E]) -> E | None:
         return read_value(text, kind, key) if (text := self.text(key)) else None
 
+    def optional(self, read: Callable[P, T | None], *args: P.args, **options: P.kwargs) -> T | None:
+        """A figure that the row can do without: a fault in it leaves a note, and the row is still read."""
+        try:
+            return read(*args, **options)
+        except InputError as error:
+            self.notes.append(f"{error} It is left out.")
+            return None
+
     def fault(self, key: str, wanted: str) -> InputError:
-        text = self.cells.get(key, "")
-        message = f"Its {key} is {quoted(text) if text else 'empty'}, where {wanted} would do."
-        if _DATE.fullmatch(text):
-            message += " The spreadsheet seems to have made a date of it: format the column as text."
-        elif text.startswith("="):
-            message += " Formulas are not worked out: save the file from a spreadsheet, which stores values."
-        return InputError(message)
-
-
-def numbers_in(text: str) -> list[Fraction]:
-    """Each number that a text can be: `1,5` is 1.5, and `1,200` is either 1.2 or 1200."""
-    text = re.sub(r"\A([-+]) ", r"\1", text.strip())
-    readings = [Fraction(text.replace(",", "."))] if _DECIMAL.fullmatch(text) else []
-    if grouped := _GROUPED.fullmatch(text):
-        readings.append(Fraction(grouped["whole"].replace(grouped["mark"], "")))
-    return readings
+        return _fault(self.cells.get(key, ""), key, wanted)

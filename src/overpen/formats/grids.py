@@ -1,13 +1,8 @@
-"""CSV, TSV and XLSX files as rows of text, each with the number that a spreadsheet shows beside it."""
+"""CSV and TSV files as rows of text, each with the number that a spreadsheet shows beside it."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
-from typing import Any
 
 from msgspec import Struct
 
@@ -20,7 +15,6 @@ _DELIMITERS = ",;\t|"
 _PADDING = _DELIMITERS + ' "'
 _LINES_SNIFFED = 200
 _LINES_IN_A_ROW = 50
-_FORMULA_TAG = re.compile(rb"[<:]f[ >]")
 
 
 class Line(Struct, frozen=True):
@@ -48,7 +42,7 @@ def read_delimited(text: str, headings_in: Callable[[Sequence[str]], int]) -> Gr
         rows = _split(lines, filled[:_LINES_SNIFFED], delimiter)
         return max((headings_in(_cells(raw[: limits.IMPORT_COLUMNS])) for _, raw in rows), default=0)
 
-    return Grid("", _tidied(_split(lines, filled, max(_DELIMITERS, key=headings_at))))
+    return Grid("", tidy_lines(_split(lines, filled, max(_DELIMITERS, key=headings_at))))
 
 
 def _split(lines: Sequence[str], filled: Iterable[int], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -76,7 +70,8 @@ def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
             return [lines[0]], 1
 
 
-def _tidied(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Line, ...]:
+def tidy_lines(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Line, ...]:
+    """The numbered rows that are not empty, if they are within the limits."""
     lines, count = [], 0
     for number, raw in rows:
         if any(raw[limits.IMPORT_COLUMNS :]):
@@ -94,87 +89,3 @@ def _cells(raw: Iterable[str]) -> tuple[str, ...]:
 
 def too_many(what: str, limit: int) -> InputError:
     return InputError(f"It has more than the limit of {limit:,} {what}. Split it into smaller files.")
-
-
-def read_workbook(data: bytes) -> list[Grid]:
-    """Every sheet of an XLSX file. A formula is never worked out: it gives the value that was saved."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _sheets(data)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets out whatever its zip, XML and number parsers raise.
-        raise InputError("It is a damaged workbook. Open it, and save it again as .xlsx or CSV.") from error
-
-
-def _sheets(data: bytes) -> list[Grid]:
-    from openpyxl import load_workbook
-
-    has_formulas = _inspect(data)
-    values = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    formulas = load_workbook(io.BytesIO(data), read_only=True, keep_links=False) if has_formulas else None
-    counter = _CellCounter()
-    grids = []
-    for index, sheet in enumerate(values.worksheets):
-        rows = counter.rows(sheet)
-        pairs = zip(rows, _CellCounter().rows(formulas.worksheets[index]), strict=True) if formulas else None
-        texts = (list(map(_text, *pair)) for pair in pairs or ((row, row) for row in rows))
-        grids.append(Grid(tidy(sheet.title), _padded(_tidied(enumerate(texts, 1)))))
-    if sum(len(grid.lines) for grid in grids) > limits.IMPORT_ROWS:
-        raise too_many("rows", limits.IMPORT_ROWS)
-    return grids
-
-
-def _inspect(data: bytes) -> bool:
-    """Refuse an archive that is too large or no workbook, and say whether it has any formulas."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        names = archive.namelist()
-        if any(name.casefold().endswith(".mtf") for name in names):
-            raise InputError("It is an archive of 'Mechs. Add it with `overpen catalogue add`.")
-        if not any(re.fullmatch(r"xl/workbook\d*\.xml", name) for name in names):
-            raise InputError(
-                "It is an archive, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
-            )
-        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(f"It unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes.")
-        sheets = b"".join(archive.read(name) for name in set(names) if "worksheets/" in name)
-    if sheets.count(b"<c ") + sheets.count(b"<c>") > limits.IMPORT_CELLS:
-        raise too_many("cells", limits.IMPORT_CELLS)
-    return bool(_FORMULA_TAG.search(sheets))
-
-
-class _CellCounter:
-    """One cell in a far corner makes a few bytes stand for millions of empty ones."""
-
-    def __init__(self) -> None:
-        self._cells = 0
-
-    def rows(self, sheet: Any) -> Iterator[Sequence[Any]]:
-        sheet.reset_dimensions()  # Some programs state a sheet's size wrongly.
-        for row in sheet.iter_rows():
-            self._cells += len(row) or 1
-            if self._cells > limits.IMPORT_CELLS:
-                raise too_many("cells", limits.IMPORT_CELLS)
-            yield row
-
-
-def _padded(lines: Sequence[Line]) -> tuple[Line, ...]:
-    """Every row as wide as the widest, as a spreadsheet would save it in CSV."""
-    width = max((len(line.cells) for line in lines), default=0)
-    if width * len(lines) > limits.IMPORT_CELLS:
-        raise too_many("cells", limits.IMPORT_CELLS)
-    return tuple(Line(line.number, line.cells + ("",) * (width - len(line.cells))) for line in lines)
-
-
-def _text(cell: Any, as_typed: Any) -> str:
-    value = cell.value
-    if value is None:
-        # A formula that was saved with no value is not an empty cell, unless its value is empty text.
-        return str(as_typed.value) if as_typed.data_type == "f" and cell.data_type != "str" else ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, date):
-        return f"{value:%Y-%m-%d}"
-    if isinstance(value, int | float):
-        return f"{value * 100:.12g}%" if "%" in (cell.number_format or "") else f"{value:.12g}"
-    return str(value)

@@ -20,9 +20,9 @@ _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(rf"(?m)(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{limits.NESTING}}}")
 
 
-def read_json(text: str) -> object:
-    if text.count(",") > limits.IMPORT_CELLS:
-        raise InputError(f"It has more than the limit of {limits.IMPORT_CELLS:,} values.")
+def read_json(text: str, most_values: int = limits.IMPORT_CELLS) -> object:
+    if text.count(",") > most_values:
+        raise InputError(f"It has more than the limit of {most_values:,} values.")
     try:
         try:
             return _shallow(json.loads(text, strict=False))

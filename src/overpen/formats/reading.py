@@ -9,21 +9,23 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.shelf import RULES, Shelf
-from overpen.formats.grids import Grid, read_delimited, read_workbook
+from overpen.formats.grids import Grid, read_delimited
 from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.mtf import read_mtf
 from overpen.formats.mul import read_mul
 from overpen.formats.nested import read_json
+from overpen.formats.nodes import Node
 from overpen.formats.rule_file import SECTIONS, read_rule_file
+from overpen.formats.shadowrun.calibres import Calibres
 from overpen.formats.shadowrun.catalogues import listings_of
 from overpen.formats.shadowrun.foundry import is_actor, read_actor
 from overpen.formats.shadowrun.generator import is_saved_character, read_saved_character
 from overpen.formats.shadowrun.layouts import headings_known
 from overpen.formats.shadowrun.namesakes import settle_namesakes
-from overpen.formats.shadowrun.runner import Node, is_exported, read_exported
+from overpen.formats.shadowrun.runner import is_exported, read_exported
 from overpen.formats.shadowrun.sheets import listings_in, read_listings
-from overpen.formats.shadowrun.weapons import Calibres
 from overpen.formats.text import base_name, decode
+from overpen.formats.workbooks import read_workbook
 from overpen.games.battletech.design import Design
 
 DESIGN = "unit"
@@ -54,7 +56,7 @@ def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None
     _refuse_unreadable(data)
     path = PureWindowsPath(base_name(file_name))
     if data.startswith(b"PK\x03\x04"):
-        return _read_grids(read_workbook(data), Haul("a workbook"), path.stem, known, kind)
+        return _read_grids(read_workbook(data), path.stem, known, kind)
     text = decode(data).rstrip("\x00\x1a")
     start = text.lstrip()[:_SNIFFED]
     if not start:
@@ -69,7 +71,7 @@ def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None
         return _read_json(read_json(text), path.stem, known, kind)
     if path.suffix.casefold() == ".mtf" or len(_MTF_LINE.findall(start)) > 1:
         return _only("a 'Mech design", DESIGN, read_mtf(data, "It"))
-    return _read_grids([read_delimited(text, headings_known)], Haul("a table"), path.stem, known, kind)
+    return _read_grids([read_delimited(text, headings_known)], path.stem, known, kind)
 
 
 def _refuse_unreadable(data: bytes) -> None:
@@ -86,7 +88,8 @@ def _only(format: str, kind: str, thing: object) -> Haul:
     return Haul(format, [Found(kind, thing, (Place(1),))])
 
 
-def _read_grids(grids: list[Grid], haul: Haul, title: str, known: Known, kind: str | None) -> Haul:
+def _read_grids(grids: list[Grid], title: str, known: Known, kind: str | None) -> Haul:
+    haul = Haul("a spreadsheet")
     read_listings(listings_in(grids, title, kind, haul), known.calibres, haul)
     settle_namesakes(haul)
     return haul

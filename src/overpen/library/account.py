@@ -8,13 +8,9 @@ from msgspec import Struct
 from overpen.core.report import Report, Sheet
 from overpen.core.working import words
 from overpen.formats.haul import Haul, Place
-from overpen.formats.mul import MECH
-from overpen.formats.reading import DESIGN
 from overpen.library import listing
 from overpen.library.kept import Change
-from overpen.library.kinds import KINDS
 
-_WORDS = KINDS | dict.fromkeys((MECH, DESIGN), ("'Mech", "'Mechs"))
 _MOST_SHOWN = 25
 
 
@@ -71,7 +67,7 @@ class Account(Struct, frozen=True):
 
     def _headline(self) -> str:
         counts = Counter(found.kind for found in self.haul.found)
-        read = ", ".join(f"{n:,} {_WORDS[kind][n != 1]}" for kind, n in counts.items()) or "nothing"
+        read = ", ".join(_counted(kind, count) for kind, count in counts.items()) or "nothing"
         skipped = words(" and skipped {:row|rows}", [len(self.haul.skipped)]) if self.haul.skipped else ""
         return f"Read {read} from {self.file}{skipped}."
 
@@ -85,6 +81,11 @@ class Account(Struct, frozen=True):
         gaps = Counter(gap for found in self.haul.found for gap in listing.assumed(found.kind, found.thing))
         facts += [("Assumed", f"{listing.ASSUMPTIONS[gap]}, for {count:,}") for gap, count in gaps.items()]
         return facts + [("Note", note) for note in self.haul.notes]
+
+
+def _counted(kind: str, count: int) -> str:
+    called = listing.WORDS[kind]
+    return f"{count:,} {called.one if count == 1 else called.several}"
 
 
 def _place_json(place: Place) -> dict[str, object]:

@@ -67,7 +67,7 @@ def forget(kinds: Sequence[str], name: str | None = None, source: str | None = N
         if not entries:
             raise unknown("imported file", source, sources, "source")
     if name is not None:
-        entries = [_named(entries, name, KINDS[kinds[0]][0])]
+        entries = [_named(entries, name, KINDS[kinds[0]].one)]
     if entries:
         kept.forget(entries)
     return entries
@@ -86,7 +86,7 @@ def exported(kind: str | None, name: str | None, file_name: str) -> bytes:
     kinds = _kinds_for(kind, file_name)
     entries = [entry for each in kinds for entry in kept.everything(each)]
     if name is not None:
-        entries = [_named(entries, name, KINDS[kinds[0]][0])]
+        entries = [_named(entries, name, KINDS[kinds[0]].one)]
     if not entries:
         raise InputError("Nothing of that kind has been imported, so there is nothing to export.", "kind")
     if kinds[0] in LAYOUTS:

@@ -4,11 +4,16 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
+from zlib import crc32
 
+import msgspec
 from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.errors import StorageError
+
+T = TypeVar("T")
 
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
@@ -94,3 +99,15 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
             f"The folder {path.parent} cannot be used: {error.strerror}. Set OVERPEN_HOME to another."
         ) from error
     return sqlite3.connect(place, timeout=limits.TABLE_WAIT_SECONDS, isolation_level=None)
+
+
+def sealed(place: str, value: object) -> tuple[str, int]:
+    """A value's JSON and its checksum. SQLite checks its own structure, but not what is kept in it."""
+    text = msgspec.json.encode(value).decode()
+    return text, crc32(f"{place}{text}".encode())
+
+
+def unsealed(place: str, text: str, checksum: int, kind: type[T]) -> T:
+    if crc32(f"{place}{text}".encode()) != checksum:
+        raise Damaged(f"{place} is not as it was written")
+    return msgspec.json.decode(text, type=kind)

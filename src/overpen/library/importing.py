@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.shelf import RULES
-from overpen.formats.cells import Row
-from overpen.formats.haul import Haul, Place
+from overpen.formats.cells import as_name
+from overpen.formats.haul import Haul
 from overpen.formats.mul import MECH
 from overpen.formats.reading import DESIGN, Known, read_file
 from overpen.formats.rule_file import check_name
@@ -29,7 +29,7 @@ def read_import(file_name: str, data: bytes, *, kind: str | None = None, name: s
     try:
         haul = read_file(file_name, data, known, kind if kind in LAYOUTS else None)
         if name is not None:
-            _rename(haul, Row(Place(1), {"name": tidy(name)}).name())
+            _rename(haul, as_name(tidy(name)))
         for rule_file in haul.things(RULES):
             check_name(rule_file.name)
         haul.skipped.sort(key=lambda row: (row.place.part, row.place.row))

@@ -1,6 +1,5 @@
 """The file in which imported things are kept, each under its kind and name."""
 
-import json
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -12,13 +11,13 @@ from msgspec import Struct
 from overpen.core.errors import InputError
 from overpen.core.values import from_json, to_json
 from overpen.formats.text import same_name
-from overpen.library.database import Damaged, Database
+from overpen.library.database import Damaged, Database, sealed, unsealed
 from overpen.library.home import home
 from overpen.library.kinds import type_of
 
 _VERSION_1 = """CREATE TABLE things (
-    kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, json TEXT NOT NULL,
-    PRIMARY KEY (kind, key)
+    kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL,
+    json TEXT NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (kind, key)
 )"""
 _DATABASE = Database(int.from_bytes(b"OVPL"), [[_VERSION_1]], "your files again")
 
@@ -51,17 +50,21 @@ def keep(things: Iterable[Kept], *, dry_run: bool = False, spare: Container[str]
     """
     changes = []
     with _opened(write=not dry_run) as connection:
-        for kept in things:
-            key, text = same_name(kept.thing.name), json.dumps(to_json(kept.thing))
-            old, source = _stored(connection, kept.kind, key) or (None, kept.source)
-            spared = kept.kind in spare and source != kept.source
-            changes.append(
-                Change.UNCHANGED if spared or old == text else Change.UPDATED if old else Change.NEW
-            )
-            if not (dry_run or spared):
-                row = (kept.kind, key, kept.thing.name, kept.source, text)
-                connection.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?)", row)
+        for new in things:
+            old = _stored(connection, new.kind, new.thing.name)
+            if old and new.kind in spare and old.source != new.source:
+                changes.append(Change.UNCHANGED)
+                continue
+            changes.append(_change(old, new))
+            if not dry_run:
+                _store(connection, new)
     return changes
+
+
+def _change(old: Kept | None, new: Kept) -> Change:
+    if old is None:
+        return Change.NEW
+    return Change.UNCHANGED if old.thing == new.thing else Change.UPDATED
 
 
 def forget(things: Iterable[Kept]) -> None:
@@ -72,31 +75,43 @@ def forget(things: Iterable[Kept]) -> None:
 
 def names(kind: str) -> list[str]:
     with _opened() as connection:
-        rows = connection.execute("SELECT name FROM things WHERE kind = ? ORDER BY key", (kind,))
-        return [name for (name,) in rows]
+        query = "SELECT CAST(name AS TEXT) FROM things WHERE kind = ? ORDER BY key"
+        return [name for (name,) in connection.execute(query, (kind,))]
 
 
 def get(kind: str, name: str) -> Any | None:
     """The thing with just this name, in any letter case."""
     with _opened() as connection:
-        row = _stored(connection, kind, same_name(name))
-        return row and _decoded(kind, row[0])
+        stored = _stored(connection, kind, name)
+        return stored and stored.thing
 
 
 def everything(kind: str) -> list[Kept]:
     with _opened() as connection:
-        rows = connection.execute("SELECT json, source FROM things WHERE kind = ? ORDER BY key", (kind,))
-        return [Kept(kind, _decoded(kind, text), source) for text, source in rows]
+        query = "SELECT key, source, json, checksum FROM things WHERE kind = ? ORDER BY key"
+        return [_decoded(kind, *row) for row in connection.execute(query, (kind,))]
 
 
-def _stored(connection: Connection, kind: str, key: str) -> tuple[str, str] | None:
-    query = "SELECT json, source FROM things WHERE kind = ? AND key = ?"
-    row: tuple[str, str] | None = connection.execute(query, (kind, key)).fetchone()
-    return row
+def _store(connection: Connection, kept: Kept) -> None:
+    key = same_name(kept.thing.name)
+    contents = sealed(_place(kept.kind, key, kept.source), to_json(kept.thing))
+    row = (kept.kind, key, kept.thing.name, kept.source, *contents)
+    connection.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
-def _decoded(kind: str, text: str) -> object:
+def _stored(connection: Connection, kind: str, name: str) -> Kept | None:
+    query = "SELECT key, source, json, checksum FROM things WHERE kind = ? AND key = ?"
+    row = connection.execute(query, (kind, same_name(name))).fetchone()
+    return _decoded(kind, *row) if row else None
+
+
+def _decoded(kind: str, key: str, source: str, text: str, checksum: int) -> Kept:
+    place = _place(kind, key, source)
     try:
-        return from_json(json.loads(text), type_of(kind))
-    except (ValueError, InputError, TypeError) as error:
-        raise Damaged(f"a {kind} in it cannot be read") from error
+        return Kept(kind, from_json(unsealed(place, text, checksum, object), type_of(kind)), source)
+    except InputError as error:
+        raise Damaged(f"{place} cannot be read") from error
+
+
+def _place(kind: str, key: str, source: str) -> str:
+    return f"{kind} {key} from {source}"

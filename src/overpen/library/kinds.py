@@ -3,23 +3,33 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import Struct
+
 from overpen.core.names import fold, unknown
 from overpen.core.shelf import RULES
 
 CHARACTER = "character"
 
-# Each kind, with the words for one and for several.
+
+class Words(Struct, frozen=True):
+    """What one thing of a kind is called, what several are, and the key of their list in JSON."""
+
+    one: str
+    several: str
+    key: str
+
+
 KINDS = {
-    "weapon": ("weapon", "weapons"),
-    "armor": ("armor", "armors"),
-    "calibre": ("calibre", "calibres"),
-    "cyberware": ("implant", "implants"),
-    "hit-locations": ("hit location table", "hit location tables"),
-    "coverage": ("coverage table", "coverage tables"),
-    CHARACTER: ("character", "characters"),
-    RULES: ("rule set", "rule sets"),
+    "weapon": Words("weapon", "weapons", "weapons"),
+    "armor": Words("armor", "armors", "armor"),
+    "calibre": Words("calibre", "calibres", "calibres"),
+    "cyberware": Words("implant", "implants", "cyberware"),
+    "hit-locations": Words("hit location table", "hit location tables", "hit_locations"),
+    "coverage": Words("coverage table", "coverage tables", "coverage"),
+    CHARACTER: Words("character", "characters", "characters"),
+    RULES: Words("rule set", "rule sets", "rules"),
 }
-_SPELLINGS = {fold(word): kind for kind, words in KINDS.items() for word in (kind, *words)}
+_SPELLINGS = {fold(word): kind for kind, words in KINDS.items() for word in (kind, words.one, words.several)}
 _SPELLINGS |= {"armour": "armor", "caliber": "calibre", "calibers": "calibre"}
 
 

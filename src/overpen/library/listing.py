@@ -13,32 +13,21 @@ from overpen.core.values import to_json
 from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.reading import DESIGN
 from overpen.formats.rule_file import SECTIONS, RuleFile
+from overpen.formats.shadowrun.codes import without_penetration
 from overpen.formats.shadowrun.runner import Runner
-from overpen.formats.shadowrun.weapons import without_penetration
 from overpen.games.shadowrun.armor import graded
 from overpen.games.shadowrun.gear import Armor, Mode, Weapon
 from overpen.games.shadowrun.loadout import penetration_of, rpm_of
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.scene import Firearm
-from overpen.library.kinds import CHARACTER, KINDS
+from overpen.library.kinds import CHARACTER, KINDS, Words
 
 ASSUMPTIONS = {
     "penetration": "penetration (*), from your calibre table or else the weapon's class",
     "rpm": "rate of fire (*), from the weapon's class",
     "grade": "armor grade (*), from words in its name, or else soft",
 }
-_JSON_KEYS = {
-    "weapon": "weapons",
-    "armor": "armor",
-    "calibre": "calibres",
-    "cyberware": "cyberware",
-    "hit-locations": "hit_locations",
-    "coverage": "coverage",
-    CHARACTER: "characters",
-    RULES: "rules",
-    MECH: "units",
-    DESIGN: "units",
-}
+WORDS = KINDS | dict.fromkeys((MECH, DESIGN), Words("'Mech", "'Mechs", "units"))
 Cells = dict[str, object]
 
 
@@ -55,9 +44,9 @@ def assumed(kind: str, thing: Any) -> list[str]:
 
 def to_lists(things: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
     """JSON with a list for every kind, empty or not."""
-    lists: dict[str, list[Any]] = {key: [] for key in _JSON_KEYS.values()}
+    lists: dict[str, list[Any]] = {words.key: [] for words in WORDS.values()}
     for kind, thing in things:
-        lists[_JSON_KEYS[kind]].append(to_json(_fields(kind, thing)))
+        lists[WORDS[kind].key].append(to_json(_fields(kind, thing)))
     return lists
 
 
@@ -77,8 +66,8 @@ def sheet(kind: str, things: Sequence[Any], sources: Sequence[str] = ()) -> Shee
     for row, source in zip(rows, sources, strict=False):
         row["From"] = source
     cells = tuple(tuple("" if cell in (None, ()) else cell for cell in row.values()) for row in rows)
-    title = KINDS[kind][1].capitalize() if kind in KINDS else "'Mechs"
-    return Sheet(title, tuple(rows[0]) if rows else ("Name",), cells)
+    title = WORDS[kind].several
+    return Sheet(title[0].upper() + title[1:], tuple(rows[0]) if rows else ("Name",), cells)
 
 
 def _weapon(weapon: Weapon) -> Cells:

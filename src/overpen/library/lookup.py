@@ -43,12 +43,12 @@ def _chosen(kind: str, typed: str, own: Sequence[str], others: Sequence[str]) ->
         or [name for name in others if fold(name) == wanted]
         or _with_words(bare, [*others, *own])
     )
-    one, several = KINDS[kind]
+    words = KINDS[kind]
     if not fitting:
-        raise unknown(one, typed, dict.fromkeys([*own, *others]))
+        raise unknown(words.one, typed, dict.fromkeys([*own, *others]))
     if len(fitting) > 1:
         offered = either(sorted(fitting, key=len)[:_MOST_OFFERED])
-        raise InputError(f"{quoted(typed)} fits {len(fitting):,} {several}. Did you mean {offered}?")
+        raise InputError(f"{quoted(typed)} fits {len(fitting):,} {words.several}. Did you mean {offered}?")
     return fitting[0]
 
 

@@ -12,7 +12,7 @@ from overpen.core.pieces import Kind, Scene, Values, name_key
 from overpen.core.shelf import Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.tabletop import find_kind
-from overpen.table import naming
+from overpen.table.naming import checked_name
 from overpen.table.records import Entry, Move
 from overpen.table.scenes import kind_of, plain, values_of
 
@@ -33,7 +33,7 @@ def add(scene: Scene, pieces: list[NewPiece]) -> Edit:
         raise InputError("There are no pieces to add.", "piece")
     added = []
     for piece in pieces:
-        kind, name = find_kind(piece.kind), naming.tidy(piece.name, "piece")
+        kind, name = find_kind(piece.kind), checked_name(piece.name, "piece")
         if name_key(name) in map(name_key, scene.pieces):
             raise InputError(f"There is already a piece {quoted(name)}. Give another name.", "piece")
         values = dict(piece.values)

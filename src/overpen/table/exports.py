@@ -11,12 +11,14 @@ from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.formats.nested import read_json
 from overpen.formats.text import decode
-from overpen.table import naming
 from overpen.table.ledger import Ledger
+from overpen.table.naming import checked_name
 from overpen.table.records import Change, Entry, Record, Section, State, apply
 from overpen.table.scenes import kind_of, read_record
 
 FORMAT = "overpen-table"
+# As an export is written, no value takes fewer than ten bytes.
+_MOST_VALUES = limits.TABLE_EXPORT_BYTES // 10
 
 # What brings an export from version 1 to 2, from 2 to 3, and so on. Add to the end, and never edit one.
 UPGRADES: list[Callable[[Record], Record]] = []
@@ -79,7 +81,7 @@ def _parsed(data: bytes | str) -> object:
         raise InputError(f"An exported table may be at most {limits.TABLE_EXPORT_BYTES:,} bytes.", "file")
     text = data.removeprefix("\ufeff") if isinstance(data, str) else decode(data)
     try:
-        return read_json(text) if text.lstrip().startswith("{") else None
+        return read_json(text, _MOST_VALUES) if text.lstrip().startswith("{") else None
     except InputError as error:
         raise InputError(f"This exported table is damaged. {error}", "file") from None
 
@@ -111,7 +113,7 @@ def _check(state: State, section: Section, name: str) -> None:
     if len(state[section]) > limits.PIECES:
         raise InputError(f"A table holds at most {limits.PIECES:,} pieces.", "file")
     try:
-        if naming.tidy(name, "piece") != name:
+        if checked_name(name, "piece") != name:
             raise InputError("the name has stray spaces")
         value = read_record(section, name, state[section][name])
         if section == "pieces":

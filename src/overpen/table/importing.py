@@ -15,7 +15,7 @@ from overpen.library.kinds import CHARACTER
 from overpen.library.shelf import Library
 from overpen.table.edits import FROM, NewPiece
 from overpen.table.errors import NoSuchTable
-from overpen.table.naming import tidy
+from overpen.table.naming import checked_name
 from overpen.table.table import Table
 
 
@@ -34,7 +34,7 @@ def import_file(
         if haul.things(MECH):
             haul.notes.append("A list's damage, ammunition and pilots are kept only on a table: name one.")
         return keep_import(file_name, data, haul, dry_run=dry_run)
-    table = tidy(table, "table")
+    table = checked_name(table, "table")
     if haul.found and not any(map(haul.things, (MECH, DESIGN, CHARACTER))):
         raise InputError("Only characters and 'Mechs go on a table. Import this file without one.", "table")
     pilots = _pilots_on(table)

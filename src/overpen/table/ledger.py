@@ -3,8 +3,6 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
-from zlib import crc32
 
 import msgspec
 from msgspec import Struct
@@ -14,12 +12,10 @@ from overpen.core.errors import InputError
 from overpen.core.names import quoted, unknown
 from overpen.core.pieces import name_key
 from overpen.core.working import words
-from overpen.library.database import Damaged
-from overpen.table import naming
+from overpen.library.database import Damaged, sealed, unsealed
 from overpen.table.errors import NoSuchTable, StaleRevision
+from overpen.table.naming import checked_name
 from overpen.table.records import Change, Entry, Record, State, apply, empty_state
-
-T = TypeVar("T")
 
 
 class Summary(Struct, frozen=True):
@@ -53,7 +49,7 @@ class Ledger:
     def __init__(self, connection: sqlite3.Connection, name: str | None) -> None:
         """Find the table with this name, or the current one."""
         self._connection = connection
-        test, value = ("is_current", 1) if name is None else ("key", name_key(naming.tidy(name, "table")))
+        test, value = ("is_current", 1) if name is None else ("key", name_key(checked_name(name, "table")))
         query = f"SELECT id, name, revision, head FROM tables WHERE {test} = ?"
         if (row := connection.execute(query, (value,)).fetchone()) is None:
             raise _missing(name, [summary.name for summary in summaries(connection)])
@@ -66,7 +62,7 @@ class Ledger:
 
     @classmethod
     def create(cls, connection: sqlite3.Connection, name: str) -> "Ledger":
-        name = naming.tidy(name, "table")
+        name = checked_name(name, "table")
         # Checking every page takes longer as the file grows, so it is done here and not for each action.
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise Damaged("some of its pages are unreadable")
@@ -95,7 +91,7 @@ class Ledger:
         for section, name, text, checksum in self._connection.execute(query, (self._id,)):
             if section not in state:
                 raise Damaged("a record is in no known section")
-            state[section][name] = _unsealed(f"{section} {name}", text, checksum, Record)
+            state[section][name] = unsealed(f"{section} {name}", text, checksum, Record)
         return state
 
     def last(self) -> int:
@@ -109,7 +105,7 @@ class Ledger:
         rows = self._connection.execute(query, (self._id, first, last)).fetchall()
         if len(rows) != len(range(first, last + 1)):
             raise Damaged("part of a log is missing")
-        return [_unsealed(f"entry {number}", text, checksum, Entry) for number, text, checksum in rows]
+        return [unsealed(f"entry {number}", text, checksum, Entry) for number, text, checksum in rows]
 
     def append(self, entry: Entry) -> Entry:
         """Log an entry and make its changes. Whatever had been undone can no longer be redone."""
@@ -143,7 +139,7 @@ class Ledger:
         self._move(head, revision)
 
     def _insert(self, entries: Iterable[Entry]) -> None:
-        rows = ((self._id, entry.number, *_sealed(f"entry {entry.number}", entry)) for entry in entries)
+        rows = ((self._id, entry.number, *sealed(f"entry {entry.number}", entry)) for entry in entries)
         self._connection.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", rows)
 
     def _change(self, changes: Sequence[Change]) -> None:
@@ -160,25 +156,13 @@ class Ledger:
         if record is None:
             self._connection.execute("DELETE FROM records WHERE (table_id, section, name) = (?, ?, ?)", place)
         else:
-            row = (*place, *_sealed(f"{section} {name}", record))
+            row = (*place, *sealed(f"{section} {name}", record))
             self._connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
 
     def _move(self, head: int, revision: int) -> None:
         update = "UPDATE tables SET head = ?, revision = ? WHERE id = ?"
         self._connection.execute(update, (head, revision, self._id))
         self.head, self.revision = head, revision
-
-
-def _sealed(place: str, value: object) -> tuple[str, int]:
-    """A value's JSON and its checksum. SQLite checks its own structure, but not what is kept in it."""
-    text = msgspec.json.encode(value).decode()
-    return text, crc32(f"{place}{text}".encode())
-
-
-def _unsealed(place: str, text: str, checksum: int, kind: type[T]) -> T:
-    if crc32(f"{place}{text}".encode()) != checksum:
-        raise Damaged(f"{place} is not as it was written")
-    return msgspec.json.decode(text, type=kind)
 
 
 def _missing(name: str | None, names: list[str]) -> NoSuchTable:

@@ -10,8 +10,8 @@ from overpen.core.names import quoted
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 
 
-def tidy(name: str, field: str) -> str:
-    """A name fit to keep."""
+def checked_name(name: str, field: str) -> str:
+    """The name with single spaces, if it is fit to keep."""
     tidied = " ".join(name.split())
     unprintable = any(unicodedata.category(letter) in _UNPRINTABLE for letter in tidied)
     if unprintable or not 0 < len(tidied) <= limits.TEXT_CHARACTERS:

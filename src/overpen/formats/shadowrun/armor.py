@@ -1,31 +1,26 @@
-"""Armor, and the tables of where a round hits and what armor covers there."""
+"""Armor, from a row of a spreadsheet or a catalogue."""
 
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import asdict
-
 from overpen.core import limits
-from overpen.core.errors import InputError
 from overpen.formats.cells import Row, numbers_in
-from overpen.games.shadowrun.gear import Armor, Coverage, Covered, Grade, HitLocation, HitLocations
+from overpen.games.shadowrun.gear import Armor, Grade
 
 _FIGURE = r"(\+?[0-9.,]*[0-9]|-)"
 _BETWEEN = r" ?(?:/ ?(?:i(?:mpact)?:? ?)?|[,;]? ?i(?:mpact)?:? ?)"
 _BOTH_RATINGS = re.compile(rf"(?:b(?:allistic)?:? ?)?{_FIGURE}{_BETWEEN}{_FIGURE}(?: ?\(.*\))?")
-_SPAN = re.compile(r"([0-9]{1,4})(?:[.,]0)?(?: ?(?:-+|to|\.\.) ?([0-9]{1,4}))?")
-_MOST_LOCATIONS = 20
-_PERCENTILE_TOP = "00"
 
 
 def read_armor(row: Row, _: object) -> Armor:
     name = row.name()
-    ratings = _split_ratings(row)
-    if not any(ratings.cells.get(key) for key in ("ballistic", "impact")):
+    split_ratings(row)
+    if not any(row.cells.get(key) for key in ("ballistic", "impact")):
         raise row.fault("ballistic", "a rating such as 5")
-    if not ratings.text("ballistic") and ratings.cells["ballistic"] != "-":
-        row.notes.append("It has no ballistic rating, so that is taken as 0.")
-    plus = any(ratings.text(key).startswith("+") for key in ("ballistic", "impact"))
+    for key in ("ballistic", "impact"):
+        if not row.cells.get(key):
+            row.notes.append(f"It has no {key} rating, so that is taken as 0.")
+    plus = any(row.text(key).startswith("+") for key in ("ballistic", "impact"))
     # A spreadsheet drops the plus sign of a helmet's +1.
     by_name = bool(re.search(r"\b(helmet|hardhat|shield)\b", name.casefold()))
     adds = row.truth("adds")
@@ -33,26 +28,25 @@ def read_armor(row: Row, _: object) -> Armor:
         row.notes.append("As a helmet or a shield, it is taken to add to other armor.")
     return Armor(
         name=name,
-        ballistic=_rating(ratings, "ballistic") or 0,
-        impact=_rating(ratings, "impact") or 0,
+        ballistic=rating_in(row, "ballistic") or 0,
+        impact=rating_in(row, "impact") or 0,
         grade=row.choice("grade", Grade),
         adds=(plus or by_name) if adds is None else adds,
     )
 
 
-def _split_ratings(row: Row) -> Row:
-    """The row with `5/3` or `Ballistic 5, Impact 3` taken apart into its two columns."""
+def split_ratings(row: Row) -> None:
+    """Take `5/3` or `Ballistic 5, Impact 3` apart into two cells."""
     key = "rating" if row.text("rating") and not row.text("ballistic") else "ballistic"
-    both = _BOTH_RATINGS.fullmatch(row.text(key).casefold())
-    if not both and key == "rating" and not numbers_in(row.text(key)):
+    if both := _BOTH_RATINGS.fullmatch(row.text(key).casefold()):
+        row.cells.update(ballistic=both[1], impact=both[2])
+    elif key == "rating" and not numbers_in(row.text(key)):
         raise row.fault(key, "ballistic and impact such as 5/3")
-    cells = {"ballistic": both[1], "impact": both[2]} if both else {"ballistic": row.cells.get(key, "")}
-    split = Row(row.place, {**row.cells, **cells})
-    split.notes = row.notes
-    return split
+    else:
+        row.cells["ballistic"] = row.cells.get(key, "")
 
 
-def _rating(row: Row, key: str) -> int | None:
+def rating_in(row: Row, key: str) -> int | None:
     if not row.text(key):
         return None
     rating = next(iter(numbers_in(row.text(key))), None)
@@ -63,59 +57,5 @@ def _rating(row: Row, key: str) -> int | None:
     return int(rating)
 
 
-def read_hit_location(row: Row, _: object) -> list[HitLocation]:
-    name = row.name("location")
-    low, high = _span(row)
-    power, levels = (row.whole(key, -limits.RATING, limits.RATING) or 0 for key in ("power", "levels"))
-    return [HitLocation(name, low, high, power, levels)]
-
-
-def _span(row: Row) -> tuple[int, int]:
-    if "low" in row.cells:
-        if (low := row.whole("low", 1, limits.RATING)) is None:
-            raise row.fault("low", "the lowest roll that hits there")
-        return low, row.whole("high", low, limits.RATING) or low
-    if span := _SPAN.fullmatch(row.text("roll").casefold()):
-        low, high = (100 if end == _PERCENTILE_TOP else int(end) for end in (span[1], span[2] or span[1]))
-        if 1 <= low <= high <= limits.RATING:
-            return low, high
-    raise row.fault("roll", "a total such as 7, or a span such as 3 to 5")
-
-
-def read_covered(row: Row, _: object) -> list[Covered]:
-    """One row may list several locations."""
-    locations = [name.strip() for name in re.split(r"[,;/]", row.name("location")) if name.strip()]
-    if len(locations) > _MOST_LOCATIONS:
-        raise InputError(f"It lists more than {_MOST_LOCATIONS} locations. Spread them over several rows.")
-    ratings = _split_ratings(row)
-    percent = row.whole("percent", 0, limits.RATING, "%")
-    if percent == 1 and not row.text("percent").endswith("%"):
-        raise InputError("Its percent of 1 may mean all or a hundredth. Write 100 or 1%.")
-    armor = "" if row.text("armor").casefold() in ("", "any", "all", "*") else row.name("armor")
-    ballistic, impact = _rating(ratings, "ballistic"), _rating(ratings, "impact")
-    return [
-        Covered(
-            location=location,
-            armor=armor,
-            percent=100 if percent is None else percent,
-            ballistic=ballistic,
-            impact=impact,
-            grade=row.choice("grade", Grade),
-        )
-        for location in locations
-    ]
-
-
 def armor_cells(armor: Armor) -> Iterator[dict[str, object]]:
     yield {key: getattr(armor, key) for key in ("name", "ballistic", "impact", "grade", "adds")}
-
-
-def hit_location_cells(table: HitLocations) -> Iterator[dict[str, object]]:
-    # Two columns, since a spreadsheet makes a date of `3-5`.
-    for row in table.rows:
-        yield {"table": table.name, "location": row.name, **asdict(row)}
-
-
-def coverage_cells(table: Coverage) -> Iterator[dict[str, object]]:
-    for row in table.rows:
-        yield {"table": table.name, **asdict(row)}

@@ -9,10 +9,10 @@ Ranges = tuple[int, int, int, int]
 
 # Each class's tag, and the other names that people give it.
 _SPELLINGS = {
-    WeaponClass.HOLD_OUT_PISTOL: "hopist holdout",
-    WeaponClass.LIGHT_PISTOL: "lpist",
+    WeaponClass.HOLD_OUT_PISTOL: "hopist holdout ho",
+    WeaponClass.LIGHT_PISTOL: "lpist lp ltpistol",
     WeaponClass.MACHINE_PISTOL: "mapist",
-    WeaponClass.HEAVY_PISTOL: "hpist",
+    WeaponClass.HEAVY_PISTOL: "hpist hp hvypistol",
     WeaponClass.TASER: "tasr",
     WeaponClass.SMG: "submachinegun",
     WeaponClass.SHOTGUN: "shtg",

@@ -4,11 +4,14 @@ from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.formats.cells import Row
 from overpen.formats.haul import Haul, Place
+from overpen.formats.nodes import Node
 from overpen.formats.shadowrun.classes import class_named
+from overpen.formats.shadowrun.draft import Draft
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.namesakes import settle_namesakes
-from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft, Node
+from overpen.formats.shadowrun.runner import ATTRIBUTES
 from overpen.formats.shadowrun.sheets import read_row
+from overpen.formats.shadowrun.weapons import BANDS
 from overpen.games.shadowrun.gear import Armor
 from overpen.games.shadowrun.terms import TRACK
 
@@ -21,7 +24,6 @@ _RACES = {
 }
 _MODIFIED = {name: name for name in (*ATTRIBUTES, "reaction")} | {"initiative_dice": "initiativeDice"}
 _MODES = ("ss", "sa", "bf", "fa")
-_BANDS = ("short", "medium", "long", "extreme")
 # The class that a weapon's short and extreme ranges suggest, where its ammunition does not say.
 _BY_RANGES = {("5", "50"): "light pistol", ("5", "60"): "heavy pistol", ("10", "150"): "smg"}
 
@@ -93,7 +95,7 @@ def _item(place: Place, item: Node, draft: Draft) -> None:
 
 def _weapon_row(place: Place, item: Node) -> Row:
     system = item["system"]
-    damage, ranges = system["damageCode"].text, [system["ranges"][band].text for band in _BANDS]
+    damage, ranges = system["damageCode"].text, [system["ranges"][band].text for band in BANDS]
     stuns = system["damageType"].text.casefold() == "stun" and "stun" not in damage.casefold()
     by_ammo = class_named(system["ammo"]["type"].text)[0]
     cells = {

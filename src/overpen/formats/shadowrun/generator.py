@@ -4,10 +4,12 @@ import re
 
 from overpen.core.errors import InputError
 from overpen.formats.haul import Haul, Place
+from overpen.formats.nodes import HIGHEST, Node
 from overpen.formats.shadowrun.catalogues import cells_of, row_of
+from overpen.formats.shadowrun.draft import Draft
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON, layout_for
 from overpen.formats.shadowrun.namesakes import settle_namesakes
-from overpen.formats.shadowrun.runner import ATTRIBUTES, HIGHEST, Draft, Node
+from overpen.formats.shadowrun.runner import ATTRIBUTES
 from overpen.formats.shadowrun.sheets import read_row
 from overpen.games.shadowrun.gear import Armor, Grade
 

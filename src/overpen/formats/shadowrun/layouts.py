@@ -9,11 +9,15 @@ from msgspec import Struct
 
 from overpen.core.names import fold
 from overpen.formats.cells import Row
-from overpen.formats.shadowrun import armor, cyberware, weapons
-from overpen.formats.shadowrun.weapons import Calibres
+from overpen.formats.shadowrun import armor, calibres, cyberware, locations, weapons
+from overpen.formats.shadowrun.calibres import Calibres
 from overpen.games.shadowrun.gear import Coverage, HitLocations
 
 Cells = Mapping[str, object]
+
+_FILLER = re.compile(r"\b(base|code|name|rating|size|value)\b")
+# What stands in brackets may say more than the heading before it, as in `RoF (rpm)` or `Armor (B/I)`.
+_TELLING = {"rpm": re.compile(r"\(.*(rpm|min)"), "bi": re.compile(r"\(b\w* ?/ ?i")}
 
 
 class Layout(Struct, frozen=True, kw_only=True, eq=False, dict=True):
@@ -39,10 +43,14 @@ class Layout(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     def positions(self, headings: Sequence[str]) -> dict[str, int]:
         """Where each column is. Of two headings for one, such as Class and Type, the closer is taken."""
-        spellings = enumerate(map(_spellings, headings))
-        known = [(self.headings.get(whole) or self.headings.get(bare), at) for at, (whole, bare) in spellings]
-        worst_first = sorted(((column, at) for column, at in known if column), reverse=True)
-        return {key: at for (key, _), at in worst_first}
+        matches = []
+        for at, heading in enumerate(headings):
+            for looseness, spelling in enumerate(_spellings(heading)):
+                if spelling in self.headings:
+                    key, rank = self.headings[spelling]
+                    matches.append((looseness, rank, at, key))
+                    break
+        return {key: at for *_, at, key in sorted(matches, reverse=True)}
 
     def fits(self, positions: Mapping[str, int]) -> bool:
         return all(any(key in positions for key in group) for group in self.needs)
@@ -55,44 +63,50 @@ class Layout(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
 
 @lru_cache(maxsize=1024)
-def _spellings(heading: str) -> tuple[str, str]:
-    """A heading folded, with and without whatever follows it in brackets."""
+def _spellings(heading: str) -> tuple[str, str, str]:
+    """A heading folded: whole, then without what is in brackets, then also without words such as `code`."""
     heading = heading[:100].casefold().replace("%", " percent")
     heading = heading.replace("armour", "armor").replace("caliber", "calibre")
-    return "rpm" if "(rpm)" in heading else fold(heading), fold(re.sub(r"[(\[].*", "", heading))
+    whole = next((meant for meant, sign in _TELLING.items() if sign.search(heading)), heading)
+    bare = re.sub(r"[(\[].*", "", heading)
+    return fold(whole), fold(bare), fold(_FILLER.sub("", bare))
 
 
-_DAMAGE = "damage-code dmg dam dv code damage-value base-damage"
-_PENETRATION = "pen penetration-rating ap"
+_DAMAGE = {
+    "damage": "damage-code dmg dam dv code",
+    "power": "pwr",
+    "level": "damage-level dmg-level wound-level wound",
+    "penetration": "pen ap armor-piercing armor-penetration pen-mod penetration-modifier ap-mod",
+}
 _RATINGS = {
-    "ballistic": "ballistic-rating ballistic-armor ballastic bal b",
-    "impact": "impact-rating impact-armor imp i",
-    "rating": "ratings armor-rating ballistic/impact b/i",
+    "ballistic": "ballistic-armor ballastic bal b",
+    "impact": "impact-armor imp i",
+    "rating": "ratings armor-rating armor-value protection ballistic/impact b/i",
     "grade": "armor-grade hardness",
 }
 
 WEAPON = Layout(
     kind="weapon",
     columns={
-        "name": "weapon weapon-name weapons firearm gun model item",
+        "name": "weapon weapon-name weapons firearm firearms gun guns pistols rifles model item",
         "class": "weapon-class weapon-type type category",
-        "damage": _DAMAGE,
-        "penetration": _PENETRATION,
+        **_DAMAGE,
         "shot damage": "shot flechette-damage",
         "calibre": "cal cartridge",
         "modes": "mode firing-modes firing-mode fire-modes fire-mode",
-        "magazine": "ammunition ammo capacity mag clip magazine-size rounds",
+        "magazine": "ammunition ammo capacity mag clip ammo-capacity rounds shots",
         "rpm": "rounds-per-minute cyclic-rate",
-        "rate of fire": "rof",
+        "rate of fire": "rof fire-rate rounds-per-turn",
         "recoil comp": "recoil-compensation rc",
         "device": "sight",
         "magnification": "",
         "silenced": "silencer suppressed",
         "heavy": "",
         "ranges": "range",
+        **{band: f"{band}-range" for band in weapons.BANDS},
         "accessories": "",
     },
-    needs=(("name",), ("damage", "calibre")),
+    needs=(("name",), ("damage", "power", "calibre")),
     read=weapons.read_weapon,
     write=weapons.weapon_cells,
 )
@@ -100,14 +114,13 @@ CALIBRE = Layout(
     kind="calibre",
     columns={
         "name": "calibre calibre-name cartridge",
-        "damage": _DAMAGE,
-        "penetration": _PENETRATION,
+        **_DAMAGE,
         "velocity controlled": "vc subsonic",
         "ammo": "attack attack-type ammo-type",
     },
-    needs=(("name",), ("penetration", "damage")),
-    read=weapons.read_calibre,
-    write=weapons.calibre_cells,
+    needs=(("name",), ("penetration", "damage", "power")),
+    read=calibres.read_calibre,
+    write=calibres.calibre_cells,
 )
 ARMOR = Layout(
     kind="armor",
@@ -141,8 +154,8 @@ HIT_LOCATIONS = Layout(
         "levels": "level damage-levels damage-level level-modifier staging",
     },
     needs=(("location",), ("roll", "low")),
-    read=armor.read_hit_location,
-    write=armor.hit_location_cells,
+    read=locations.read_hit_location,
+    write=locations.hit_location_cells,
     whole=HitLocations,
 )
 COVERAGE = Layout(
@@ -155,8 +168,8 @@ COVERAGE = Layout(
         **_RATINGS,
     },
     needs=(("location",), ("armor", "percent", "ballistic")),
-    read=armor.read_covered,
-    write=armor.coverage_cells,
+    read=locations.read_covered,
+    write=locations.coverage_cells,
     whole=Coverage,
 )
 

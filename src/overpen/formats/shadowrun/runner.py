@@ -1,17 +1,17 @@
-"""A character as a sheet gives them, and what the readers of every program's sheets share."""
+"""A character as a sheet gives them, and as Overpen exports them."""
 
 import json
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.values import FrozenMap, from_json, to_json
-from overpen.formats.cells import Row, as_text
+from overpen.formats.cells import as_name, as_text
 from overpen.formats.haul import Found, Haul, Place
+from overpen.formats.nodes import HIGHEST, Node
 from overpen.games.shadowrun.armor import layered
 from overpen.games.shadowrun.gear import Armor, Device, Weapon
 from overpen.games.shadowrun.pieces import Character
@@ -21,7 +21,6 @@ FORMAT = 1
 _OWN_KEY = "overpen_character"
 CHARACTER = "character"
 ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
-HIGHEST = 100
 Score = Annotated[int, Meta(ge=0, le=HIGHEST)]
 Boxes = Annotated[int, Meta(ge=0, le=TRACK)]
 _AS_THEY_ARE = (*ATTRIBUTES, "reaction", "initiative_dice", "skills", "dermal", "boxes", "stun")
@@ -62,17 +61,17 @@ def write_runner(runner: Runner) -> str:
     return json.dumps({_OWN_KEY: FORMAT, **to_json(runner)}, indent=2)
 
 
-def is_exported(document: "Node") -> bool:
+def is_exported(document: Node) -> bool:
     return _OWN_KEY in document
 
 
-def read_exported(document: "Node") -> Haul:
+def read_exported(document: Node) -> Haul:
     """A character that `write_runner` wrote."""
     if document[_OWN_KEY].value != FORMAT or not isinstance(document.value, Mapping):
         raise InputError(f"This Overpen reads characters of format {FORMAT}. Upgrade it.")
     fields = {key: value for key, value in document.value.items() if key != _OWN_KEY}
     runner = from_json(_tidied(fields), Runner)
-    runner = replace(runner, name=Row(Place(1), {"name": document["name"].text}).name())
+    runner = replace(runner, name=as_name(document["name"].text))
     return Haul("an exported character", [Found(CHARACTER, runner, (Place(1),))])
 
 
@@ -82,87 +81,3 @@ def _tidied(value: object) -> object:
     if isinstance(value, list):
         return [_tidied(item) for item in value]
     return as_text(value) if isinstance(value, str) else value
-
-
-class Node:
-    """A part of a JSON document, in which keys have any letter case and whatever is missing is empty."""
-
-    def __init__(self, value: object, path: str = "") -> None:
-        self.value = value
-        self.path = path
-        items = value.items() if isinstance(value, Mapping) else ()
-        self._inner = {key.strip().casefold(): inner for key, inner in items}
-
-    def __getitem__(self, key: str) -> "Node":
-        return Node(self._inner.get(key.casefold()), f"{self.path}.{key}".lstrip("."))
-
-    def __contains__(self, key: str) -> bool:
-        return key.casefold() in self._inner
-
-    @property
-    def text(self) -> str:
-        return as_text(self.value)
-
-    @property
-    def true(self) -> bool:
-        return self.text.casefold() in ("yes", "true", "1")
-
-    def number(self, low: int = -HIGHEST) -> int:
-        return Row(Place(1), {self.path: self.text}).whole(self.path, low, HIGHEST) or 0
-
-    def rows(self) -> Iterator[tuple[Place, "Node"]]:
-        entries = list(self.value.values()) if isinstance(self.value, dict) else self.value
-        if isinstance(entries, list) and len(entries) > limits.CHARACTER_ITEMS:
-            raise InputError(
-                f"Its {self.path} has more than the limit of {limits.CHARACTER_ITEMS:,} entries."
-            )
-        for number, entry in enumerate(entries if isinstance(entries, list) else (), 1):
-            yield Place(number, self.path), Node(entry)
-
-
-class Draft:
-    """A character, gathered entry by entry."""
-
-    def __init__(self, name: str, haul: Haul) -> None:
-        self.name = Row(Place(1), {"name": name}).name()
-        self.haul = haul
-        self.places = [Place(1)]
-        self.notes: list[str] = []
-        self.scores = dict.fromkeys((*ATTRIBUTES, "reaction", "boxes", "stun"), 0) | {"initiative_dice": 1}
-        self.skills: dict[str, int] = {}
-        self.armor: list[Armor] = []
-        self.smartlink = False
-        self.dermal = False
-
-    def learn(self, skill: str, rating: int) -> None:
-        name = Row(Place(1), {"name": skill}).name()
-        self.skills[name] = min(max(rating, self.skills.get(name, 0)), HIGHEST)
-
-    def implant(self, name: str) -> None:
-        name = name.casefold()
-        self.smartlink |= "smartlink" in name or "smartgun link" in name
-        self.dermal |= name.startswith(("dermal", "d. sheath"))
-
-    def add_troll_hide(self) -> None:
-        self.scores["body"] += 1
-        self.dermal = True
-        self.notes.append("Body includes 1 for a troll's dermal armor.")
-
-    def finish(self) -> None:
-        """Put the character in the haul, with the weapons that are there already."""
-        scores = self.scores | {name: max(self.scores[name], 1) for name in ATTRIBUTES}
-        scores["reaction"] += (scores["quickness"] + scores["intelligence"]) // 2
-        bounded: dict[str, Any] = {name: min(max(score, 0), HIGHEST) for name, score in scores.items()}
-        weapons = tuple(self.haul.things("weapon"))
-        if self.smartlink and weapons and all(weapon.device is Device.NONE for weapon in weapons):
-            self.notes.append("No gun is marked for the character's smartlink: fire with --device smartlink.")
-        runner = Runner(
-            name=self.name,
-            **bounded,
-            skills=FrozenMap(self.skills),
-            weapons=weapons,
-            armor=tuple(armor for armor in self.armor if armor.ballistic or armor.impact),
-            smartlink=self.smartlink,
-            dermal=self.dermal,
-        )
-        self.haul.found.insert(0, Found(CHARACTER, runner, tuple(self.places), tuple(self.notes)))

@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, quoted
-from overpen.formats.cells import Row
+from overpen.formats.cells import Row, as_name
 from overpen.formats.grids import Grid, Line
 from overpen.formats.haul import Found, Haul, Place
-from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known, layout_for
-from overpen.formats.shadowrun.weapons import Calibres
+from overpen.formats.shadowrun.calibres import Calibres
+from overpen.formats.shadowrun.headers import Header, header_of, with_headings_joined
+from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known
 
 _MOST_LISTED = 12
 _SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
@@ -23,30 +24,6 @@ class Listing(Struct):
     layout: Layout
     title: str
     rows: list[Row]
-
-
-class Header:
-    """A row of headings, which turns the lines under it into rows."""
-
-    def __init__(self, line: Line, layout: Layout) -> None:
-        self.line = line
-        self.positions = layout.positions(line.cells)
-        folded = [fold(heading) for heading in line.cells]
-        for index in self.positions.values():
-            if folded[index] and folded.count(folded[index]) > 1:
-                twice = quoted(line.cells[index])
-                raise InputError(f"Row {line.number} has two columns called {twice}. Rename or delete one.")
-
-    def unused(self) -> list[str]:
-        used = set(self.positions.values())
-        return [heading for index, heading in enumerate(self.line.cells) if heading and index not in used]
-
-    def row(self, line: Line, part: str) -> Row:
-        if any(line.cells[len(self.line.cells) :]):
-            cells = f"It has {len(line.cells)} cells under {len(self.line.cells)} headings"
-            raise InputError(f"{cells}, so its columns are shifted. Put quotes round a cell with a comma.")
-        cells_at = {key: line.cells[at] if at < len(line.cells) else "" for key, at in self.positions.items()}
-        return Row(Place(line.number, part), cells_at)
 
 
 def listings_in(grids: Sequence[Grid], title: str, kind: str | None, haul: Haul) -> list[Listing]:
@@ -63,38 +40,44 @@ def listings_in(grids: Sequence[Grid], title: str, kind: str | None, haul: Haul)
 
 def _listings(grid: Grid, part: str, title: str, kind: str | None, haul: Haul) -> Iterator[Listing]:
     """A sheet may hold several tables, one under another."""
-    headed = [(line, _layout_of(line, f"{title} {grid.title}", kind)) for line in grid.lines]
-    starts = [index for index, (_, layout) in enumerate(headed) if layout]
-    if not starts:
-        for line in grid.lines:
+    above: list[Line] = []
+    tables: list[tuple[Header, list[Line]]] = []
+    for line in with_headings_joined(grid.lines):
+        if header := header_of(line, f"{title} {grid.title}", kind):
+            tables.append((header, []))
+        else:
+            (tables[-1][1] if tables else above).append(line)
+    if not tables:
+        for line in above:
             haul.skip([Place(line.number, part)], _first(line), "Its sheet has no header that Overpen knows.")
-        return
-    if above := [str(line.number) for line in grid.lines[: starts[0]]]:
-        rows = f"Row {above[0]} is" if len(above) == 1 else f"Rows {above[0]} to {above[-1]} are"
-        haul.notes.append(f"{part}: " * bool(part) + f"{rows} above the header, and taken for a title.")
-    for start, end in zip(starts, [*starts[1:], len(headed)], strict=True):
-        if layout := headed[start][1]:
-            header = Header(grid.lines[start], layout)
-            note_unused(header.unused(), haul)
-            yield Listing(layout, part or title, list(_rows(header, grid.lines[start + 1 : end], part, haul)))
+    elif above:
+        haul.notes.append(_title_note(above, part))
+    for header, lines in tables:
+        note_unused(header.unused(), haul)
+        for layout, rows in _rows(header, lines, part, haul).items():
+            yield Listing(layout, part or title, rows)
 
 
-def _layout_of(line: Line, title: str, kind: str | None) -> Layout | None:
-    if kind is None:
-        return layout_for(line.cells, title)
-    return LAYOUTS[kind] if LAYOUTS[kind].fits(LAYOUTS[kind].positions(line.cells)) else None
+def _title_note(above: Sequence[Line], part: str) -> str:
+    first, last = above[0].number, above[-1].number
+    rows = f"Row {first} is" if first == last else f"Rows {first} to {last} are"
+    note = f"{rows} above the header, and taken for a title."
+    return f"{part}: {note}" if part else note
 
 
-def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> Iterator[Row]:
+def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> dict[Layout, list[Row]]:
+    rows: dict[Layout, list[Row]] = {layout: [] for layout in header.positions}
     for line in lines:
         try:
             if _first(line).startswith(("# ", "//")):
                 raise InputError("It is a comment.")
             if fold(_first(line)) in _SUMS:
                 raise InputError("It sums up the rows above it.")
-            yield header.row(line, part)
+            layout, row = header.row(line, part)
+            rows[layout].append(row)
         except InputError as error:
             haul.skip([Place(line.number, part)], _first(line), error)
+    return rows
 
 
 def _first(line: Line) -> str:
@@ -175,7 +158,7 @@ def _read_table(layout: Layout, name: str, rows: Sequence[Row], haul: Haul) -> N
         if bad:
             raise InputError(f"Its table is not kept until {bad[0]} is put right.")
         if good and layout.whole:
-            table = layout.whole(name=Row(places[0], {"name": name}).name(), rows=tuple(parts))
+            table = layout.whole(name=as_name(name), rows=tuple(parts))
             haul.found.append(Found(layout.kind, table, places, tuple(n for row in good for n in row.notes)))
     except InputError as error:
         haul.skip(places, name, error)

@@ -1,25 +1,35 @@
-"""Weapons and calibres, from a row of a spreadsheet or a catalogue."""
+"""Weapons, from a row of a spreadsheet or a catalogue."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from overpen.core import limits
-from overpen.core.errors import InputError
-from overpen.core.names import fold, quoted
-from overpen.formats.cells import Row, numbers_in
+from overpen.core.names import either, fold, nearest, quoted
+from overpen.formats.cells import Row, as_whole, numbers_in
 from overpen.formats.shadowrun.accessories import fittings_in
+from overpen.formats.shadowrun.calibres import Calibres
 from overpen.formats.shadowrun.classes import Ranges, class_named, class_tagged, split_tag
-from overpen.games.shadowrun.damage import DamageCode
+from overpen.formats.shadowrun.codes import join_damage, weapon_damage, with_penetration, without_penetration
 from overpen.games.shadowrun.gear import Calibre, Device, Mode, Weapon, WeaponClass
-from overpen.games.shadowrun.rules import RULEBOOK
 
-Calibres = Mapping[str, Calibre]
-"""The calibres that a row may name, by their folded names."""
+BANDS = ("short", "medium", "long", "extreme")
+SECTION = "section"
+"""The cell for the heading that a row stands under, such as `Heavy Pistols`."""
 
-_TURNS_IN_A_MINUTE = 20
+_IN_A_MINUTE = {"minute": 1, "combat turn": 20, "second": 60}
+_RATE_UNITS = {
+    "minute": r"rpm|(?:/|per) ?m(?:in|inute)?",
+    "combat turn": r"(?:/|per) ?(?:ct|(?:combat )?turn)",
+    "second": r"rps|(?:/|per) ?s(?:ec|econd)?",
+}
+_ROUNDS = r"(?:rounds?|rn?ds?|shots?)"
 _FASTEST_RPM = 100_000
 # No gun fires more in a combat turn, and few automatic ones fire less in a minute.
 _MOST_ROUNDS_IN_A_TURN = 300
+_MAGAZINE = re.compile(
+    r"(?:\A|/)(?:(?P<count>[1-9]) ?x ?)?(?P<rounds>[1-9][0-9]{0,3})"
+    rf"(?: ?[(/+]|[ -]?(?:{_ROUNDS}|c|cyl?|clip|drum|belt|or)\b|\Z)"
+)
 _MODES = {
     Mode.SINGLE: re.compile(r"\b(ss|sa|dar|single|semi)\b"),
     Mode.BURST: re.compile(r"\b(bf|burst)\b"),
@@ -30,114 +40,32 @@ _MODES = {
 def read_weapon(row: Row, calibres: Calibres) -> Weapon:
     name, tag = split_tag(row.name())
     calibre = row.name("calibre") if row.text("calibre") else ""
-    damage, shot_damage = _weapon_damage(row, calibres.get(fold(calibre)))
-    modes, magazine = _modes(row), _magazine(row)
+    join_damage(row)
+    damage, shot_damage = weapon_damage(row, calibres.get(fold(calibre)))
+    modes, magazine = _modes(row), row.optional(_magazine, row)
     weapon_class, ranges = _class(row, tag, modes, magazine)
     fittings = fittings_in(row.text("accessories"))
     if str(fittings):
         row.notes.append(f"Its accessories are taken to give {fittings}.")
-    recoil_comp = row.whole("recoil comp", 0, limits.RATING)
+    recoil_comp = row.optional(_recoil_comp, row)
+    heavy = row.optional(row.truth, "heavy")
+    magnification = row.optional(row.whole, "magnification", 0, limits.RATING)
     return Weapon(
         name=name,
-        damage=_with_penetration(row, damage),
+        damage=with_penetration(row, damage),
         shot_damage=shot_damage,
         weapon_class=weapon_class,
-        ranges=_ranges(row) or ranges,
-        heavy=row.truth("heavy") if row.text("heavy") else fittings.heavy or None,
+        ranges=row.optional(_ranges, row) or ranges,
+        heavy=(fittings.heavy or None) if heavy is None else heavy,
         modes=modes,
         magazine=magazine,
-        rpm=_rpm(row),
+        rpm=row.optional(_rpm, row),
         recoil_comp=fittings.recoil_comp if recoil_comp is None else recoil_comp,
         calibre=Calibre(name=calibre) if calibre else None,
-        device=row.choice("device", Device) or fittings.device,
-        magnification=row.whole("magnification", 0, limits.RATING) or fittings.magnification,
-        silenced=bool(row.truth("silenced")) or fittings.silenced,
+        device=row.optional(_device, row) or fittings.device,
+        magnification=magnification or fittings.magnification,
+        silenced=row.optional(row.truth, "silenced") or fittings.silenced,
     )
-
-
-def read_calibre(row: Row, _: Calibres) -> Calibre:
-    name = row.name()
-    damage = _with_penetration(row, _code(row, "damage")) if row.text("damage") else None
-    marked = row.truth("velocity controlled")
-    calibre = Calibre(
-        name=name,
-        damage=damage and without_penetration(damage),
-        penetration=damage.penetration if damage else _penetration(row),
-        velocity_controlled=bool(re.search(r"\bvc\b", name.casefold())) if marked is None else marked,
-        ammo=row.name("ammo") if row.text("ammo") else None,
-    )
-    if calibre == Calibre(name=name):
-        raise InputError("It has neither a damage code nor a penetration.")
-    if calibre.ammo:
-        try:
-            RULEBOOK.built_in().loads.key_for(calibre.ammo, "built-in kind of ammunition")
-        except InputError as error:
-            row.notes.append(f"It fires only under a rule set that adds its ammo. {error}")
-    return calibre
-
-
-def without_penetration(code: DamageCode) -> DamageCode:
-    return DamageCode.of(code.power, code.level, None, code.stun, code.flechette)
-
-
-def _parsed(text: str) -> DamageCode | None:
-    try:
-        return DamageCode.parse(re.sub(r" ?\( ?([-+]?[0-9]+) ?\)", r"\1", text))
-    except InputError:
-        return None
-
-
-def _code(row: Row, key: str) -> DamageCode:
-    if (code := _parsed(row.text(key))) is None:
-        raise row.fault(key, "a code such as 9M")
-    return code
-
-
-def _weapon_damage(row: Row, calibre: Calibre | None) -> tuple[DamageCode, DamageCode | None]:
-    """The first code listed, and the one for shot or flechette if there is one."""
-    text = row.text("damage")
-    shot = _code(row, "shot damage") if row.text("shot damage") else None
-    if not text and calibre and calibre.damage:
-        return calibre.damage, shot
-    first, *others = (part.strip(" ]") for part in re.split(r"[/\[]|\+(?= ?[A-Za-z]{5})", text))
-    if (damage := _parsed(text) or _parsed(first)) is None:
-        raise _no_damage(row)
-    second = _parsed(others[0]) if others else None
-    if second and second.flechette and len(others) == 1:
-        return damage, shot or second
-    if others and not _parsed(text):
-        row.notes.append(f"Its damage is {quoted(text)}, of which {damage} is used.")
-    return damage, shot
-
-
-def _no_damage(row: Row) -> InputError:
-    text = row.text("damage")
-    elsewhere = [key for key in row.cells if key not in ("name", "shot damage") and _parsed(row.text(key))]
-    if elsewhere:
-        return InputError(f"Its columns look shifted: the damage code is under {elsewhere[0]}.")
-    if numbers_in(text):
-        return InputError(f"Its damage is the bare number {text}, with no level. Are its columns shifted?")
-    if re.match(r"\(?str\b", text.casefold()):
-        return InputError(f"Its damage {quoted(text)} depends on Strength, so it is no firearm.")
-    if text.startswith("("):
-        return InputError(f"Its damage is {quoted(text)}: it has no code of its own, such as 9M.")
-    if not text and row.text("calibre"):
-        return InputError(
-            f"It has no damage, and none is known for {row.text('calibre')}. Import that first."
-        )
-    return row.fault("damage", "one code such as 9M")
-
-
-def _penetration(row: Row) -> int | None:
-    return row.whole("penetration", -limits.RATING, limits.RATING)
-
-
-def _with_penetration(row: Row, code: DamageCode) -> DamageCode:
-    if (penetration := _penetration(row)) is None:
-        return code
-    if code.penetration not in (None, penetration):
-        raise InputError(f"Its damage {code} and its penetration of {penetration} disagree.")
-    return DamageCode.of(code.power, code.level, penetration, code.stun, code.flechette)
 
 
 def _modes_in(text: str) -> tuple[Mode, ...]:
@@ -158,32 +86,58 @@ def _magazine(row: Row) -> int | None:
     text = row.text("magazine")
     if readings := [number for number in numbers_in(text) if number.denominator == 1]:
         return None if readings == [0] else row.whole("magazine", 1, limits.MAGAZINE)
-    size = re.search(
-        r"(?:\A|/)(?:([1-9]) ?x ?)?([1-9][0-9]{0,3})(?: ?[(/]| (?:drum|rounds)|\Z)", text.lower()
-    )
-    if text and not size and "belt" not in text.casefold():
-        row.notes.append(f"Its magazine {quoted(text)} is left out: a number would do.")
-    return int(size[1] or 1) * int(size[2]) if size else None
+    if size := _MAGAZINE.search(text.casefold()):
+        return int(size["count"] or 1) * int(size["rounds"])
+    if text and "belt" not in text.casefold():
+        raise row.fault("magazine", "a number")
+    return None
 
 
 def _rpm(row: Row) -> int | None:
-    text = row.text("rate of fire")
-    if row.text("rpm") or not text or _modes_in(text):
-        return None if row.text("rpm") == "0" else row.whole("rpm", _TURNS_IN_A_MINUTE, _FASTEST_RPM, "rpm")
-    rate = row.whole("rate of fire", 1, _FASTEST_RPM, "rpm") or 0
-    if text.casefold().endswith("rpm"):
-        return rate
-    per_turn = rate <= _MOST_ROUNDS_IN_A_TURN
-    row.notes.append(
-        f"Its rate of fire is taken as {rate} rounds a {'combat turn' if per_turn else 'minute'}."
-    )
-    return rate * _TURNS_IN_A_MINUTE if per_turn else rate
+    key = "rpm" if row.text("rpm") else "rate of fire"
+    if _modes_in(row.text(key)):
+        return None
+    text, unit = _rate_and_unit(row.text(key))
+    rate = as_whole(text, key, 0, _FASTEST_RPM)
+    if not rate:
+        return None
+    if unit is None and key != "rpm":
+        unit = "combat turn" if rate <= _MOST_ROUNDS_IN_A_TURN else "minute"
+        row.notes.append(f"Its rate of fire is taken as {rate} rounds a {unit}.")
+    rpm, slowest = rate * _IN_A_MINUTE[unit or "minute"], _IN_A_MINUTE["combat turn"]
+    if not slowest <= rpm <= _FASTEST_RPM:
+        raise row.fault(key, f"{slowest} to {_FASTEST_RPM:,} rounds a minute")
+    return rpm
+
+
+def _rate_and_unit(text: str) -> tuple[str, str | None]:
+    # Nobody gives a rate of 3 to three decimal places.
+    text = re.sub(r"\A([1-9])[.,]000\b", r"\g<1>000", text)
+    for unit, spelling in _RATE_UNITS.items():
+        if found := re.fullmatch(rf"(.+?) ?{_ROUNDS}? ?(?:{spelling})\.?", text.casefold()):
+            return found[1], unit
+    return text, None
+
+
+def _recoil_comp(row: Row) -> int | None:
+    """Of `2(3)`, the figure in brackets needs a stock or a bipod to be out."""
+    text = row.text("recoil comp")
+    if both := re.fullmatch(r"([0-9]{0,2}) ?\([0-9]+\)", text):
+        row.notes.append(f"Of its recoil comp {quoted(text)}, the figure in brackets is left out.")
+        return int(both[1] or 0)
+    return row.whole("recoil comp", 0, limits.RATING)
+
+
+def _device(row: Row) -> Device | None:
+    described = fittings_in(row.text("device")).device
+    return row.choice("device", Device) if described is Device.NONE else described
 
 
 def _class(
     row: Row, tag: str, modes: tuple[Mode, ...], magazine: int | None
 ) -> tuple[WeaponClass | None, Ranges | None]:
-    named = class_named(row.text("class"))
+    typed = row.text("class")
+    named = class_named(typed if typed or tag else row.text(SECTION))
     if named[0]:
         return named
     tagged = class_tagged(tag, modes, magazine)
@@ -191,18 +145,21 @@ def _class(
         row.notes.append(
             f"Its tag ({tag}) is taken to give only its ranges, and its class to be {tagged[0]}."
         )
-    elif row.text("class") and not tag:
-        row.notes.append(f"Its class {quoted(row.text('class'))} is left out: one such as SMG would do.")
+    elif typed and not tag:
+        near = either(nearest(typed, WeaponClass) or [WeaponClass.SMG])
+        row.notes.append(f"Its class {quoted(typed)} is left out: one such as {near} would do.")
     return tagged
 
 
 def _ranges(row: Row) -> Ranges | None:
-    """The top of each band, from `5/20/40/60` or `0-5, 6-20, 21-40, 41-60`."""
+    """The top of each band, from `5/20/40/60`, `0-5, 6-20, 21-40, 41-60` or a column for each."""
+    if any(map(row.text, BANDS)):
+        row.cells["ranges"] = "/".join(map(row.text, BANDS))
     if not (text := row.text("ranges")):
         return None
-    bands = re.findall(r"(?:[0-9]{1,9} ?- ?)?([0-9]{1,9})", re.sub(r"\.0\b", "", text))
-    tops = [int(top) for top in bands]
-    if len(tops) != 4 or tops != sorted(tops) or tops[0] < 1:
+    text = re.sub(r"[.,](?=[0-9]{3}\b)|[.,]0\b" if "/" in text else r"\.0\b", "", text)
+    tops = [int(top) for top in re.findall(r"(?:[0-9]{1,9} ?- ?)?([0-9]{1,9})", text)]
+    if len(tops) != len(BANDS) or tops != sorted(tops) or tops[0] < 1:
         raise row.fault("ranges", "four rising distances such as 5/20/40/60")
     short, medium, long, extreme = tops
     return short, medium, long, extreme
@@ -225,14 +182,4 @@ def weapon_cells(weapon: Weapon) -> Iterator[dict[str, object]]:
         "silenced": weapon.silenced or None,
         "heavy": weapon.heavy,
         "ranges": "/".join(map(str, weapon.ranges or ())),
-    }
-
-
-def calibre_cells(calibre: Calibre) -> Iterator[dict[str, object]]:
-    yield {
-        "name": calibre.name,
-        "damage": calibre.damage,
-        "penetration": calibre.penetration,
-        "velocity controlled": calibre.velocity_controlled,
-        "ammo": calibre.ammo,
     }
