@@ -45,9 +45,10 @@ class Chain:
         )
         readers = [attrgetter(carry.result) for carry in carries]
         self.dice = ExactDice(
-            [question.field, *(carry.result for carry in carries)],
+            [question.field],
             lambda result: (tuple([read(result) for read in readers]), question.read(result)),
             meter,
+            carried=[carry.result for carry in carries],
         )
         self._moves: dict[State, Weights] = {}
 

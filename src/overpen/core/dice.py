@@ -133,6 +133,10 @@ class Dice(ABC):
         """Whether any of these result fields is asked about. A rule may skip or forget what is not."""
         return True
 
+    def only_carries(self, field: str) -> bool:
+        """Whether a field is wanted only as the next attempt's input, where any like value would do."""
+        return False
+
     def note(self, source: Source, template: str, *values: object, depth: int = 0) -> None:  # noqa: B027
         """Add a step to the working. It is put into words later, and only if someone will read it."""
 

@@ -46,10 +46,11 @@ class _Fork:
 
 
 class ExactDice(Dice):
-    """The odds of `view(result)`, which reads only `fields`. Stages are remembered from call to call."""
+    """The odds of `view(result)`, which reads only `fields` and `carried`. Stages are remembered."""
 
-    def __init__(self, fields: Iterable[str], view: View, meter: Meter) -> None:
-        self._fields = frozenset(fields)
+    def __init__(self, fields: Iterable[str], view: View, meter: Meter, carried: Iterable[str] = ()) -> None:
+        self._asked_of = frozenset(fields)
+        self._fields = self._asked_of.union(carried)
         self._view = view
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
@@ -65,6 +66,9 @@ class ExactDice(Dice):
 
     def wants(self, *fields: str) -> bool:
         return not self._fields.isdisjoint(fields)
+
+    def only_carries(self, field: str) -> bool:
+        return field in self._fields and field not in self._asked_of
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
         answers = self._stages.get((_whole, function, args)) or self._remember(function, args, _whole)
