@@ -172,3 +172,45 @@ def test_the_atlas_has_exact_odds(rules, reference):
             assert bt.explode.odds(fate, location=bin_.location, slot=bin_.slot, **atlas).exact
         assert bt.heat.odds(fate, heat=28, **atlas).exact
     assert bt.hit.odds("destroyed", damage=20, side="rear", **atlas).exact
+
+
+def twice_unpruned(name, inputs):
+    """Every result of a second attempt, each whole result of the first being given back as its input."""
+    action, results = find_action(name), Counter()
+    given = action.form.fill(inputs, Library())
+    dice = ExactDice(FIELDS, lambda result: result, Meter(Budget(seconds=600)))
+    firsts, total = dice.weigh(action.rule, given)
+    for first, weight in firsts.items():
+        carried = {carry.input: getattr(first, carry.result) for carry in action.carries}
+        seconds, out_of = dice.weigh(action.rule, action.form.changed(given, carried))
+        for second, ways in seconds.items():
+            results[second] += Fraction(weight * ways, total * out_of)
+    return results
+
+
+@pytest.mark.parametrize(
+    ("action", "inputs"),
+    [
+        (bt.heat, {"heat": 19, "inferno": ["LT3"], "shots_left": "LT2=2,LT3=2,LA1=3", "pilot_hits": 1}),
+        (bt.hit, {"damage": 5, "location": "LL", "locations": "LL.armor=0", "rules": "core"}),
+    ],
+)
+def test_forgetting_between_attempts_changes_nothing(action, inputs):
+    slots = {"LT": ["Laser", "ISAMS Ammo", "ISAMS Ammo"], "LA": ["ISAMS Ammo"], "LL": ["Hip", "Foot"]}
+    inputs = inputs | {"unit": mech(HD=["Cockpit"], CT=[ENGINE] * 3, **slots), "conscious": False}
+    unpruned = twice_unpruned("bt.heat" if action is bt.heat else "bt.hit", inputs)
+    tallies = ("damage", "explosions", "engine_hits", "pilot_hits", "salvage_percent")
+    for field in (*FATES, "head_lost", *tallies):
+        expected = Counter()
+        for result, chance in unpruned.items():
+            expected[getattr(result, field)] += chance
+        assert chances(action.odds(field, repeat=2, **inputs)) == expected, field
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_atlas_has_exact_odds_over_several_attempts(rules, reference):
+    atlas = {"unit": reference / "data/battletech/samples/Atlas AS7-D.mtf", "rules": rules}
+    bin_ = {"location": "LT", "slot": 9}
+    once, twice = (bt.explode.odds("destroyed", repeat=n, **bin_, **atlas) for n in (1, 2))
+    assert chances(twice) == chances(once)
+    assert bt.heat.until({"destroyed": True}, heat=23, **atlas).exact

@@ -297,3 +297,46 @@ def test_no_location_is_entered_twice_and_no_damage_goes_missing(inputs):
             was - now for was, now in zip(points(before, name), points(answer.result, name), strict=True)
         ] == marked
         assert min(points(answer.result, name)) >= 0
+
+
+def working(unit, location, damage, rules, **more):
+    answer = bt.explode(unit=unit, location=location, damage=damage, rules=rules, crits=False, **more)
+    return [(step.source, step.text) for step in answer.steps]
+
+
+@pytest.mark.parametrize("case", ["ISCASE", "ISCASEII"])
+def test_either_case_names_its_switch_when_it_stops_a_spread(case):
+    def naming_it(rules):
+        return [source for source, text in working(mech(LT=[case]), "LT", 50, rules) if "--no-case" in text]
+
+    assert naming_it("omni") == [Source.ASSUMED]
+    assert naming_it("tw") == []
+
+
+@pytest.mark.parametrize(("rules", "source"), [("omni", Source.ASSUMED), ("tw", Source.BOOK)])
+def test_the_working_says_what_becomes_of_an_arm_whose_torso_is_destroyed(rules, source):
+    assert [mark for mark, text in working(mech(), "LT", 12, rules) if "left arm" in text] == [source]
+
+
+def test_a_share_for_the_center_leg_is_marked_as_assumed():
+    shared = [step for step in working(mech(layout="tripod"), "CT", 22, "omni") if "shared" in step[1]]
+    assert [(source, "6 ways" in text) for source, text in shared] == [(Source.ASSUMED, True)]
+
+
+def test_more_armor_than_the_design_has_is_warned_of_and_used():
+    answer = bt.explode(unit=mech(), location="CT", damage=21, crits=False, locations="CT.rear=5")
+    assert points(answer.result, "CT") == (0, 7, 4)
+    assert ["more armor than its design" in warning for warning in answer.warnings] == [True]
+
+
+@pytest.mark.parametrize("given", ["CT.structure=17", "CT.armor=33", "LA.rear=1"])
+def test_points_that_the_location_could_never_have_are_refused(given):
+    with pytest.raises(InputError, match="is from 0 to"):
+        blast(mech(), "CT", 1, "omni", locations=given)
+
+
+def test_a_pilot_who_is_told_to_eject_from_a_torso_does_so_with_a_warning():
+    unit = mech(HD=["Sensors"], CT=["Cockpit"])
+    answer = bt.explode(unit=unit, location="CT", damage=99, rules="tw", crits=False, eject=True)
+    assert (answer.result.ejected, answer.result.pilot_dead, answer.result.pilot_hits) == (True, False, 0)
+    assert "torso-mounted" in answer.warnings[0]

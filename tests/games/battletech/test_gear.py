@@ -32,6 +32,13 @@ def sheet(**build):
         ("ISLightGauss Ammo", 16, 0),
         ("HAG/30 Ammo", 4, 0),
         ("ISC3Sensors", 4, 0),
+        ("IS Ammunition LRM-10", 12, 120),
+        ("ISLB10XAC Ammo", 10, 100),
+        ("ClanLB5-XClusterAmmo", 20, 100),
+        ("Clan Ammo Machine Gun Heavy", 100, 300),
+        ("IS Ammo LRM-10 Extended", 9, 90),
+        ("@ Machine Gun (1/2)", 100, 200),
+        ("@ Gauss Rifle", 8, 0),
     ],
 )
 def test_ammunition_is_read_by_its_pattern(name, shots, damage):

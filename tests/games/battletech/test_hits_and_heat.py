@@ -196,3 +196,9 @@ def test_special_armor_is_warned_of():
 def test_a_mistake_says_what_would_do(inputs, advice):
     with pytest.raises(InputError, match=advice):
         bt.hit(unit=mech(), **inputs)
+
+
+def test_of_equal_bins_heat_sets_off_the_first_on_the_sheet():
+    unit = mech(RT=[AC10, AC10], LT=[AC10], LL=[AC10])
+    result = bt.heat(unit=unit, heat=28, crits=False, rolls={"avoid": [1, 1]}).result
+    assert result.slots_hit == ("RT1",)

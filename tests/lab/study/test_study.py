@@ -63,6 +63,17 @@ def test_the_verdict_follows_the_figures(tmp_path):
     assert "mine is worse for 'Mechs and pilots" in said(base="tw", pilot_hits_per_explosion=6)
 
 
+def test_the_verdict_says_when_better_salvage_hides_a_greater_wreck(tmp_path):
+    shutil.copy(SHIPPED / "Mars.mtf", tmp_path)
+    study = run_study(tmp_path)
+    full = table(study)[0]
+    bin_ = {name: full[name] for name in ("unit", "location", "slot", "load")}
+    alike = bt.explode(**bin_, rules="tw", crits=False, salvage_by_location=True).result
+    assert (full["tw_salvage_percent"], full["tw_unharmed_percent"]) == (0, alike.salvage_percent)
+    assert 0 < full["omni_salvage_percent"] < alike.salvage_percent
+    assert "wrecks more of the 'Mech under the omnidirectional rule" in " ".join(verdict(study))
+
+
 def test_estimates_are_labelled_and_near_the_exact_odds(tmp_path):
     shutil.copy(SHIPPED / "Tinderbox TBX-2.mtf", tmp_path)
     study = run_study(tmp_path, [RULEBOOK.built_in("core")], crits=True, trials=200)

@@ -4,6 +4,7 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.gear import Kind
 from overpen.games.battletech.locations import Slot
+from overpen.games.battletech.mech import Mech
 from overpen.games.battletech.pilot import cockpit_lost
 from overpen.games.battletech.state import Outcome, Salvage, State
 
@@ -39,20 +40,23 @@ def has_come_about(fate: str, fight: Fight, state: State) -> bool:
 
 
 def lost_locations(fight: Fight, state: State) -> tuple[str, ...]:
-    """By the book, a blast that destroys the center torso leaves nothing. Otherwise, only the destroyed."""
-    if "CT" in state.blasted and not fight.rules.salvage_by_location:
+    if leaves_nothing(fight, state):
         return tuple(state.locations)
     return tuple([name for name, points in state.locations.items() if not points.structure])
 
 
-def salvage_percent(fight: Fight, state: State) -> int:
-    """Of the slots that can be hit, the share that has not been, in locations that are not lost."""
-    mech, lost = fight.mech, lost_locations(fight, state)
-    kept = sum([len(parts) for name, parts in mech.parts.items() if name not in lost])
-    harmed = sum(
-        [slot in mech.part_at and mech.part_at[slot].location not in lost for slot in state.slots_hit]
-    )
-    return round(100 * (kept - harmed) / (len(mech.part_at) or 1))
+def leaves_nothing(fight: Fight, state: State) -> bool:
+    """By the book, a blast that destroys the center torso spoils the rest of the 'Mech too."""
+    return "CT" in state.blasted and not fight.rules.salvage_by_location
+
+
+def unharmed_percent(mech: Mech, state: State) -> int:
+    """Of the slots that can be hit, the share that has not been, in locations that are not destroyed."""
+    standing = [name for name, points in state.locations.items() if points.structure]
+    slots = sum([len(mech.parts[name]) for name in standing])
+    hit = [mech.part_at[slot] for slot in state.slots_hit if slot in mech.part_at]
+    harmed = sum([part.location in standing for part in hit])
+    return round(100 * (slots - harmed) / (len(mech.part_at) or 1))
 
 
 def outcome(fight: Fight, state: State) -> Outcome:
@@ -71,7 +75,7 @@ def outcome(fight: Fight, state: State) -> Outcome:
         conscious=state.conscious and not state.pilot_dead,
         ejected=state.ejected,
         salvage=grade if "CT" in lost else Salvage.REPAIRABLE,
-        salvage_percent=salvage_percent(fight, state),
+        salvage_percent=0 if leaves_nothing(fight, state) else unharmed_percent(fight.mech, state),
         lost=lost,
         detached=tuple([name for name, at in state.locations.items() if at.structure and state.gone(name)]),
         checks_due=state.checks_due,

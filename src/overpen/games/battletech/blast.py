@@ -15,9 +15,10 @@ from overpen.games.battletech.mech import PROTECTION_NAMES
 from overpen.games.battletech.rules import Row
 from overpen.games.battletech.state import State
 from overpen.games.battletech.steps import Check, Explosion, Progress, Surge
-from overpen.games.battletech.structure import Harm, harm, wording
+from overpen.games.battletech.structure import Harm, arm_on, harm, wording
 
 _ARMOR: dict[str, Layer] = {"armor": "armor", "rear": "rear"}
+_CASE_SWITCH = " The house text does not mention CASE: set case to false (--no-case) to let it spread."
 
 
 def explosion(dice: Dice, fight: Fight, state: State, step: Explosion) -> Progress:
@@ -48,7 +49,7 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
     survives, excess = not state.wrecked(step.location), let_in - done.taken
 
     held_back = step.damage - let_in
-    vented = held_back if guard.vents == "half" or (survives and isinstance(guard.vents, int)) else 0
+    vented = held_back if guard.lets_out(survives) else 0
     strips = step.strips or (held_back > 0 and guard.vents == "all")
     ways = _destinations(fight, state, step) if excess and not guard.stops else ()
     share = ceil(excess / len(ways)) if ways else 0
@@ -66,22 +67,17 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
 
     depth = step.depth + fight.focus.indent
     checks = [Check(step.location, guard.ignores_criticals_on, depth=depth)] if done.points else []
-    onward = [way for way in ways if way not in _ARMOR]
-    return state, (
-        *checks,
-        *[Surge(to, share, step.blast, step.location, strips, depth=depth) for to in onward],
-    )
+    neighbours = [way for way in ways if way not in _ARMOR]
+    onward = [Surge(to, share, step.blast, step.location, strips, depth=depth) for to in neighbours]
+    return state, (*checks, *onward)
 
 
 def _capped(dice: Dice, fight: Fight, step: Surge) -> int:
-    cap = fight.guard(step.location).cap
+    cap, location = fight.guard(step.location).cap, NAMES[step.location]
     if not cap or step.damage <= cap:
         return step.damage
-    protection = PROTECTION_NAMES[fight.protection(step.location)]
     told = "With {} in the {}, only {} of the {} reaches the structure."
-    dice.note(
-        _source_of_case(fight), told, protection, NAMES[step.location], cap, step.damage, depth=step.depth
-    )
+    _explain_guard(dice, fight, step, told, location, cap, step.damage, depth=step.depth)
     return cap
 
 
@@ -94,15 +90,25 @@ def _damage_structure(dice: Dice, fight: Fight, state: State, step: Surge, damag
     told = wording(fight.mech.design, left)
     dice.note(fight.rules.source, told, name, damage, before.structure, left, depth=step.depth)
     state = state.with_points(step.location, replace(before, structure=left))
-    return state if left else replace(state, blasted=state.blasted | {step.location})
+    if left:
+        return state
+    if fight.focus.everything and (arm := arm_on(step.location, state)):
+        _explain_arm(dice, fight, arm, step.depth + 1)
+    return replace(state, blasted=state.blasted | {step.location})
+
+
+def _explain_arm(dice: Dice, fight: Fight, arm: str, depth: int) -> None:
+    if fight.rules.source is Source.BOOK:
+        dice.book("The {} falls off with it.", NAMES[arm], depth=depth)
+    else:
+        dice.assumed("The {} is detached with it, but takes any share of the blast.", NAMES[arm], depth=depth)
 
 
 def _destinations(fight: Fight, state: State, step: Surge) -> tuple[str, ...]:
     """The armor and the locations that share the excess. The blast never turns back."""
     spread = fight.rules.secondary if step.came_from else fight.rules.original
-    ways = _ways(
-        getattr(spread, ROLES[step.location]), fight.mech.design.layout, step.location, step.came_from
-    )
+    row = getattr(spread, ROLES[step.location])
+    ways = _ways(row, fight.mech.design.layout, step.location, step.came_from)
     if fight.rules.share_with_destroyed:
         return ways
     points = state.locations[step.location]
@@ -123,20 +129,26 @@ def _ways(row: Row, layout: Layout, location: str, came_from: str | None) -> tup
 def _explain_excess(dice: Dice, fight: Fight, step: Surge, excess: int, ways: Row, share: int) -> None:
     depth, rules = step.depth + 1, fight.rules
     if fight.guard(step.location).stops:
-        told = "{} stops the other {} here."
-        if rules.source is Source.HOUSE:
-            told += " The house text does not mention CASE: set case to false (--no-case) to let it spread."
-        name = PROTECTION_NAMES[fight.protection(step.location)]
-        dice.note(_source_of_case(fight), told, name, excess, depth=depth)
+        _explain_guard(dice, fight, step, "{} stops the other {} here.", excess, depth=depth)
     elif not ways:
         dice.note(rules.source, "The other {} has nowhere to go, and is lost.", excess, depth=depth)
     elif len(ways) == 1:
-        dice.note(
-            rules.source, "The other {} goes to the {}.", excess, NAMES.get(ways[0], "armor"), depth=depth
-        )
+        onward = NAMES.get(ways[0], "armor")
+        dice.note(rules.source, "The other {} goes to the {}.", excess, onward, depth=depth)
+    elif "CL" in ways:
+        told = "The other {} is shared {} ways, the center leg being one, rounding up: {} each."
+        dice.assumed(told, excess, len(ways), share, depth=depth)
     else:
         told = "The other {} is shared {} ways, rounding up: {} each."
         dice.house(told, excess, len(ways), share, depth=depth)
+
+
+def _explain_guard(dice: Dice, fight: Fight, step: Surge, told: str, *values: object, depth: int) -> None:
+    """Say what a location's protection does. Its name is the first value of `told`."""
+    protection = fight.protection(step.location)
+    if fight.rules.source is Source.HOUSE and protection != "none":
+        told += _CASE_SWITCH
+    dice.note(_source_of_case(fight), told, PROTECTION_NAMES[protection], *values, depth=depth)
 
 
 def _source_of_case(fight: Fight) -> Source:

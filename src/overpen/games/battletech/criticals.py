@@ -25,24 +25,29 @@ def hits_for(total: int) -> int:
 
 def check(dice: Dice, fight: Fight, state: State, step: Check) -> Progress:
     location, name = step.location, NAMES[step.location]
-    matter = fight.rules.crits or "checks_due" in fight.focus.fields
-    if not (matter and is_due(fight, state, location)):
-        return state, ()
     if not fight.rules.crits:
-        dice.book("A critical check is due in the {}.", name, depth=step.depth)
-        return replace(state, checks_due=(*state.checks_due, location)), ()
+        return _only_listed(dice, fight, state, step), ()
+    if not is_due(fight, state, location):
+        return state, ()
     modifier = _modifier(fight, location)
     hits = dice.band("critical", 2, [hits_for(total + modifier) for total in range(2, 13)])
     told = "Critical check in the {0}: {1}" + (" at {2:+}" if modifier else "")
     if hits >= _BLOWN_OFF and location not in TORSOS:
-        ending = " hits no slot." if state.wrecked(location) else " blows it off."
-        dice.book(told + ending, name, dice.last_roll, modifier, depth=step.depth)
-        return (
-            state if state.wrecked(location) else replace(state, blown_off=state.blown_off | {location})
-        ), ()
+        if state.wrecked(location):
+            dice.book(told + " hits no slot.", name, dice.last_roll, modifier, depth=step.depth)
+            return state, ()
+        dice.book(told + " blows it off.", name, dice.last_roll, modifier, depth=step.depth)
+        return replace(state, blown_off=state.blown_off | {location}), ()
     ending = " gives {3:hit|hits}." if hits else " gives no hit."
     dice.book(told + ending, name, dice.last_roll, modifier, hits, depth=step.depth)
     return state, (Critical(location, step.ignored_on, depth=step.depth + fight.focus.indent),) * hits
+
+
+def _only_listed(dice: Dice, fight: Fight, state: State, step: Check) -> State:
+    if "checks_due" not in fight.focus.fields or not is_due(fight, state, step.location):
+        return state
+    dice.book("A critical check is due in the {}.", NAMES[step.location], depth=step.depth)
+    return replace(state, checks_due=(*state.checks_due, step.location))
 
 
 def is_due(fight: Fight, state: State, location: str) -> bool:
@@ -66,9 +71,8 @@ def critical(dice: Dice, fight: Fight, state: State, step: Critical) -> Progress
         if dice.reaches("case2", 2, step.ignored_on):
             dice.assumed("CASE II ignores the hit with a roll of {}.", dice.last_roll, depth=depth)
             return state, ()
-        dice.assumed(
-            "CASE II fails to ignore the hit: {} is under {}.", dice.last_roll, step.ignored_on, depth=depth
-        )
+        told = "CASE II fails to ignore the hit: {} is under {}."
+        dice.assumed(told, dice.last_roll, step.ignored_on, depth=depth)
     if location in INWARD and location in fight.bare:
         dice.book("The {} had nothing left to hit, so the hit moves inward.", NAMES[location], depth=depth)
         inner = "CT" if state.wrecked(INWARD[location]) else INWARD[location]
@@ -97,6 +101,9 @@ def _likeness(fight: Fight, state: State, part: Part) -> Hashable:
     if not matters(fight, state, part):
         return _plated(state, part)
     item = fight.mech.item(part)
+    if fight.focus.carried and part.slot in fight.shots:
+        # A later attempt can tell twin bins apart, as when one of them holds infernos.
+        return _plated(state, part), item
     return _plated(state, part), part.gear.name, fight.shots.get(part.slot), item if len(item) > 1 else None
 
 

@@ -12,13 +12,14 @@ from overpen.core.fields import Input
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import play
-from overpen.games.battletech.fight import Fight, Target, begin, checked_shots, place, store_at, what_explodes
+from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.locations import NAMES, Location, Slot
 from overpen.games.battletech.mech import Mech, Part
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Explosion
+from overpen.games.battletech.target import Target, begin, checked_shots, place, store_at, what_explodes
 
 
 class Blast(Target, frozen=True, kw_only=True):
@@ -31,8 +32,8 @@ class Blast(Target, frozen=True, kw_only=True):
 def explode(dice: Dice, blast: Blast) -> Stage[Outcome]:
     fight = begin(dice, blast)
     if blast.damage is not None:
-        location = _bare_location(blast)
-        return play.start(dice, fight, *[Explosion(location, blast.damage)] * (blast.damage > 0))
+        explosion = Explosion(_bare_location(blast), blast.damage)
+        return play.start(dice, fight, explosion) if blast.damage else play.start(dice, fight)
     part = _named_part(fight.mech, blast)
     if blast.shots is not None:
         shots = dict.fromkeys(fight.mech.item(part), checked_shots(part, blast.shots, "shots"))

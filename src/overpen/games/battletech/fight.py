@@ -1,34 +1,15 @@
 """All that stays the same while one action is resolved."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from math import ceil
-from typing import Annotated
 
 from msgspec import Struct
 
-from overpen.core.dice import Dice
-from overpen.core.errors import InputError
-from overpen.core.fields import Input
-from overpen.core.names import either
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.design import Design
 from overpen.games.battletech.focus import Focus
-from overpen.games.battletech.locations import NAMES, ON_A_QUAD, Slot
-from overpen.games.battletech.mech import Mech, Part, mech_for
+from overpen.games.battletech.locations import Slot
+from overpen.games.battletech.mech import Mech, Part
 from overpen.games.battletech.rules import Guard, Rules
-from overpen.games.battletech.state import Condition, Points, PointsGiven, State
-
-Unit = Annotated[Design, Input("The 'Mech: its name in the catalogue, or an .mtf file.", shelf="unit")]
-
-
-class Target(Struct, frozen=True, kw_only=True):
-    """The inputs of every action that can damage a 'Mech."""
-
-    unit: Unit
-    eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
-    condition: Condition = Condition()
-    rules: Rules
+from overpen.games.battletech.state import State
 
 
 class Fight(Struct, frozen=True, cache_hash=True, dict=True):
@@ -70,103 +51,3 @@ class Fight(Struct, frozen=True, cache_hash=True, dict=True):
         """Each location's slots of the kinds that the question is about."""
         kinds = self.focus.kinds
         return {name: [p for p in parts if p.gear.kind in kinds] for name, parts in self.mech.parts.items()}
-
-
-def begin(dice: Dice, target: Target) -> Fight:
-    """Set a 'Mech up as its condition says, refusing what its design does not allow."""
-    mech = looked_over(dice, target.unit, target.rules)
-    start, shots = starting_state(mech, target.condition), starting_shots(mech, target.condition)
-    return Fight(mech, target.rules, start, shots, target.eject, Focus.of(dice))
-
-
-def looked_over(dice: Dice, design: Design, rules: Rules) -> Mech:
-    """The 'Mech, with a warning for each oddity."""
-    mech = mech_for(design, rules)
-    for oddity in mech.oddities():
-        # As templates, since odds show only the first warning from each.
-        dice.warn(oddity.replace("{", "{{").replace("}", "}}"))
-    return mech
-
-
-def starting_state(mech: Mech, condition: Condition) -> State:
-    design = mech.design
-    given = {place(design, name, "locations"): points for name, points in condition.locations.items()}
-    locations = {name: _points(name, full, given.get(name)) for name, full in mech.fresh.items()}
-    blown_off = frozenset(place(design, name, "blown_off") for name in condition.blown_off)
-    if torsos := [name for name in sorted(blown_off) if name.endswith("T")]:
-        raise InputError(f"A torso cannot be blown off. Give {torsos[0]} a structure of 0.", "blown_off")
-    blasted = {place(design, name, "blasted") for name in condition.blasted}
-    return State(
-        locations=FrozenMap(locations),
-        slots_hit=_slots(design, condition.slots_hit, "slots_hit"),
-        plates_hit=_slots(design, condition.plates_hit, "plates_hit"),
-        blown_off=blown_off,
-        blasted=frozenset(name for name in blasted if not locations[name].structure),
-        pilot_hits=condition.pilot_hits,
-        conscious=condition.conscious,
-        ejected=condition.ejected,
-        pilot_dead=condition.pilot_dead,
-    )
-
-
-def starting_shots(mech: Mech, condition: Condition) -> FrozenMap[Slot, int]:
-    shots = {
-        part.slot: ceil(part.shots * condition.load / 100) if part.gear.loadable else part.shots
-        for part in mech.stores
-    }
-    for name, left in condition.shots_left.items():
-        part = store_at(mech, slot_on(mech.design, name, "shots_left"), "shots_left")
-        shots |= dict.fromkeys(mech.item(part), checked_shots(part, left, "shots_left"))
-    return FrozenMap(shots)
-
-
-def place(design: Design, location: str, field: str) -> str:
-    """A location of this 'Mech. A quad's legs also answer to a biped's limbs."""
-    location = ON_A_QUAD.get(location, location) if design.layout == "quad" else location
-    for own in design.locations:
-        if own == location:
-            return own
-    raise InputError(f"{design.name} has no {NAMES[location]}. It has {either(design.locations)}.", field)
-
-
-def slot_on(design: Design, slot: Slot, field: str) -> Slot:
-    return Slot.at(place(design, slot.location, field), slot.number)
-
-
-def store_at(mech: Mech, slot: Slot, field: str) -> Part:
-    """The bin or explosive equipment in a slot."""
-    if (part := mech.part_at.get(slot)) and part in mech.stores:
-        return part
-    holds = f"holds {part.gear.name}, which does" if part else "holds nothing that could, and so does"
-    raise InputError(f"{slot} {holds} not explode. {what_explodes(mech)}", field)
-
-
-def checked_shots(part: Part, shots: int, field: str) -> int:
-    if shots > part.shots and part.gear.known:
-        raise InputError(f"{part.gear.name} in {part.slot} holds 0 to {part.shots}, not {shots}.", field)
-    return shots if part.shots else 0
-
-
-def what_explodes(mech: Mech) -> str:
-    if not (parts := mech.volatile()):
-        return f"Nothing in {mech.design.name} explodes: give a location and a bare damage."
-    listed = "; ".join(f"{part.location} slot {part.slot.number}, {part.gear.name}" for part in parts)
-    return f"These can explode: {listed}."
-
-
-def _slots(design: Design, slots: Iterable[Slot], field: str) -> frozenset[Slot]:
-    return frozenset(slot_on(design, slot, field) for slot in slots)
-
-
-def _points(location: str, full: Points, given: PointsGiven | None) -> Points:
-    if given is None:
-        return full
-    left = []
-    for layer in Points.__struct_fields__:
-        most, points = getattr(full, layer), getattr(given, layer)
-        if points is not None and points > most:
-            raise InputError(
-                f"{location}.{layer} is from 0 to {most} on this 'Mech, not {points}.", "locations"
-            )
-        left.append(most if points is None else points)
-    return Points(*left)

@@ -15,8 +15,6 @@ _EVERY_SLOT = ("slots_hit", "plates_hit", "shots_left", "salvage_percent")
 _SHEET = ("locations", "blown_off", "blasted", "detached", "lost", "salvage", "checks_due")
 _PILOT = ("destroyed", "pilot_dead", "pilot_hits", "conscious", "ejected")
 _ASKED_OF: dict[Kind, tuple[str, ...]] = {
-    "ammunition": tuple(field for field in _FIELDS if field != "damage"),
-    "explosive": tuple(field for field in _FIELDS if field != "damage"),
     "engine": ("destroyed", "engine_hits"),
     "gyro": ("gyro_hits",),
     "cockpit": _PILOT,
@@ -27,8 +25,10 @@ class Focus(Struct, frozen=True, kw_only=True):
     """With rolled dice everything matters, and nothing is forgotten."""
 
     fields: frozenset[str]
-    indent: int
-    """How much deeper a step's working is than its cause's: 0 when nobody will read it."""
+    """The result fields that are asked about."""
+    everything: bool
+    carried: bool
+    """Another attempt follows, so what could matter to that one has to be kept too."""
     every_slot: bool
     kinds: frozenset[Kind]
     """The slots that matter, if not every slot does."""
@@ -37,15 +37,26 @@ class Focus(Struct, frozen=True, kw_only=True):
     settled_by: tuple[str, ...]
     """If all of these are true, nothing that follows can change the answer."""
 
+    @property
+    def indent(self) -> int:
+        """How much deeper a step's working is than its cause's: 0 when nobody will read it."""
+        return int(self.everything)
+
     @classmethod
     def of(cls, dice: Dice) -> Self:
-        fields = frozenset(filter(dice.wants, _FIELDS))
+        wanted = frozenset(filter(dice.wants, _FIELDS))
+        fields = frozenset(field for field in wanted if not dice.only_carries(field))
+        kinds = {kind for kind, asked in _ASKED_OF.items() if not fields.isdisjoint(asked)}
+        # What goes off can change anything, but for the damage that started this action.
+        if wanted != {"damage"}:
+            kinds |= {"ammunition", "explosive"}
         return cls(
             fields=fields,
-            indent=int(len(fields) == len(_FIELDS)),
-            every_slot=dice.wants(*_EVERY_SLOT),
-            kinds=frozenset(kind for kind, asked in _ASKED_OF.items() if dice.wants(*asked)),
-            sheet=dice.wants(*_SHEET, *_EVERY_SLOT),
-            pilot=dice.wants(*_PILOT),
+            everything=len(fields) == len(_FIELDS),
+            carried=fields != wanted,
+            every_slot=not fields.isdisjoint(_EVERY_SLOT),
+            kinds=frozenset(kinds),
+            sheet=not fields.isdisjoint(_SHEET + _EVERY_SLOT),
+            pilot=not fields.isdisjoint(_PILOT),
             settled_by=tuple(sorted(fields)) if fields.issubset(_FATES) else (),
         )

@@ -14,15 +14,28 @@ from overpen.games.battletech.steps import Check, Critical, Hit, Progress, Step,
 
 def forget(fight: Fight, state: State, pending: Steps) -> Progress:
     focus = fight.focus
-    if focus.indent:
+    if focus.everything:
         return state, pending
     if focus.settled_by and all(has_come_about(fate, fight, state) for fate in focus.settled_by):
-        return state, ()
+        return (_wreck(state) if focus.carried else state), ()
     state = _without_tallies(fight, state)
     if focus.every_slot:
         return state, pending
+    if focus.carried:
+        return replace(state, slots_hit=_slots_that_count(fight, state, pending, idle=set())), pending
+    return _for_this_action_alone(fight, state, pending)
+
+
+def _wreck(state: State) -> State:
+    """One 'Mech to stand for all those whose fate is settled, whatever later attempts do to them."""
+    nothing_left = FrozenMap(dict.fromkeys(state.locations, Points(0, 0, 0)))
+    return State(locations=nothing_left, pilot_dead=True, ejected=state.ejected)
+
+
+def _for_this_action_alone(fight: Fight, state: State, pending: Steps) -> Progress:
+    """Forget the locations and points that none of the pending steps could make matter."""
     to_come = sum(step.damage for step in pending if isinstance(step, Hit | Strike))
-    every_point = focus.sheet or not fight.rules.share_with_destroyed
+    every_point = fight.focus.sheet or not fight.rules.share_with_destroyed
     # Blowing a limb off would change the sheet, or where a weapon's damage goes next.
     may_idle = TORSOS if every_point or to_come else state.locations.keys() - {"HD"}
     idle = {location for location in may_idle if _is_idle(fight, state, location)}

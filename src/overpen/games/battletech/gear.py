@@ -15,7 +15,7 @@ Count = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
 
 _SUFFIX = re.compile(r"\(\s*(omnipod|r|t|split|armored)\s*\)|:\s*size\s*:\s*[\d.]+", re.IGNORECASE)
-_AMMUNITION = re.compile(r"ammo|pods|coolantpod|c3sensors")
+_AMMUNITION = re.compile(r"ammo|ammunition|pods|coolantpod|c3sensors")
 _FILLER = re.compile(
     r"endo(steel|composite)|ferro(fibrous|lamellor)|stealth|^(is|industrial)?tsm$|triplestrength|reflective"
     r"|reactive|^(is|clan|ballistic|isballistic)?reinforced|impactresistant|antipenetrative|heatdissipating"
@@ -33,8 +33,8 @@ _SYSTEMS: dict[str, Kind] = {
 }
 _TECH_BASE = re.compile(r"^(is|clan|cl)")
 _WORD = re.compile(r"[a-z]+|[0-9]+")
-_NOT_THE_KIND = re.compile(r"ammo|narc\W*capable")
-_HALF_A_LOAD = re.compile(r"half|precision|armorpiercing")
+_NOT_THE_KIND = re.compile(r"ammo|ammunition|narc\W*capable")
+_HALF_A_LOAD = re.compile(r"half|\b1/2\b|precision|armor[\W_]*piercing", re.IGNORECASE)
 _SHOTS_IN_BRACKETS = re.compile(r"\(\s*([0-9]{1,3})\s*\)")
 _LONGEST_SPELLING = 7
 
@@ -121,11 +121,11 @@ class Glossary:
     def _read(self, slot: str) -> Gear:
         names = [" ".join(_SUFFIX.sub("", name).split()) for name in slot.split("|")[:2]]
         name, armored = " + ".join(names), "(armored)" in slot.casefold()
-        folded = fold(names[0])
+        folded = _folded(names[0])
         bare = _TECH_BASE.sub("", folded)
         if explosive := self._explosives.get(folded) or self._explosives.get(bare):
             return Gear(name, "explosive", armored, explosive=explosive)
-        if bins := tuple(self._bin(name) for name in names if _AMMUNITION.search(fold(name))):
+        if bins := tuple(self._bin(name) for name in names if _AMMUNITION.search(_folded(name))):
             return Gear(name, "ammunition", armored, bins)
         if not folded or _FILLER.search(folded):
             return Gear(name, "filler")
@@ -137,7 +137,7 @@ class Glossary:
         if not spellings:
             return Bin(name, known=False)
         full = self._bins[max(spellings, key=len)]
-        shots = max(1, full.shots // 2) if _HALF_A_LOAD.search(fold(name)) else full.shots
+        shots = max(1, full.shots // 2) if _HALF_A_LOAD.search(name) else full.shots
         if stated := _SHOTS_IN_BRACKETS.search(name):
             shots = int(stated[1])
         return Bin(name, shots, full.per_shot, component=full.component)
@@ -146,6 +146,11 @@ class Glossary:
 @lru_cache(maxsize=16)
 def glossary(ammunition: Named[Ammunition], explosives: Named[Explosive]) -> Glossary:
     return Glossary(ammunition, explosives)
+
+
+def _folded(name: str) -> str:
+    """Record sheets write `@` for ammunition."""
+    return fold(name.replace("@", "ammo"))
 
 
 def _spellings(key: str, row: Ammunition) -> Iterator[tuple[str, Bin]]:

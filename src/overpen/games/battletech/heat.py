@@ -8,12 +8,12 @@ from overpen.core.dice import Dice, Stage
 from overpen.core.fields import Input
 from overpen.core.report import Report
 from overpen.games.battletech import play
-from overpen.games.battletech.fight import Target, begin, slot_on, store_at
 from overpen.games.battletech.locations import Slot
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Overheat
+from overpen.games.battletech.target import Target, begin, slot_on, store_at
 
 
 class Heat(Target, frozen=True, kw_only=True):

@@ -15,13 +15,13 @@ from overpen.core.names import fold
 from overpen.core.report import Report
 from overpen.games.battletech import play
 from overpen.games.battletech.design import Design
-from overpen.games.battletech.fight import Target, begin, place
+from overpen.games.battletech.hit_tables import CLUSTER_HITS
 from overpen.games.battletech.locations import Location
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES, Weapon
 from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Volley
-from overpen.games.battletech.weapon_fire import CLUSTER_HITS
+from overpen.games.battletech.target import Target, begin, place
 
 # Armor that changes a weapon's damage, by rules that are not among ours.
 _SPECIAL_ARMOR = ("hardened", "lamellor", "reflective", "reactive", "ballistic", "impact", "commercial")
@@ -72,9 +72,8 @@ def _weapon(attack: Attack) -> Weapon:
     if weapon.cluster > 1 and weapon.cluster not in CLUSTER_HITS:
         raise InputError(f"The cluster table has sizes 2 to 30 and 40, not {weapon.cluster}.", "cluster")
     if weapon.damage * weapon.cluster > limits.GROUPS_IN_A_HIT * (weapon.group or weapon.damage):
-        raise InputError(
-            f"A hit lands in at most {limits.GROUPS_IN_A_HIT} groups: give a larger one.", "group"
-        )
+        problem = f"A hit lands in at most {limits.GROUPS_IN_A_HIT} groups: give a larger one."
+        raise InputError(problem, "group")
     return weapon
 
 

@@ -116,9 +116,8 @@ class Mech:
         # Outermost first, so that a piece in an arm finds its torso before the center torso does.
         for explosive, location in reversed(list(pieces)):
             if piece := pieces.pop((explosive, location), ()):
-                other_half = (
-                    pieces.pop((explosive, HANGS_ON.get(location, "")), ()) if explosive.slots else ()
-                )
+                inward = explosive, HANGS_ON.get(location, "")
+                other_half = pieces.pop(inward, ()) if explosive.slots else ()
                 yield other_half + piece
 
     def damage(self, part: Part, shots: int, rules: Rules) -> int:

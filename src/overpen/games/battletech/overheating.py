@@ -36,10 +36,10 @@ def overheat(dice: Dice, fight: Fight, state: State, step: Overheat) -> Progress
 
 
 def _bins_at_risk(fight: Fight, state: State, step: Overheat) -> list[Part]:
-    """From the legs up, which is how a tie is settled."""
+    """In the order of the sheet, from the head down, which is how a tie is settled."""
     return [
         part
-        for location in reversed(state.locations)
+        for location in state.locations
         for part in fight.mech.stores_in[location]
         if part.gear.loadable and fight.charge(state, part) and not state.gone(location)
         if part.slot in step.inferno or not step.inferno

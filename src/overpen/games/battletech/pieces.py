@@ -12,10 +12,11 @@ from overpen.core.pieces import Card, Kind, Monitor, Play, Scene, Values
 from overpen.core.rolled import RolledDice
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
-from overpen.games.battletech.fight import Fight, Target, Unit, begin, place
+from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.locations import Location
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
+from overpen.games.battletech.target import Target, Unit, begin, place
 
 
 class MechPiece(Struct, frozen=True, kw_only=True):
@@ -91,7 +92,7 @@ def _monitors(fight: Fight) -> Iterator[Monitor]:
             sum(getattr(points, layer) for points in locations.values() for layer in layers)
             for locations in (fight.mech.fresh, fight.start.locations)
         )
-        yield Monitor(name, full - left, full, counts_down=True)
+        yield Monitor(name, max(full - left, 0), max(full, left), counts_down=True)
 
 
 def _struck(scene: Scene) -> str | None:

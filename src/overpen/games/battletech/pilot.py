@@ -15,12 +15,14 @@ _STAYS_AWAKE_ON = {1: 3, 2: 5, 3: 7, 4: 10, 5: 11}
 def in_an_explosion(dice: Dice, fight: Fight, state: State, depth: int) -> State:
     if not state.pilot_aboard:
         return state
-    if fight.eject and fight.mech.cockpit == "HD":
+    if not fight.eject:
+        return hurt(dice, state, fight.rules.pilot_hits_per_explosion, depth)
+    if fight.mech.cockpit == "HD":
         dice.book("The pilot ejects ahead of the blast.", depth=depth)
-        return replace(state, ejected=True)
-    if fight.eject:
-        dice.assumed("A torso-mounted cockpit has no way to eject.", depth=depth)
-    return hurt(dice, state, fight.rules.pilot_hits_per_explosion, depth)
+    else:
+        dice.assumed("The pilot ejects from the torso ahead of the blast.", depth=depth)
+        dice.warn("This cockpit is torso-mounted. If your rules allow no ejection from one, leave eject off.")
+    return replace(state, ejected=True)
 
 
 def hurt(dice: Dice, state: State, hits: int, depth: int) -> State:

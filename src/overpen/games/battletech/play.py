@@ -36,6 +36,8 @@ def play(dice: Dice, fight: Fight, state: State, pending: Steps) -> Outcome | St
         state, pending = take_step(dice, fight, state, pending)
         if pending and pending[0].rolls:
             return Stage(play, fight, *forget(fight, state, pending))
+    if fight.focus.carried:
+        state, _ = forget(fight, state, ())
     return outcome(fight, state)
 
 

@@ -7,12 +7,14 @@ from overpen.core.report import Report, Sheet
 from overpen.core.rolled import RolledDice
 from overpen.core.working import Source, words
 from overpen.games.battletech import aftermath
-from overpen.games.battletech.fight import Fight, Target, begin
+from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.locations import NAMES, TORSOS
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.state import Outcome, Salvage, State
+from overpen.games.battletech.target import Target, begin
 
-_SYSTEMS = ("actuator", "shoulder", "hip", "life support", "sensors")
+# Slots that come with the chassis, and are not equipment to strip.
+_FITTINGS = ("actuator", "shoulder", "hip", "life support", "sensors")
 
 
 def aftermath_report(target: Target, result: Outcome, opening: str) -> Report:
@@ -38,10 +40,8 @@ def _facts(fight: Fight, after: State, result: Outcome) -> Iterator[tuple[str, o
     if not result.center_torso_lost:
         yield "Engine hits", result.engine_hits
         falls = result.gyro_hits >= (3 if mech.design.heavy_duty_gyro else 2)
-        yield (
-            "Gyro hits",
-            f"{result.gyro_hits}: it is destroyed, and the 'Mech falls" if falls else result.gyro_hits,
-        )
+        destroyed = f"{result.gyro_hits}: it is destroyed, and the 'Mech falls"
+        yield "Gyro hits", destroyed if falls else result.gyro_hits
     yield "Critical checks due", _listed(result.checks_due)
     if result.salvage is Salvage.NOTHING:
         yield "Salvage", "nothing"
@@ -70,10 +70,8 @@ def _equipment(fight: Fight, after: State, result: Outcome) -> str:
     kept: dict[str, dict[str, None]] = {}
     for part in fight.mech.part_at.values():
         whole = part.location not in result.lost and after.slots_hit.isdisjoint(fight.mech.item(part))
-        system = part.gear.kind in ("engine", "gyro", "cockpit") or part.gear.name.casefold().endswith(
-            _SYSTEMS
-        )
-        if whole and not system:
+        built_in = part.gear.kind in fight.mech.systems or part.gear.name.casefold().endswith(_FITTINGS)
+        if whole and not built_in:
             kept.setdefault(part.location, {})[part.gear.name] = None
     return "; ".join(f"{location}: {', '.join(names)}" for location, names in kept.items())
 

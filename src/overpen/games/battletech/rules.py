@@ -52,6 +52,10 @@ class Guard(Struct, frozen=True, forbid_unknown_fields=True):
     """The armor that a blast over the cap takes. In a torso, `half` can take all of the rear."""
     ignores_criticals_on: Annotated[int, Meta(ge=0, le=12)] = 0
 
+    def lets_out(self, location_survives: bool) -> bool:
+        """Whether what the cap holds back goes into the armor. A number of points needs a survivor."""
+        return self.vents == "half" or (location_survives and isinstance(self.vents, int))
+
 
 class Guards(Struct, frozen=True, forbid_unknown_fields=True):
     none: Guard
@@ -91,9 +95,7 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     @property
     def source(self) -> Source:
         """Whose way of spreading this is: the book's never shares a blast out."""
-        return (
-            Source.HOUSE if self.original != _STRAIGHT_IN or self.secondary != _STRAIGHT_IN else Source.BOOK
-        )
+        return Source.BOOK if self.original == self.secondary == _STRAIGHT_IN else Source.HOUSE
 
 
 _STRAIGHT_IN = Spread((), (), ("center_torso",), ("side_torso",), ("side_torso",), ("center_torso",))

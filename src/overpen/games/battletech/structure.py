@@ -5,6 +5,8 @@ from math import ceil
 from msgspec import Struct
 
 from overpen.games.battletech.design import Design
+from overpen.games.battletech.locations import HANGS_ON, ROLES
+from overpen.games.battletech.state import State
 
 
 class Harm(Struct, frozen=True):
@@ -21,6 +23,12 @@ def harm(design: Design, structure: int, damage: int) -> Harm:
     if design.structure == "reinforced":
         return Harm(min(structure, ceil(damage / 2)), min(damage, 2 * structure))
     return Harm(min(structure, damage), min(structure, damage))
+
+
+def arm_on(location: str, state: State) -> str | None:
+    """The arm that is still on this location, and would fall off with it."""
+    limbs = (limb for limb in state.locations if ROLES[limb] == "arm" and HANGS_ON[limb] == location)
+    return next((limb for limb in limbs if not state.wrecked(limb)), None)
 
 
 def wording(design: Design, left: int) -> str:

@@ -8,11 +8,11 @@ from overpen.core.action import Action
 from overpen.core.dice import Dice
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.fight import Unit, looked_over
 from overpen.games.battletech.locations import NAMES, TORSOS, Layout
 from overpen.games.battletech.mech import PROTECTION_NAMES, Mech, Protection
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.state import Points
+from overpen.games.battletech.target import Unit, looked_over
 
 
 class Lookup(Struct, frozen=True):

@@ -6,19 +6,19 @@ from typing import TypeVar
 
 from overpen.core.dice import Dice
 from overpen.core.statistics import Statistic
-from overpen.games.battletech.aftermath import has_come_about, salvage_percent
-from overpen.games.battletech.fight import Fight, starting_shots, starting_state
+from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, unharmed_percent
+from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.focus import Focus
 from overpen.games.battletech.locations import Slot
 from overpen.games.battletech.mech import PROTECTION_NAMES, Mech
 from overpen.games.battletech.play import take_step
 from overpen.games.battletech.state import Condition
 from overpen.games.battletech.steps import Explosion, Steps
-from overpen.lab.study.results import LOADS, MEASURES, Finding, Plan
+from overpen.games.battletech.target import starting_shots, starting_state
+from overpen.lab.study.results import FATES, LOADS, MEASURES, Finding, Plan
 
 T = TypeVar("T", bound=Hashable)
 
-_FATES = MEASURES[:-1]
 _CONDITIONS = {load: Condition(load=load) for load in LOADS}
 
 
@@ -97,5 +97,6 @@ def _measured(dice: Dice, fight: Fight, blast: Explosion) -> tuple[int, ...]:
     pending: Steps = (blast,) if blast.damage else ()
     while pending:
         state, pending = take_step(dice, fight, state, pending)
-    fates = [int(has_come_about(fate, fight, state)) for fate in _FATES]
-    return *fates, salvage_percent(fight, state)
+    fates = [int(has_come_about(fate, fight, state)) for fate in FATES]
+    unharmed = unharmed_percent(fight.mech, state)
+    return *fates, 0 if leaves_nothing(fight, state) else unharmed, unharmed

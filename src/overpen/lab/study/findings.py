@@ -1,6 +1,6 @@
 """A study's findings in words and tables. Every sentence is made from the figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -44,15 +44,18 @@ def _exposed(study: Study) -> dict[str, object]:
     return {"protection": NO_CASE} if study.rates(protection=NO_CASE) else {}
 
 
+def _which(study: Study) -> str:
+    return " with no CASE" if _exposed(study) else ""
+
+
 def splits(study: Study) -> list[Split]:
-    exposed = _exposed(study)
-    which = "ins with no CASE" if exposed else "ins"
+    exposed, which = _exposed(study), _which(study)
     full: dict[str, object] = {"load": FULL}
     asked = [
-        (f"B{which}, by how full they are", "load", exposed),
+        (f"Bins{which}, by how full they are", "load", exposed),
         ("Full bins, by their location's CASE", "protection", full),
-        (f"Full b{which}, by weight class", "weight_class", full | exposed),
-        (f"Full b{which}, by location", "location", full | exposed),
+        (f"Full bins{which}, by weight class", "weight_class", full | exposed),
+        (f"Full bins{which}, by location", "location", full | exposed),
     ]
     if exposed:
         asked.append(("All bins, with CASE or without, by how full they are", "load", {}))
@@ -77,26 +80,29 @@ def answers(study: Study) -> list[str]:
     if {"omni", "multi"} <= sorted_out.keys():
         worse = len(sorted_out["omni"]["worse"]) + len(sorted_out["multi"]["worse"])
         right = "wrong" if not worse else "right" if worse == 2 * len(_STAKES) else "partly right"
-        said.append(f"The guess that spreading explosions are worse for salvage and survival is {right}.")
+        guess = "The house rule's author guessed that spreading explosions are worse for salvage and survival"
+        said.append(f"{guess}. For these 'Mechs, on this study's assumptions, the guess is {right}.")
     alike: dict[str, list[str]] = {}
     for rules, sorts in sorted_out.items():
         clauses = [f"{sort} for {_all_of(stakes)}" for sort, stakes in sorts.items() if stakes]
         alike.setdefault(", and ".join(clauses), []).append(_title(rules))
+    against = f"Against {_title(BASELINE)}, on average over full bins{_which(study)}"
     for how, titles in alike.items():
-        said.append(f"Against {_title(BASELINE)}, {_all_of(titles)} {'are' if titles[1:] else 'is'} {how}.")
+        said.append(f"{against}, {_all_of(titles)} {'are' if titles[1:] else 'is'} {how}.")
     return said
 
 
 def reasons(study: Study) -> list[str]:
     if not study.bins:
         return []
-    exposed = _exposed(study)
-    book, *others = study.rates(load=FULL, **exposed)
+    book, *others = study.rates(load=FULL, **_exposed(study))
     figures = [_figures(rates, study) for rates in (book, *others)]
-    first = f"When a full bin{' with no CASE' if exposed else ''} explodes, {figures[0]}."
+    first = f"When a full bin{_which(study)} explodes, {figures[0]}."
     return [
         " ".join([first, *(f"{_sentence(told)}." for told in figures[1:])]),
-        *_caveats(study, book, others),
+        *_salvage_caveat(study, book, others),
+        *_pilot_caveat(study, book, others),
+        *_case_caveat(study, book),
     ]
 
 
@@ -127,24 +133,43 @@ def _figures(rates: Rates, study: Study) -> str:
     return told.format(_title(rates.rules), *figures)
 
 
-def _caveats(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
+def _under_each(measure: str, each: Iterable[Rates], study: Study) -> str:
+    return _all_of([f"{percent(getattr(at, measure), study)} under {_title(at.rules)}" for at in each])
+
+
+def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
+    """A rule set can leave more salvage and yet wreck more of the 'Mech."""
+    by_location = {rules.name for rules in study.plan.rule_sets if rules.salvage_by_location}
+    lenient = [rates for rates in others if rates.rules in by_location]
+    if not lenient or book.unharmed == book.salvage:
+        return
+    told = (
+        f"The salvage figures rest on one rule: under {_title(BASELINE)}, a blast that destroys the center "
+        "torso leaves nothing. Counting only destroyed locations as lost, what is left is "
+        f"{_under_each('unharmed', (book, *lenient), study)}."
+    )
+    if worse := [_title(rates.rules) for rates in lenient if book.unharmed - rates.unharmed >= _NOTICEABLE]:
+        told += f" So the blast itself wrecks more of the 'Mech under {_all_of(worse)}."
+    yield told
+
+
+def _pilot_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
     spared = {rules.name for rules in study.plan.rule_sets if not rules.center_torso_kills}
     if lenient := [rates for rates in others if rates.rules in spared]:
         names = either(_title(rates.rules) for rates in lenient)
-        heads = [
-            f"{percent(rates.head_lost, study)} under {_title(rates.rules)}" for rates in (book, *lenient)
-        ]
+        heads = _under_each("head_lost", (book, *lenient), study)
         yield (
             "The pilots' figures rest on one ruling: a blast that destroys the center torso kills under "
-            f"{_title(BASELINE)}, and not under {names}. The head itself is lost in {_all_of(heads)}."
+            f"{_title(BASELINE)}, and not under {names}. The head itself is lost in {heads}."
         )
+
+
+def _case_caveat(study: Study, book: Rates) -> Iterator[str]:
     if _exposed(study) and book.bins < study.bins:
-        destroyed = [
-            f"{percent(at.destroyed, study)} under {_title(at.rules)}" for at in study.rates(load=FULL)
-        ]
+        destroyed = _under_each("destroyed", study.rates(load=FULL), study)
         yield (
             f"CASE or CASE II guards {1 - book.bins / study.bins:.0%} of the bins. Counting those too, "
-            f"the share of 'Mechs destroyed is {_all_of(destroyed)}."
+            f"the share of 'Mechs destroyed is {destroyed}."
         )
 
 

@@ -13,8 +13,8 @@ from overpen.games.battletech.rules import Rules
 
 BASELINE = "tw"
 LOADS = (100, 50)
-# The result fields that are measured.
-MEASURES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost", "salvage_percent")
+FATES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost")
+MEASURES = (*FATES, "salvage_percent", "unharmed_percent")
 
 NO_CASE = PROTECTION_NAMES["none"]
 _HEAVIEST_IN_CLASS = {
@@ -81,6 +81,8 @@ class Rates(Struct, frozen=True, kw_only=True):
     center_torso_lost: float
     head_lost: float
     salvage: float
+    unharmed: float
+    """The salvage if only destroyed locations were lost, which measures all rule sets alike."""
     margin: float
     """Half the width of a 95% interval around any of the rates, at the widest; 0 if they are exact."""
 
@@ -127,7 +129,8 @@ class Study(Struct, frozen=True, dict=True):
 
     def _rates(self, rules: str, bins: int, totals: list[int]) -> Rates:
         blasts = bins * self.plan.trials
-        destroyed, pilot_dead, center_torso_lost, head_lost, salvage = (total / blasts for total in totals)
+        means = [total / blasts for total in totals]
+        destroyed, pilot_dead, center_torso_lost, head_lost, salvage, unharmed = means
         return Rates(
             rules=rules,
             bins=bins,
@@ -136,6 +139,7 @@ class Study(Struct, frozen=True, dict=True):
             center_torso_lost=center_torso_lost,
             head_lost=head_lost,
             salvage=salvage / 100,
+            unharmed=unharmed / 100,
             margin=1.96 * sqrt(0.25 / blasts) if self.plan.estimated else 0,
         )
 
