@@ -3,7 +3,8 @@ from overpen.games.battletech.explode import EXPLODE
 from overpen.games.battletech.locations import HANGS_ON, NAMES
 from overpen.games.battletech.unit import UNIT
 from overpen.library.shelf import Library
-from overpen.web.views.diagram import PLACES, draw
+from overpen.web.views.diagram import draw
+from overpen.web.views.places import PLACES
 
 
 def holder(point):

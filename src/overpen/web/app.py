@@ -8,13 +8,13 @@ from overpen.web.api import openapi
 from overpen.web.exchange import API
 from overpen.web.guards import Access, Guard
 from overpen.web.lanes import Lanes
-from overpen.web.pages import assets, home, lab, mech, resolve, study, table, table_edits
+from overpen.web.pages import assets, home, lab, mech, resolve, study, table, table_edits, tables
 from overpen.web.refusals import refusal
 from overpen.web.studying import Studier
 
 ROUTES = [
     route
-    for module in (assets, home, resolve, table, table_edits, mech, lab, study, openapi)
+    for module in (assets, home, resolve, tables, table, table_edits, mech, lab, study, openapi)
     for route in module.ROUTES
 ]
 

@@ -11,13 +11,13 @@ from overpen.core.form import Form
 from overpen.requests import CompareRequest, Request
 from overpen.table import fights, kinds
 from overpen.web.api import shapes
+from overpen.web.api.answers import answer_json, comparison_json
 from overpen.web.api.endpoint import endpoint
 from overpen.web.exchange import Call
 from overpen.web.guards import READ_ONLY
-from overpen.web.views.answers import answer_json, comparison_json
+from overpen.web.shelf import SHELF
 from overpen.web.views.controls import choices_of, default_of
 from overpen.web.views.games import actions_by_game
-from overpen.web.views.outcome import SHELF
 
 
 @endpoint(HTTPMethod.POST, "/run", shapes.Answer, shapes.Needs, shapes.Odds, takes=Request)

@@ -10,7 +10,7 @@ from overpen.core.rolled import RollNeeded
 from overpen.table import Logged, Table, tables
 from overpen.web.api import shapes
 from overpen.web.api.endpoint import endpoint
-from overpen.web.views.outcome import SHELF
+from overpen.web.shelf import SHELF
 
 _TABLE = "/tables/{table}"
 _PIECE = "/tables/{table}/pieces/{piece}"

@@ -7,10 +7,12 @@ from litestar.exceptions import NotFoundException
 
 from overpen.games import find_action
 from overpen.web.exchange import Call, download, html, in_address, page
+from overpen.web.shelf import SHELF
 from overpen.web.views import lab
+from overpen.web.views.comparison import FILES, comparison_file, comparison_html
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
-from overpen.web.views.outcome import SHELF, questions
+from overpen.web.views.odds import questions
 from overpen.web.views.sent import Sent, all_as_typed
 
 
@@ -39,17 +41,17 @@ def form(request: Call) -> Response[str]:
 @get("/lab/comparison")
 async def comparison(request: Call) -> Response[str]:
     sent = in_address(request)
-    return html(await request.app.state.lanes.long.run(lab.comparison_html, sent.needed("action"), sent))
+    return html(await request.app.state.lanes.long.run(comparison_html, sent.needed("action"), sent))
 
 
 @get("/lab/comparison/{ending:str}")
-async def comparison_file(request: Call) -> Response[bytes]:
-    if (ending := request.path_params["ending"]) not in lab.FILES:
+async def saved(request: Call) -> Response[bytes]:
+    if (ending := request.path_params["ending"]) not in FILES:
         raise NotFoundException
     sent = in_address(request)
     action = sent.needed("action")
-    content = await request.app.state.lanes.long.run(lab.comparison_file, action, sent, ending)
-    return download(content, f"{action.replace('.', '-')}.{ending}", lab.FILES[ending])
+    content = await request.app.state.lanes.long.run(comparison_file, action, sent, ending)
+    return download(content, f"{action.replace('.', '-')}.{ending}", FILES[ending])
 
 
-ROUTES = [form, comparison, comparison_file]
+ROUTES = [form, comparison, saved]

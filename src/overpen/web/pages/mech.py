@@ -13,9 +13,9 @@ from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
 from overpen.library import catalogue
 from overpen.web.exchange import Call, in_address, page, uploading
+from overpen.web.shelf import SHELF
 from overpen.web.views.controls import lay_out
 from overpen.web.views.diagram import Diagram, draw
-from overpen.web.views.outcome import SHELF
 from overpen.web.views.sent import Sent, address
 
 _FOUND = 60

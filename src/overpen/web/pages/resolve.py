@@ -5,9 +5,11 @@ from litestar import Response, get
 from overpen.core.names import nearest
 from overpen.games import find_action
 from overpen.web.exchange import Call, html, in_address, page
+from overpen.web.shelf import SHELF
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
-from overpen.web.views.outcome import SHELF, odds_html, outcome_html, questions
+from overpen.web.views.odds import odds_html, questions
+from overpen.web.views.outcome import outcome_html
 from overpen.web.views.sent import all_as_typed
 
 _SUGGESTIONS = 12

@@ -4,10 +4,13 @@ from litestar import Response, get
 
 from overpen.core.rolled import RollNeeded
 from overpen.table import Table, fights, tables, wording
-from overpen.web.exchange import Call, download, html, in_address, page, posting
+from overpen.web.exchange import Call, html, in_address, page, posting
+from overpen.web.shelf import SHELF
+from overpen.web.views.cards import deal
 from overpen.web.views.html import render
-from overpen.web.views.outcome import SHELF, asking, dice_in, odds_html, outcome_html, questions
-from overpen.web.views.seating import at_table, deal, line_up, seats_in
+from overpen.web.views.odds import odds_html, questions
+from overpen.web.views.outcome import asking, dice_in, outcome_html
+from overpen.web.views.seating import at_table, line_up, seats_in
 from overpen.web.views.sent import Sent
 
 _LOG_PAGE = 15
@@ -83,16 +86,4 @@ def redo(sent: Sent) -> str:
     return f"Redone: {entry.headline}"
 
 
-@get("/table/export", sync_to_thread=True)
-def export(request: Call) -> Response[bytes]:
-    table = table_in(in_address(request))
-    return download(table.export().encode(), f"{table.name}.json", "application/json")
-
-
-@get("/table/markdown", sync_to_thread=True)
-def markdown(request: Call) -> Response[bytes]:
-    table = table_in(in_address(request))
-    return download(table.markdown().encode(), f"{table.name}.md", "text/markdown")
-
-
-ROUTES = [show, revision, odds, play, next_turn, undo, redo, export, markdown]
+ROUTES = [show, revision, odds, play, next_turn, undo, redo]

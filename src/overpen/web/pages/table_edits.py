@@ -2,31 +2,25 @@
 
 from typing import Any
 
-from litestar import Response, get, post
+from litestar import Response, get
 from msgspec import Struct
 
-from overpen.core import limits
 from overpen.core.form import Form
 from overpen.core.names import unknown
 from overpen.core.pieces import HouseRules
 from overpen.core.shelf import RULES
 from overpen.games.tabletop import find_clock, find_kind
-from overpen.table import Logged, Table, kinds
-from overpen.web.exchange import Call, body_of, html, in_address, page, posting, uploading
+from overpen.table import Logged, kinds
+from overpen.web.exchange import Call, in_address, page, posting
 from overpen.web.pages.table import table_in
+from overpen.web.shelf import SHELF
 from overpen.web.views.controls import as_edited, lay_out
 from overpen.web.views.games import actions_by_game
-from overpen.web.views.imported import imported_html
-from overpen.web.views.outcome import SHELF
-from overpen.web.views.sent import Sent, address, all_as_typed
+from overpen.web.views.sent import Sent, all_as_typed
 
 
 class _NoInputs(Struct, frozen=True):
     """Leaves a form with only a rule set and its switches."""
-
-
-def _going_to(table: Table) -> dict[str, str]:
-    return {"next": address("/table", {}, table=table.name)}
 
 
 def _changes(sent: Sent) -> dict[str, str | None]:
@@ -42,29 +36,6 @@ def _chosen(what: str, name: str, among: dict[str, Any]) -> Any:
     if name not in among:
         raise unknown(what, name, among)
     return among[name]
-
-
-@posting("/table/new")
-def new(sent: Sent) -> dict[str, str]:
-    fight = sent.text("fight")
-    return _going_to(Table.start(fight, shelf=SHELF) if fight else Table.create(sent.needed("table"), SHELF))
-
-
-@uploading("/table/restore")
-def restore(sent: Sent, content: bytes) -> dict[str, str]:
-    return _going_to(Table.from_export(content, sent.text("table"), SHELF))
-
-
-@post("/import")
-async def import_upload(request: Call) -> Response[str]:
-    content = await body_of(request, limits.WEB_UPLOAD_BYTES)
-    return html(await request.app.state.lanes.long.run(imported_html, in_address(request), content))
-
-
-@posting("/table/delete")
-def delete(sent: Sent) -> dict[str, str]:
-    table_in(sent).delete()
-    return {"next": "/table"}
 
 
 @get("/table/add/editor", sync_to_thread=True)
@@ -134,5 +105,4 @@ def keep_rules(sent: Sent) -> str:
     return _told(table_in(sent).keep_rules(sent.needed("game"), _changes(sent)))
 
 
-ROUTES = [new, restore, import_upload, delete, adding, add, setting, set_piece, remove]
-ROUTES += [setting_turn, set_turn, choosing_rules, keep_rules]
+ROUTES = [adding, add, setting, set_piece, remove, setting_turn, set_turn, choosing_rules, keep_rules]

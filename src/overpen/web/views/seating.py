@@ -8,13 +8,9 @@ from msgspec.structs import asdict
 from overpen.core.action import Action
 from overpen.core.errors import InputError
 from overpen.games import find_action
-from overpen.games.battletech.pieces import MECH
-from overpen.games.tabletop import PLAYS, find_play
 from overpen.table import Seats, Table, View
-from overpen.table.view import PieceView
+from overpen.web.shelf import SHELF
 from overpen.web.views.controls import Layout, lay_out
-from overpen.web.views.diagram import Diagram, diagram_of
-from overpen.web.views.outcome import SHELF
 from overpen.web.views.sent import Sent
 
 
@@ -22,52 +18,6 @@ class Shot(Struct, frozen=True):
     action: Action[Any, Any]
     choices: list[str]
     layout: Layout
-
-
-class Seat(Struct, frozen=True):
-    """A seat that a piece could take. It `suits` if some action has it there beside those already seated."""
-
-    name: str
-    taken: bool
-    suits: bool
-
-
-class Dealt(Struct, frozen=True):
-    """A piece as its card shows it."""
-
-    piece: PieceView
-    seats: tuple[Seat, ...]
-    acts_now: bool
-    diagram: Diagram | None
-
-
-def deal(view: View, seats: Seats) -> list[Dealt]:
-    """Those who can shoot come first."""
-    kinds = {piece.name: piece.kind for piece in view.pieces}
-    seated = {seat: name for seat, name in asdict(seats).items() if name}
-    acting = {turn.order[0] for turn in view.turns if turn.order}
-    takers = [play.takers for name in PLAYS if (play := find_play(name))]
-
-    def seat_for(piece: PieceView, seat: str) -> Seat:
-        others = {other: kinds[name] for other, name in seated.items() if name != piece.name}
-        return Seat(seat, seated.get(seat) == piece.name, _fit(others | {seat: piece.kind}, takers))
-
-    dealt = [
-        Dealt(
-            piece,
-            tuple(
-                seat_for(piece, seat) for seat in Seats.__struct_fields__ if _fit({seat: piece.kind}, takers)
-            ),
-            piece.name in acting,
-            diagram_of(piece.values) if piece.kind == MECH.name else None,
-        )
-        for piece in view.pieces
-    ]
-    return sorted(dealt, key=lambda card: not _fit({"shooter": card.piece.kind}, takers))
-
-
-def _fit(kinds: dict[str, str], takers: list[dict[str, tuple[str, ...]]]) -> bool:
-    return any(all(kind in each[seat] for seat, kind in kinds.items()) for each in takers)
 
 
 def seats_in(sent: Sent, view: View) -> Seats:

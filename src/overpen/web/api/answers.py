@@ -5,8 +5,8 @@ from typing import Any
 from overpen.core import limits
 from overpen.core.budget import Budget
 from overpen.requests import CompareRequest, Request, answer
-from overpen.web.views.lab import bounded
-from overpen.web.views.outcome import SHELF
+from overpen.web.shelf import SHELF
+from overpen.web.views.comparison import bounded
 
 _BUDGET = Budget(seconds=limits.WEB_API_SECONDS, sampling_seconds=limits.WEB_API_SECONDS)
 

@@ -1,0 +1,92 @@
+"""Where each location of a 'Mech stands on the record-sheet diagram."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Point = tuple[int, int]
+
+_WIDTH = 400
+
+
+class Place(Struct, frozen=True, kw_only=True):
+    """Where a location is drawn, on a sheet 400 wide."""
+
+    outline: str
+    """Its corners, as SVG lists them."""
+    top: Point
+    """Where its figures start."""
+    bang: Point
+    """Where an explosion in it is marked."""
+    vent: Point
+    """Where the damage that it loses is written."""
+    joint: tuple[Point, Point] = ((0, 0), (0, 0))
+    """From inside this location to inside the one that it hangs on."""
+
+    @property
+    def corners(self) -> list[Point]:
+        return [(int(x), int(y)) for x, y in (corner.split(",") for corner in self.outline.split())]
+
+    def mirrored(self) -> "Place":
+        outer, inner = self.joint
+        return Place(
+            outline=" ".join(f"{x},{y}" for x, y in map(_mirror, self.corners)),
+            top=_mirror(self.top),
+            bang=_mirror(self.bang),
+            vent=_mirror(self.vent),
+            joint=(_mirror(outer), _mirror(inner)),
+        )
+
+
+def _mirror(point: Point) -> Point:
+    return _WIDTH - point[0], point[1]
+
+
+_ARM = Place(
+    outline="0,124 14,96 71,88 71,262 54,278 54,318 44,318 44,296 28,296 28,318 18,318 18,278 0,262",
+    top=(36, 128),
+    bang=(36, 92),
+    vent=(36, 64),
+    joint=((34, 242), (110, 242)),
+)
+_FRONT_LEG = replace(_ARM, outline="0,124 14,96 71,88 71,262 52,300 52,416 64,440 2,440 16,416 0,262")
+_SIDE = Place(
+    outline="76,72 134,72 156,100 156,266 92,266 76,244",
+    top=(116, 128),
+    bang=(112, 92),
+    vent=(112, 62),
+    joint=((126, 242), (194, 242)),
+)
+_LEG = Place(
+    outline="98,272 156,272 158,386 150,398 152,422 160,440 70,440 76,428 94,420 90,398 80,386 84,296",
+    top=(120, 326),
+    bang=(120, 414),
+    vent=(116, 457),
+    joint=((126, 312), (126, 254)),
+)
+_LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
+_RIGHT = {"RA": "LA", "FRL": "FLL", "RT": "LT", "RL": "LL", "RRL": "RLL"}
+# As on a paper record sheet, the 'Mech's left is on the left.
+PLACES = {
+    **_LEFT,
+    **{right: _LEFT[left].mirrored() for right, left in _RIGHT.items()},
+    "HD": Place(
+        outline="180,2 220,2 236,20 236,78 226,88 174,88 164,78 164,20",
+        top=(200, 17),
+        bang=(142, 24),
+        vent=(270, 22),
+        joint=((200, 72), (200, 118)),
+    ),
+    "CT": Place(
+        outline="162,102 170,94 230,94 238,102 238,262 224,280 176,280 162,262",
+        top=(200, 128),
+        bang=(200, 276),
+        vent=(200, 313),
+    ),
+    "CL": Place(
+        outline="166,318 234,318 232,420 236,440 164,440 168,420",
+        top=(200, 340),
+        bang=(200, 418),
+        vent=(200, 457),
+        joint=((174, 336), (174, 256)),
+    ),
+}
