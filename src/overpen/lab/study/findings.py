@@ -80,7 +80,7 @@ def answers(study: Study) -> list[str]:
     if {"omni", "multi"} <= sorted_out.keys():
         worse = len(sorted_out["omni"]["worse"]) + len(sorted_out["multi"]["worse"])
         right = "wrong" if not worse else "right" if worse == 2 * len(_STAKES) else "partly right"
-        guess = "The house rule's author guessed that spreading explosions are worse for salvage and survival"
+        guess = "The author of the spreading explosions guessed that they are worse for salvage and survival"
         said.append(f"{guess}. For these 'Mechs, on this study's assumptions, the guess is {right}.")
     alike: dict[str, list[str]] = {}
     for rules, sorts in sorted_out.items():
