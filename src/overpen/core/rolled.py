@@ -38,6 +38,8 @@ class RollNeeded(Exception):
         super().__init__(roll, dice, tn, prompt)
         self.roll, self.dice, self.tn, self.prompt = roll, dice, tn, prompt
         self.steps: Sequence[Step] = ()
+        self.faces: Faces = ()
+        self.explodes = False
 
 
 def new_seed() -> int:
@@ -63,6 +65,7 @@ class RolledDice(Dice):
         if not waiting and self._ask:
             needed = RollNeeded(name, statistic.dice, statistic.target_number(), _prompt(statistic))
             needed.steps = self.steps
+            needed.faces, needed.explodes = statistic.possible_faces(), statistic.explodes()
             raise needed
         typed = waiting.pop() if waiting else None
         faces = statistic.throw(self._random) if typed is None else typed
