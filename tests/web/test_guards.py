@@ -206,17 +206,19 @@ def test_a_comparison_is_bounded_in_size(client):
     assert (response.status_code, response.json()["error"]["field"]) == (400, "vary")
 
 
-def test_long_calculations_are_stopped_and_do_not_hold_up_the_table(client, monkeypatch):
-    monkeypatch.setattr(limits, "WEB_SECONDS", 6)
+def test_a_long_calculation_is_stopped(client, monkeypatch):
+    with monkeypatch.context() as hurried:
+        hurried.setattr(limits, "WEB_SECONDS", 2)
+        assert client.post("/api/v1/compare", json=ENDLESS).status_code == 422
+    assert client.post(RUN, json=ATTACK | {"odds": "rating"}).status_code == 200
+
+
+def test_long_calculations_queue_and_hold_up_neither_the_table_nor_stopping(server, client, monkeypatch):
     monkeypatch.setattr(limits, "WEB_WAITING", 3)
     Table.start("cs")
-    assert client.post(RUN, json=AT_THE_DOOR).status_code == 200
     with ThreadPoolExecutor(4) as pool:
         calls = [pool.submit(client.post, "/api/v1/compare", json=ENDLESS) for _ in range(4)]
-        turned_away = next(as_completed(calls)).result()
+        assert next(as_completed(calls)).result().status_code == 429
         assert client.post(RUN, json=AT_THE_DOOR).status_code == 200
         assert sum(call.running() for call in calls) == 3
-    assert turned_away.status_code == 429
-    assert sorted(call.result().status_code for call in calls) == [422, 422, 422, 429]
-    monkeypatch.setattr(limits, "WEB_SECONDS", 60)
-    assert client.post(RUN, json=ATTACK | {"odds": "rating"}).status_code == 200
+        server.stop()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
 from overpen.games import action_names, find_action
+from overpen.library.catalogue import SHIPPED, unit_names
 from overpen.library.shelf import Library
 from overpen.table import Table, fights, kinds
 from overpen.web.app import ROUTES
@@ -106,6 +108,47 @@ def test_gear_is_imported_and_then_suggested(client):
     assert client.get("/names/weapon", params={"_like": "zeph"}).json()[0] == "Zephyr Holdout"
 
 
+def zipped(*chassis):
+    design, archive = (SHIPPED / "Tinderbox TBX-2.mtf").read_bytes(), io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packing:
+        packing.writestr("meks/broken.mtf", "shopping list")
+        for name in chassis:
+            packing.writestr(f"meks/{name}.mtf", design.replace(b"Tinderbox", name.encode()))
+    return archive.getvalue()
+
+
+def test_a_zip_joins_the_catalogue_in_place_of_its_namesake_unless_it_is_bad(client, home):
+    def upload(content):
+        return client.post("/mech/upload", params={"_file": "unit_files.ZIP"}, content=content)
+
+    own = set(unit_names())
+    assert upload(zipped("Ash", "Birch")).json() == {"next": "/mech"}
+    for refused in (upload(b"no zip"), upload(zipped())):
+        assert refused.status_code == 400
+        assert home.name not in refused.text
+    assert set(unit_names()) - own == {"Ash TBX-2", "Birch TBX-2"}
+    assert f"{len(own) + 2} 'Mechs" in client.get("/mech").text
+    upload(zipped("Cedar"))
+    assert set(unit_names()) - own == {"Cedar TBX-2"}
+
+
+def test_a_blast_needs_no_bin(client):
+    page = client.get("/mech/blasts", params={"unit": "Mars", "location": "RT", "damage": 5})
+    assert "explodes for 5" in page.text
+
+
+def test_the_keypad_has_the_faces_of_the_roll_and_rolls_on_only_if_the_game_does(client):
+    def asked(action, query):
+        page = client.get(f"/resolve/{action}/outcome?{query}&_ask=yes").text
+        return re.findall(r'data-key="(.*?)"', page)[:-1], "6+3" in page
+
+    assert asked("sr3.fire", "damage=9M&dice=3&body=3") == ([*"123456+"], True)
+    assert asked("cs.hack", "pool=7&ice=4") == ([*"123456"], False)
+    # An 8 is one critical hit, and a center torso has something in its first ten slots at least.
+    slots, _ = asked("bt.explode", "unit=Mars&location=CT&damage=1&_roll=critical:4+4")
+    assert "10" in slots
+
+
 def test_a_table_downloads_and_opens_again(client):
     Table.start("cs")
     saved = client.get("/table/export", params={"_table": "heist"})
@@ -116,7 +159,7 @@ def test_a_table_downloads_and_opens_again(client):
 
 
 _NAMES = ["_table", "_action", "_target", "_shooter", "_piece", "_kind", "_game", "_log", "_seed", "_roll"]
-_NAMES += ["_ask", "_of", "_repeat", "_until", "_revision", "_changed", "_like"]
+_NAMES += ["_ask", "_of", "_repeat", "_until", "_revision", "_changed", "_like", "_field", "_by"]
 _NAMES += ["unit", "location", "slot", "rules", "rating", "pool"]
 _VALUES = [
     "heist",

@@ -1,6 +1,6 @@
 """Reading calls and making responses, in the few ways that all routes share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
@@ -11,7 +11,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from overpen.core import limits
 from overpen.web.views.html import render
-from overpen.web.views.sent import Sent
+from overpen.web.views.sent import Sent, address
 
 Call = Request[Any, Any, Any]
 API = "/api/v1"
@@ -49,17 +49,14 @@ def posting(path: str) -> Callable[[Callable[[Sent], object]], HTTPRouteHandler]
     return route
 
 
-def uploading(path: str) -> Callable[[Callable[[Sent, bytes], object]], HTTPRouteHandler]:
-    """Likewise for a file, which is the whole body. Its name is never used as a path."""
+def uploading(path: str, work: Callable[[Sent, bytes], object]) -> HTTPRouteHandler:
+    """A route for a file, which is the whole body. A worker process reads it, and its name is no path."""
 
-    def route(work: Callable[[Sent, bytes], object]) -> HTTPRouteHandler:
-        async def handle(request: Call) -> Any:
-            content = await body_of(request, limits.WEB_UPLOAD_BYTES)
-            return _response(await to_thread.run_sync(work, in_address(request), content))
+    async def handle(request: Call) -> Any:
+        content = await body_of(request, limits.WEB_UPLOAD_BYTES)
+        return _response(await request.app.state.lanes.long.run(work, in_address(request), content))
 
-        return post(path)(handle)
-
-    return route
+    return post(path)(handle)
 
 
 def _response(result: object) -> Response[Any]:
@@ -69,6 +66,11 @@ def _response(result: object) -> Response[Any]:
     return Response(
         result, status_code=200, media_type=MediaType.TEXT if isinstance(result, str) else MediaType.JSON
     )
+
+
+def going_to(path: str, values: Mapping[str, object], **controls: object) -> dict[str, str]:
+    """The answer that sends a page's script on to another page."""
+    return {"next": address(path, values, **controls)}
 
 
 def html(text: str, status: int = 200) -> Response[str]:

@@ -9,6 +9,7 @@ def test_search_and_tap_a_bin_on_the_diagram(server, visit):
     expect(page.locator("#found a")).to_have_count(1)
     page.get_by_label("Search the catalogue").press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Mars")
+    expect(page.get_by_label("Search the catalogue")).to_have_value("mar")
     page.locator(".diagram .bin").click()
     expect(page.locator("#blasts .headline")).to_contain_text("explodes for 200")
     page.get_by_text("What if").click()

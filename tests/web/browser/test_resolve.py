@@ -1,10 +1,9 @@
+import html
 import re
 
 from playwright.sync_api import expect
 
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.web.browser.finding import button, tab_to
 
 
 def test_the_odds_follow_the_form_and_an_error_stands_beside_its_field(server, visit):
@@ -45,11 +44,9 @@ def test_the_keyboard_alone_rolls_and_leaves_a_roll_to_the_seed(server, visit):
     page = visit(server, "/resolve/cs.hack?pool=1&ice=4&rules=house")
     for key in ("Tab", "Enter"):  # The first stop skips to the page.
         page.keyboard.press(key)
-    while page.locator(":focus").get_attribute("name") != "pool":
-        page.keyboard.press("Tab")
+    tab_to(page, page.get_by_label("Pool", exact=True))
     page.keyboard.type("6")
-    while page.locator(":focus").get_attribute("name") != "_ask":
-        page.keyboard.press("Tab")
+    tab_to(page, button(page, "Enter real dice"))
     page.keyboard.press("Enter")
     expect(page.locator("#faces")).to_be_focused()
     page.keyboard.type("6 1\n")
@@ -57,6 +54,20 @@ def test_the_keyboard_alone_rolls_and_leaves_a_roll_to_the_seed(server, visit):
     button(page, "Roll this for me").press("Enter")
     expect(page.locator(".headline")).to_contain_text("The hack succeeds.")
     expect(page.locator(".headline")).to_be_focused()
+
+
+def test_a_worked_example_opens_on_its_outcome_on_a_phone(server, visit):
+    page = visit(server, "/", phone=True)
+    page.get_by_role("link", name="Worked example").nth(1).tap()
+    expect(page.locator("#outcome .headline")).to_be_in_viewport()
+
+
+def test_odds_that_are_slow_to_come_say_so(server, visit):
+    page = visit(server, "/")
+    page.route("**/odds?*", lambda _: None)
+    page.goto("/resolve/cs.hack")
+    expect(page.locator("#odds")).to_be_visible()
+    assert "Working" in page.locator("#odds").evaluate("odds => getComputedStyle(odds, '::before').content")
 
 
 def test_an_action_without_dice_answers_as_it_is_typed(server, visit):
@@ -87,10 +98,23 @@ def test_the_lab_compares_and_downloads(server, visit):
     assert b"<svg" in download.value.path().read_bytes()
 
 
+def test_a_comparison_asked_for_during_another_is_not_lost(server, visit):
+    page, held = visit(server, "/"), []
+    page.route("**/lab/comparison?*", lambda route: held.append(route), times=1)
+    page.goto("/lab?_action=cs.attack&dv=5&rating=5&_of=success&_vary1=pool&_over1=6..7")
+    page.get_by_label("Over").first.fill("6..9")
+    button(page, "Compare").click()
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    expect(page.locator("#comparison tbody tr")).to_have_count(4)
+
+
 def test_the_study_runs(server, visit):
     page = visit(server, "/lab/study")
     button(page, "Run the study").click()
     expect(page.locator("#study")).to_contain_text("bins in 4 'Mechs")
     with page.expect_download() as download:
         page.get_by_role("link", name="Full report").click()
-    assert page.locator(".verdict").text_content()[:20] in download.value.path().read_text(encoding="utf-8")
+    report = html.unescape(download.value.path().read_text(encoding="utf-8"))
+    assert page.locator(".verdict").text_content() in report

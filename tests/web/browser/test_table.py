@@ -3,14 +3,12 @@
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from overpen.library.catalogue import SHIPPED
 from overpen.table import Table
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.web.browser.finding import button, tab_to
 
 
 def card(page, name):
@@ -71,7 +69,10 @@ def test_chromatic_shadows_on_a_phone(server, visit):
     page = visit(server, "/table?_table=heist", phone=True)
     line_up(page, shooter="Wire", target="vault")
     expect(button(page, "Fire")).to_be_in_viewport()
+    expect(page.locator(".adjust")).to_contain_text("cs hack")
     button(page, "Enter real dice").tap()
+    expect(button(page, "Roll the rest")).to_be_in_viewport(ratio=1)
+    button(page, "Use these dice").tap(trial=True)
     enter(page, "Test: 5 dice", "6 6 1 2 3")
     expect(monitor(page, "vault", "ICE")).to_have_text("3")
     expect(page.locator("#outcome .headline")).to_be_in_viewport()
@@ -85,6 +86,8 @@ def test_battletech(server, visit):
     Table.start("bt")
     page = visit(server, "/table?_table=duel")
     line_up(page, shooter="Bastion", target="Ember")
+    card(page, "Ember").evaluate("card => card.lastElementChild.scrollIntoView({block: 'center'})")
+    expect(button(page, "Fire")).to_be_in_viewport()
     page.get_by_label("Damage", exact=True).fill("5")
     button(page, "Enter real dice").click()
     # An 8 from the front is the left torso, where 2 points of armor let 3 through; a 2 is no critical hit.
@@ -94,6 +97,54 @@ def test_battletech(server, visit):
     expect(torso.locator(".inside")).to_have_text("10")
     button(page, "Undo").click()
     expect(torso.locator(".inside")).to_have_text("13")
+
+
+@pytest.mark.parametrize(
+    ("game", "shooter", "target"),
+    [("sr3", "Razor", "Guard"), ("cs", "Wire", "vault"), ("bt", "Bastion", "Ember")],
+)
+def test_a_shot_from_the_keyboard_alone(server, visit, game, shooter, target):
+    table = Table.start(game)
+    page = visit(server, f"/table?_table={table.name}")
+    for seat in (f"Shooter {shooter}", f"Target {target}"):
+        tab_to(page, button(page, seat))
+        page.keyboard.press("Enter")
+        expect(button(page, seat)).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Fire")).to_be_focused()
+    if game == "bt":
+        tab_to(page, page.get_by_label("Damage", exact=True))
+        page.keyboard.type("5")
+    page.keyboard.press("Enter")
+    expect(page.locator("#outcome .headline")).to_be_focused()
+    assert table.view().entries == 2
+
+
+def test_quick_taps_add_up_on_a_rating_a_pool_and_undo(server, visit):
+    table = Table.start("sr3")
+    page = visit(server, "/table?_table=ambush")
+    three_taps = "button => [1, 2, 3].forEach(() => button.click())"
+    button(page, "wall: one less Rating").evaluate(three_taps)
+    expect(monitor(page, "wall", "Rating")).to_have_text("9")
+    button(page, "Undo").evaluate(three_taps)
+    expect(monitor(page, "wall", "Rating")).to_have_text("12")
+    button(page, "Razor: one less Pool").click()
+    expect(monitor(page, "Razor", "Pool")).to_have_text("6")
+    assert table.piece("Razor").values["pool_spent"] == 1
+
+
+def test_a_mechs_armor_is_edited_in_a_box_that_holds_it_and_the_keyboard_keeps_its_place(server, visit):
+    table = Table.start("bt")
+    page = visit(server, "/table?_table=duel")
+    button(page, "Edit Ember").press("Enter")
+    page.get_by_role("dialog").locator("summary", has_text="Condition").click()
+    locations = page.locator("textarea[name=locations]")
+    locations.fill("HD.armor=lots")
+    button(page, "Save").press("Enter")
+    expect(page.locator("[data-field=locations] .problem")).to_be_visible()
+    locations.fill("HD.armor=1,\nLT.armor=2")
+    button(page, "Save").press("Enter")
+    expect(button(page, "Edit Ember")).to_be_focused()
+    assert table.piece("Ember").values["locations"]["HD"]["armor"] == 1
 
 
 def test_pieces_are_added_edited_imported_and_removed(server, visit):

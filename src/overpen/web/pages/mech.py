@@ -14,9 +14,10 @@ from overpen.games.battletech.unit import UNIT
 from overpen.library import catalogue
 from overpen.web.exchange import Call, in_address, page, uploading
 from overpen.web.shelf import SHELF
+from overpen.web.uploads import keep_mechs
 from overpen.web.views.controls import lay_out
 from overpen.web.views.diagram import Diagram, draw
-from overpen.web.views.sent import Sent, address
+from overpen.web.views.sent import Sent
 
 _FOUND = 60
 _CHOICES = ("shots", "crits", "case", "eject")
@@ -36,17 +37,23 @@ class Blast(Struct, frozen=True):
     diagram: Diagram
 
 
+def _found(sent: Sent) -> dict[str, object]:
+    like = sent.text("like")
+    return {"like": like, "found": catalogue.search(like or "", _FOUND)}
+
+
 @get("/mech", sync_to_thread=True)
 def show(request: Call) -> Response[str]:
-    typed = in_address(request).inputs
-    found = catalogue.search(limit=_FOUND)
-    unit = resolve(UNIT, {"unit": typed.get("unit", found[0].name)}, SHELF)
+    sent, everything = in_address(request), catalogue.search()
+    typed = sent.inputs
+    unit = resolve(UNIT, {"unit": typed.get("unit", everything[0].name)}, SHELF)
     layout = lay_out(EXPLODE.form, typed, SHELF, _NO_DICE)
     controls = {control.name: control for control in layout.controls}
     return page(
         request,
         "mech.html",
-        found=found,
+        units=len(everything),
+        **_found(sent),
         unit=unit,
         diagram_of=draw(unit.result),
         controls=[controls[name] for name in _CHOICES],
@@ -56,8 +63,7 @@ def show(request: Call) -> Response[str]:
 
 @get("/mech/search", sync_to_thread=True)
 def search(request: Call) -> Response[str]:
-    found = catalogue.search(in_address(request).text("like") or "", _FOUND)
-    return page(request, "parts/found.html", found=found)
+    return page(request, "parts/found.html", **_found(in_address(request)))
 
 
 @get("/mech/blasts", sync_to_thread=True)
@@ -73,10 +79,4 @@ def blasts(request: Call) -> Response[str]:
     return page(request, "parts/blasts.html", blasts=drawn)
 
 
-@uploading("/mech/upload")
-def upload(sent: Sent, content: bytes) -> dict[str, str]:
-    design = catalogue.keep_unit(content, sent.text("file") or "The file")
-    return {"next": address("/mech", {"unit": design.name})}
-
-
-ROUTES = [show, search, blasts, upload]
+ROUTES = [show, search, blasts, uploading("/mech/upload", keep_mechs)]

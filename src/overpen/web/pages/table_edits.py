@@ -62,7 +62,16 @@ def setting(request: Call) -> Response[str]:
 
 @posting("/table/set")
 def set_piece(sent: Sent) -> str:
-    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent), revision=sent.number("revision")))
+    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent)))
+
+
+@posting("/table/step")
+def step(sent: Sent) -> str:
+    """Counts on from the value as it is now, so that quick taps add up."""
+    table, name, field = table_in(sent), sent.needed("piece"), sent.needed("field")
+    revision, values = table.revision(), table.piece(name).values
+    now = _chosen("number", field, {key: value for key, value in values.items() if type(value) is int})
+    return _told(table.set(name, {field: now + (sent.number("by") or 0)}, revision=revision))
 
 
 @posting("/table/remove")
@@ -105,4 +114,4 @@ def keep_rules(sent: Sent) -> str:
     return _told(table_in(sent).keep_rules(sent.needed("game"), _changes(sent)))
 
 
-ROUTES = [adding, add, setting, set_piece, remove, setting_turn, set_turn, choosing_rules, keep_rules]
+ROUTES = [adding, add, setting, set_piece, step, remove, setting_turn, set_turn, choosing_rules, keep_rules]

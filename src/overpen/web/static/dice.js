@@ -29,13 +29,16 @@ on("submit", "#dice", (form, { submitter }) => {
   attempt(form, () => proceed(query));
 });
 
-function reveal() {
+/** Bring the outcome, or the question for the next roll, into sight. */
+export function reveal() {
   const outcome = byId("outcome");
   // On a phone, focus on the faces would cover the keypad with the keyboard.
   const faces = matchMedia("(pointer: fine)").matches && byId("faces");
   (faces || outcome.querySelector(".headline"))?.focus({ preventScroll: true });
+  outcome.parentElement.scrollTop = 0;
   const { top } = outcome.getBoundingClientRect();
   if (top < 0 || top > innerHeight / 2) outcome.scrollIntoView({ block: "start" });
+  byId("faces")?.form.scrollIntoView({ block: "nearest" });
 }
 
 /** A function that brings the odds up to date with the form. Until that `isReady`, errors are not shown. */
@@ -51,7 +54,7 @@ export function liveOdds(url, isReady = () => true) {
       swap(html);
     } catch (error) {
       if (overtaken()) return;
-      byId("odds")?.replaceChildren();
+      swap(`<div id="odds"></div>`);
       byId("gist")?.replaceChildren(isReady() ? error.message : "");
       if (isReady()) showProblem(form, error);
     }

@@ -1,11 +1,11 @@
 // The Lab's comparison. Its address holds the whole question.
 
-import { attempt, byId, fetchText, on, redraw, swap, values } from "./page.js";
+import { attempt, byId, fetchText, on, oneAtATime, redraw, swap, values } from "./page.js";
 
 const form = byId("inputs");
 const result = byId("comparison");
 
-const compare = () =>
+const compare = oneAtATime(() =>
   attempt(form, async () => {
     const query = values(form);
     history.replaceState(null, "", `/lab?${query}`);
@@ -16,7 +16,8 @@ const compare = () =>
     } finally {
       result.querySelector("[role=status]")?.replaceChildren("There is nothing to show yet.");
     }
-  });
+  }),
+);
 
 on("submit", "#inputs", async () => {
   await compare();

@@ -1,11 +1,13 @@
 // The 'Mech page. Its address holds the 'Mech and the bin that was set off.
 
-import { byId, clearProblems, fetchText, on, oneAtATime, showProblem, swap, values } from "./page.js";
+import { byId, following, on, values } from "./page.js";
 
 const form = byId("inputs");
 const { location: place, slot, shots } = form.elements;
+const showBlasts = following(form, "/mech/blasts");
+const search = following(byId("search"), "/mech/search");
 
-const explode = oneAtATime(async (overtaken) => {
+async function explode() {
   if (!slot.value) return;
   for (const bin of document.querySelectorAll("[data-slot]")) {
     const isChosen = bin.dataset.location === place.value && bin.dataset.slot === slot.value;
@@ -14,22 +16,8 @@ const explode = oneAtATime(async (overtaken) => {
   }
   history.replaceState(null, "", `/mech?${values(form)}`);
   byId("blasts").classList.add("stale");
-  try {
-    swap(await fetchText(`/mech/blasts?${values(form)}`));
-    clearProblems(form);
-  } catch (error) {
-    if (!overtaken()) showProblem(form, error);
-  }
-});
-
-const search = oneAtATime(async () => {
-  try {
-    swap(await fetchText(`/mech/search?${values(byId("search"))}`));
-    clearProblems(byId("search"));
-  } catch (error) {
-    showProblem(byId("search"), error);
-  }
-});
+  await showBlasts();
+}
 
 on("click", "[data-slot]", async ({ dataset }) => {
   [place.value, slot.value, shots.value] = [dataset.location, dataset.slot, ""];

@@ -2,7 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ message, field }, status) {
     super(message);
     Object.assign(this, { field, status });
@@ -64,23 +64,32 @@ export async function redraw(page, form) {
   if (query === `${values(form)}`) swap(html, ["fields"]);
 }
 
-/** Wrap a job so that it runs once at a time, and once more if it was called for meanwhile. */
+/** Wrap a job to run once at a time, and once more if it was called for meanwhile. Callers wait for both. */
 export function oneAtATime(job) {
-  let running = false;
+  let running;
   let again = false;
-  return async () => {
-    again = true;
-    if (running) return;
-    running = true;
-    try {
-      while (again) {
-        again = false;
-        await job(() => again);
-      }
-    } finally {
-      running = false;
+  async function run() {
+    while (again) {
+      again = false;
+      await job(() => again);
     }
+  }
+  return () => {
+    again = true;
+    return (running ??= run().finally(() => (running = null)));
   };
+}
+
+/** A function that refills the page from what the server makes of a form, or else shows its refusal. */
+export function following(form, url) {
+  return oneAtATime(async (overtaken) => {
+    try {
+      swap(await fetchText(`${url}?${values(form)}`));
+      clearProblems(form);
+    } catch (error) {
+      if (!overtaken()) showProblem(form, error);
+    }
+  });
 }
 
 /** Do some work for a form, which ignores a second tap meanwhile and shows any refusal. */
@@ -97,7 +106,7 @@ export async function attempt(form, work) {
   }
 }
 
-const controlsOf = (form) => [...form.elements].filter((control) => control.matches("input, select"));
+const controlsOf = (form) => [...form.elements].filter((control) => control.matches("input, select, textarea"));
 
 export function clearProblems(form) {
   for (const control of controlsOf(form).filter((control) => control.ariaInvalid)) {

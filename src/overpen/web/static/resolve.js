@@ -1,12 +1,11 @@
 // The Resolve page. Its address always holds the inputs, and the dice once there is an outcome.
 
-import { liveOdds, onRoll } from "./dice.js";
-import { attempt, byId, clearProblems, fetchText, on, oneAtATime, redraw, showProblem, swap, values } from "./page.js";
+import { liveOdds, onRoll, reveal } from "./dice.js";
+import { attempt, byId, fetchText, following, on, redraw, swap, values } from "./page.js";
 
 const form = byId("inputs");
 const page = location.pathname;
 const keepInAddress = (query) => history.replaceState(null, "", `${page}?${query}`);
-const showOdds = liveOdds(`${page}/odds`);
 
 async function resolve(query) {
   swap(await fetchText(`${page}/outcome?${query}`));
@@ -16,15 +15,7 @@ async function resolve(query) {
 }
 
 // An action without dice has no odds to show, but its outcome can follow the form.
-const showOutcome = oneAtATime(async (overtaken) => {
-  try {
-    swap(await fetchText(`${page}/outcome?${values(form)}`));
-    clearProblems(form);
-  } catch (error) {
-    if (!overtaken()) showProblem(form, error);
-  }
-});
-const follow = byId("odds") ? showOdds : showOutcome;
+const follow = byId("odds") ? liveOdds(`${page}/odds`) : following(form, `${page}/outcome`);
 
 onRoll("#inputs", resolve);
 
@@ -40,6 +31,6 @@ on("input", "#inputs, [form=inputs]", async (_, { target }) => {
 const shared = new URLSearchParams(location.search);
 shared.delete("_ask");
 attempt(form, async () => {
-  if (shared.has("_seed") || shared.has("_roll")) await resolve(shared);
+  if (shared.has("_seed") || shared.has("_roll")) await resolve(shared).then(reveal);
   follow();
 });

@@ -79,13 +79,15 @@ const playing = (url) => (query) => inTurn(async () => swap(await write(url, que
 onRoll("#inputs", playing("/table/play"));
 onRoll("form[data-turns]", playing("/table/next"));
 
-on("click", "[data-seat]", ({ dataset, value, ariaPressed }) =>
-  inTurn(() => {
+on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { pointerType }) =>
+  inTurn(async () => {
     const seated = [...values(shot)].filter(([name, piece]) => SEATS.includes(name) && piece !== value);
     const query = new URLSearchParams({ ...table, ...Object.fromEntries(seated) });
     if (ariaPressed === "false") query.set(`_${dataset.seat}`, value);
     if (!byId("faces")) byId("outcome").replaceChildren();
-    return draw(query);
+    await draw(query);
+    // From the keyboard, the trigger would otherwise be every later card's buttons away.
+    if (!pointerType && query.has("_shooter") && query.has("_target")) byId("trigger")?.focus();
   }).catch(complain),
 );
 
@@ -103,9 +105,12 @@ on("input", "#inputs", (_, { target }) => {
 
 on("submit", "form[data-writes]", (form, { submitter }) => {
   const body = values(form, submitter);
-  body.set("_revision", byId("revision").value);
   byId("outcome").replaceChildren();
-  inTurn(() => write(form.action, body)).then(toast, complain);
+  inTurn(() => {
+    // Not before its turn: a second quick tap is made against the table that the first one leaves.
+    body.set("_revision", byId("revision").value);
+    return write(form.action, body);
+  }).then(toast, complain);
 });
 
 on("click", "#more-log", ({ value }) => {
@@ -113,7 +118,7 @@ on("click", "#more-log", ({ value }) => {
   inTurn(() => draw()).catch(complain);
 });
 
-on("click", "[data-opens]", async ({ dataset }) => {
+on("click", "[data-opens]", async ({ dataset, id }) => {
   const url = new URL(dataset.opens, location);
   url.searchParams.set("_table", table._table);
   try {
@@ -121,7 +126,10 @@ on("click", "[data-opens]", async ({ dataset }) => {
     for (const fold of dialog.querySelectorAll("details")) fold.remove();
     swap(html);
     beforeEditing = values(dialog.querySelector("[data-edits]"));
-    if (!dialog.open) dialog.showModal();
+    if (dialog.open) return;
+    dialog.showModal();
+    // Saving draws the cards afresh, so the browser cannot find its own way back.
+    dialog.onclose = () => byId(id)?.focus();
   } catch (error) {
     complain(error);
   }

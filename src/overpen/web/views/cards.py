@@ -1,8 +1,11 @@
 """The pieces of a table as cards: their tracks, and the seats that each can take."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from overpen.core.pieces import Monitor
 from overpen.games.battletech.pieces import MECH
 from overpen.games.tabletop import PLAYS, find_play
 from overpen.table import Seats, View
@@ -18,10 +21,22 @@ class Seat(Struct, frozen=True):
     suits: bool
 
 
+class Track(Struct, frozen=True):
+    """A monitor as it is drawn. Adding `step` to the piece's `field`, if it has one, adds 1 to the count."""
+
+    label: str
+    count: int
+    size: int
+    counts_down: bool
+    field: str | None
+    step: int
+
+
 class Dealt(Struct, frozen=True):
     """A piece as its card shows it."""
 
     piece: PieceView
+    tracks: tuple[Track, ...]
     seats: tuple[Seat, ...]
     acts_now: bool
     diagram: Diagram | None
@@ -34,22 +49,31 @@ def deal(view: View, seats: Seats) -> list[Dealt]:
     acting = {turn.order[0] for turn in view.turns if turn.order}
     takers = [play.takers for name in PLAYS if (play := find_play(name))]
 
-    def seat_for(piece: PieceView, seat: str) -> Seat:
-        others = {other: kinds[name] for other, name in seated.items() if name != piece.name}
-        return Seat(seat, seated.get(seat) == piece.name, _fit(others | {seat: piece.kind}, takers))
+    def seats_for(piece: PieceView) -> Iterator[Seat]:
+        others = {seat: kinds[name] for seat, name in seated.items() if name != piece.name}
+        for seat in Seats.__struct_fields__:
+            if _fit({seat: piece.kind}, takers):
+                yield Seat(seat, seated.get(seat) == piece.name, _fit(others | {seat: piece.kind}, takers))
 
     dealt = [
         Dealt(
-            piece,
-            tuple(
-                seat_for(piece, seat) for seat in Seats.__struct_fields__ if _fit({seat: piece.kind}, takers)
-            ),
-            piece.name in acting,
-            diagram_of(piece.values) if piece.kind == MECH.name else None,
+            piece=piece,
+            tracks=tuple(map(_track, piece.card.monitors)),
+            seats=tuple(seats_for(piece)),
+            acts_now=piece.name in acting,
+            diagram=diagram_of(piece.values) if piece.kind == MECH.name else None,
         )
         for piece in view.pieces
     ]
     return sorted(dealt, key=lambda card: not _fit({"shooter": card.piece.kind}, takers))
+
+
+def _track(monitor: Monitor) -> Track:
+    count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
+    # A Rating is kept as `rating`, but a Pool as what has been spent of it.
+    runs_backwards = monitor.counts_down and monitor.field != monitor.label.casefold()
+    step = -1 if runs_backwards else 1
+    return Track(monitor.label, count, monitor.size, monitor.counts_down, monitor.field, step)
 
 
 def _fit(kinds: dict[str, str], takers: list[dict[str, tuple[str, ...]]]) -> bool:

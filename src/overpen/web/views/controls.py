@@ -12,10 +12,13 @@ from overpen.core.report import label
 from overpen.core.shelf import RULES, Shelf
 from overpen.web.views.sent import as_typed
 
+Widget = Literal["text", "lines", "numeric", "buttons", "menu"]
+
 _WORDS = {"true": "yes", "false": "no"}
 _MOST_BUTTONS = 4
 _LETTERS_IN_A_CELL = 14
 _LETTERS_IN_A_ROW = 30
+_LETTERS_IN_A_LINE = 60
 
 
 class Option(Struct, frozen=True):
@@ -29,7 +32,7 @@ class Option(Struct, frozen=True):
 class Control(Struct, frozen=True, kw_only=True):
     name: str
     help: str = ""
-    widget: Literal["text", "numeric", "buttons", "menu"] = "text"
+    widget: Widget = "text"
     value: str = ""
     default: str = ""
     options: tuple[Option, ...] = ()
@@ -107,12 +110,7 @@ def _control(field: Field, value: str, default: object, choices: list[str]) -> C
     default_text = as_typed(_by_name(default))
     options = _options(choices, value, default_text) if choices else ()
     letters = sum(len(option.text) for option in options)
-    widget: Literal["text", "numeric", "buttons", "menu"]
-    if options:
-        widget = "buttons" if len(options) <= _MOST_BUTTONS and letters <= _LETTERS_IN_A_ROW else "menu"
-    else:
-        # A phone's number pad has no minus sign or point.
-        widget = "numeric" if field.kind is int and field.about.low >= 0 else "text"
+    widget = _choosing(options, letters) if options else _typing(field, value)
     return Control(
         name=field.name,
         help=field.about.help,
@@ -124,6 +122,17 @@ def _control(field: Field, value: str, default: object, choices: list[str]) -> C
         required=field.required and default is None,
         wide=(widget == "buttons" and letters > _LETTERS_IN_A_CELL) or len(value) > _LETTERS_IN_A_ROW,
     )
+
+
+def _choosing(options: tuple[Option, ...], letters: int) -> Widget:
+    return "buttons" if len(options) <= _MOST_BUTTONS and letters <= _LETTERS_IN_A_ROW else "menu"
+
+
+def _typing(field: Field, value: str) -> Widget:
+    if len(value) > _LETTERS_IN_A_LINE and not field.about.shelf:
+        return "lines"
+    # A phone's number pad has no minus sign or point.
+    return "numeric" if field.kind is int and field.about.low >= 0 else "text"
 
 
 def _by_name(value: object) -> object:

@@ -25,6 +25,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {each.__name__: each for each in (label, shown, percent, game_title, action_title)}
+_TEMPLATES.filters["grouped"] = "{:,}".format
 _TEMPLATES.globals["address"] = address
 
 
