@@ -157,7 +157,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(table, monkeypatch):
 def test_a_write_that_the_system_cuts_short_is_a_clear_error_and_loses_nothing(table):
     before = table.export()
     script = (
-        "import resource; from overpen.cli.main import main;"
+        "import resource; from overpen.__main__ import main;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)); main()"
     )
     command = [sys.executable, "-B", "-c", script, "table", "set", "docks", "wall", "--rating", "1"]

@@ -25,7 +25,7 @@ def not_running(monkeypatch):
 def test_the_command_serves_until_ctrl_c(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit", encoding="utf-8")
     start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    program = f"{start}; from overpen.cli.main import main; main()"
+    program = f"{start}; from overpen.__main__ import main; main()"
     command = [sys.executable, "-P", "-c", program, "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:

@@ -1,6 +1,5 @@
 """The `overpen` command: finds the subcommand, imports it alone, and turns faults into messages."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -101,10 +100,3 @@ def _refuse(error: OverpenError, args: Sequence[str]) -> int:
     named = error.field is None or error.field in error.message.replace("-", "_")
     complain(f"Error: {error}" if named else f"Error ({error.field}): {error}")
     return BAD_INPUT
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A console that lacks a letter must not stop the fight.
-    sys.exit(run(sys.argv[1:]))
