@@ -20,6 +20,11 @@ def test_a_saved_characters_bonuses_are_added_up(read):
     assert (piece.wearing.ballistic, piece.wearing.impact, piece.dermal) == (4 + 1, 2 + 1, True)
 
 
+def test_a_troll_has_dermal_armor_even_if_no_note_says_so(read):
+    sheet = SAVED_CHARACTER | {"race": "Troll", "raceBonuses": {"Body": 5}}
+    assert read(json.dumps(sheet)).things("character")[0].body == 4 + 5 + 1 + 1
+
+
 def test_a_smartgun_is_no_help_without_the_link(read):
     (tusk,) = read(json.dumps(SAVED_CHARACTER | {"cyberware": []})).things("character")
     assert tusk.as_piece().weapon.device == "none"
@@ -48,7 +53,9 @@ def test_an_actor_has_what_foundry_would_show(read):
     ("sheet", "cause"),
     [
         (ACTOR | {"type": "vehicle", "system": {"body": 3}}, "A character or NPC of sr2e"),
-        (SAVED_CHARACTER | {"attributes": {"Body": 4}}, "no Quickness"),
+        (SAVED_CHARACTER | {"attributes": {"Body": 4}}, "no attributes.quickness"),
+        (SAVED_CHARACTER | {"attributes": {"Body": "n/a"}}, "no attributes.body"),
+        (ACTOR | {"system": ACTOR["system"] | {"body": {"base": None}}}, "no system.body.base"),
         (SAVED_CHARACTER | {"raceBonuses": {"Body": "lots"}}, "raceBonuses.body is 'lots'"),
         ({"overpen_character": 2}, "Upgrade"),
     ],

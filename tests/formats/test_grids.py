@@ -210,6 +210,11 @@ def test_a_header_may_take_two_rows(read, contents):
     assert not haul.skipped
 
 
+def test_rows_whose_words_are_also_headings_are_not_taken_for_a_header(read):
+    haul = read("Name,Type,Damage,Range\nColt,Heavy,9M,Short\n,Heavy,8M,Short\n")
+    assert ([gun.name for gun in haul.things("weapon")], list(reasons(haul))) == (["Colt"], [3])
+
+
 def test_a_heading_among_the_rows_gives_its_class_to_those_that_state_none(read):
     haul = read("Name,Type,Damage\nSMGs,,\nA,,7M\nB,rifle,9S\nC (HPist),,9M\nOthers,,\nD,,4L\n")
     assert [gun.weapon_class for gun in haul.things("weapon")] == ["smg", None, "heavy-pistol", None]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from typing import ParamSpec, TypeVar
 
 from overpen.core import limits
@@ -51,6 +52,7 @@ def as_name(text: str, what: str = "name") -> str:
     return text
 
 
+@lru_cache(maxsize=1024)
 def as_whole(text: str, what: str, low: int, high: int, unit: str = "") -> int | None:
     """A whole number, with or without the `unit` (a pattern) after it, or None for an empty cell."""
     if text.casefold() in _BLANKS:

@@ -37,6 +37,12 @@ class Node:
     def number(self, low: int = -HIGHEST) -> int:
         return as_whole(self.text, self.path, low, HIGHEST) or 0
 
+    def needed(self) -> int:
+        """A number that the sheet cannot do without."""
+        if (number := as_whole(self.text, self.path, 0, HIGHEST)) is None:
+            raise InputError(f"It has no {self.path}.")
+        return number
+
     def rows(self) -> Iterator[tuple[Place, "Node"]]:
         entries = list(self.value.values()) if isinstance(self.value, dict) else self.value
         if isinstance(entries, list) and len(entries) > limits.CHARACTER_ITEMS:

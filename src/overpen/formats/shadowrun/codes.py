@@ -1,6 +1,7 @@
 """Damage codes, as a row's cells give them."""
 
 import re
+from functools import lru_cache
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -68,6 +69,7 @@ def without_penetration(code: DamageCode) -> DamageCode:
     return DamageCode.of(code.power, code.level, None, code.stun, code.flechette)
 
 
+@lru_cache(maxsize=1024)
 def _parsed(text: str) -> DamageCode | None:
     text = text.casefold()
     for spelling, plain in _RESPELLINGS:

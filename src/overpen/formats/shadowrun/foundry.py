@@ -61,8 +61,8 @@ def _attributes(actor: Node, draft: Draft) -> None:
         changes = ", ".join(f"{name.capitalize()} {change:+}" for name, change in racial.items())
         draft.notes.append(f"The {race}'s modifiers are added, as Foundry adds them: {changes}.")
     for name in ATTRIBUTES:
-        parts = (system[name][part].number() for part in ("base", "racial", "mod"))
-        draft.scores[name] = sum(parts) + racial.get(name, 0)
+        bonus = system[name]["racial"].number() + system[name]["mod"].number() + racial.get(name, 0)
+        draft.scores[name] = system[name]["base"].needed() + bonus
     if race == "troll" and is_character:
         draft.add_troll_hide()
     draft.scores["reaction"] = system["reaction"]["mod"].number()

@@ -45,12 +45,13 @@ def read_saved_character(save: Node, unnamed: str) -> Haul:
 def _attributes(save: Node, draft: Draft) -> None:
     """The file keeps bonuses apart from attributes. `Initative` is its own spelling."""
     for name in ATTRIBUTES:
-        if not save["attributes"][name].text:
-            raise InputError(f"Its attributes have no {name.capitalize()}.")
-        draft.scores[name] = save["attributes"][name].number(low=0) + _bonus(save, name)
+        draft.scores[name] = save["attributes"][name].needed() + _bonus(save, name)
     draft.scores["reaction"] = _bonus(save, "Reaction")
     draft.scores["initiative_dice"] += _bonus(save, "Initative", "Initiative")
-    if "dermal armor" in save["raceBonuses"]["Notes"].text.casefold():
+    if (
+        save["race"].text.casefold() == "troll"
+        or "dermal armor" in save["raceBonuses"]["Notes"].text.casefold()
+    ):
         draft.add_troll_hide()
 
 

@@ -84,16 +84,18 @@ def _has_both(headings: Sequence[str]) -> bool:
 
 def with_headings_joined(lines: Sequence[Line]) -> Iterator[Line]:
     """The lines, with a header of two rows, such as `Armor` over `Ballistic` and `Impact`, made one."""
-    carried: tuple[str, ...] | None = None
+    carried = None
     for line, below in zip_longest(lines, lines[1:]):
-        cells, carried = carried or line.cells, None
-        if below and _are_subheadings(below.cells, cells):
-            carried = tuple(under or over for under, over in zip_longest(below.cells, cells, fillvalue=""))
-        else:
-            yield Line(line.number, cells)
+        current = carried or line
+        carried = below and _joined(current, below)
+        if not carried:
+            yield current
 
 
-def _are_subheadings(under: Sequence[str], over: Sequence[str]) -> bool:
-    if under[0] or not over[0]:
-        return False
-    return headings_known(under) > 1 and headings_known(over) > 1 and not layout_for(under)
+def _joined(over: Line, under: Line) -> Line | None:
+    if under.cells[0] or not over.cells[0] or layout_for(under.cells):
+        return None
+    if headings_known(over.cells) < 2 or headings_known(under.cells) < 2:
+        return None
+    cells = tuple(low or high for low, high in zip_longest(under.cells, over.cells, fillvalue=""))
+    return Line(under.number, cells) if layout_for(cells) else None
