@@ -50,7 +50,7 @@ RULE_FILE_BYTES = 1_000_000
 UNITS_IN_A_LIST = 500
 
 # The web app
-WEB_UPLOAD_BYTES = 20_000_000
+WEB_UPLOAD_BYTES = 50_000_000
 WEB_LIVE_SECONDS = 2  # for the odds beside a form: this long for exact ones, then as long for an estimate
 WEB_API_SECONDS = 6  # likewise, for odds through the HTTP API
 WEB_SECONDS = 60  # for any calculation, its wait included
