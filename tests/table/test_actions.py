@@ -167,3 +167,10 @@ def test_a_deleted_table_leaves_nothing_to_its_successor(table):
         Table()
     view = Table.create("docks").view(None)
     assert (view.pieces, view.log, view.undone) == ((), (), 0)
+
+
+@pytest.mark.parametrize(("whole", "skills"), [(False, {"pistols": 6, "rifles": 2}), (True, {"pistols": 6})])
+def test_a_table_of_values_is_merged_unless_it_is_given_whole(table, whole, skills):
+    table.add("character", "Joe", {"skills": {"pistols": 4, "rifles": 2}})
+    table.set("joe", {"skills": {"pistols": 6}}, whole=whole)
+    assert table.piece("joe").values["skills"] == skills

@@ -55,12 +55,12 @@ def _pattern(kind: Kind[Any], given: object, scene: Scene) -> Struct | None:
     raise InputError(f"{FROM} must name another {kind.name}.", FROM)
 
 
-def change(scene: Scene, name: str, values: Values) -> Edit:
+def change(scene: Scene, name: str, values: Values, whole: bool) -> Edit:
     name = scene.called(name)
     piece = scene.pieces[name]
     kind = kind_of(piece)
     require_some(values, kind.form.fields)
-    changed = _made(kind, values, piece, scene)
+    changed = _made(kind, values, piece, scene, whole)
     return scene.put(name, changed), Entry(move=Move.SET, headline=f"Set {name} by hand.")
 
 
@@ -69,13 +69,14 @@ def remove(scene: Scene, name: str) -> Edit:
     return scene.without(name), Entry(move=Move.REMOVE, headline=f"Removed {name}.")
 
 
-def _made(kind: Kind[Any], values: Values, piece: Struct | None, scene: Scene) -> Struct:
+def _made(kind: Kind[Any], values: Values, piece: Struct | None, scene: Scene, whole: bool = False) -> Struct:
     for name in values:
         kind.form.field(name)
     if kind.read:
         values = kind.read(values, piece, scene)
     stored = values_of(kind.form, piece) if piece else {}
-    made: Struct = kind.form.fill(merged(kind.form, stored, values, scene.shelf), scene.shelf)
+    given = overlaid(stored, values) if whole else merged(kind.form, stored, values, scene.shelf)
+    made: Struct = kind.form.fill(given, scene.shelf)
     return kind.completed(made, scene) if kind.completed else made
 
 

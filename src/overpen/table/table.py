@@ -134,9 +134,12 @@ class Table:
         """Add several pieces as one entry: all of them, or none."""
         return self._edit(revision, lambda scene: edits.add(scene, list(pieces)))
 
-    def set(self, piece: str, values: Values, *, revision: int | None = None) -> Logged:
-        """Set values of a piece by hand. None puts one back to its default."""
-        return self._edit(revision, lambda scene: edits.change(scene, piece, values))
+    def set(self, piece: str, values: Values, *, whole: bool = False, revision: int | None = None) -> Logged:
+        """Set values of a piece by hand. None puts one back to its default.
+
+        A table of values, such as skills, keeps the rows that are left out, unless it is given `whole`.
+        """
+        return self._edit(revision, lambda scene: edits.change(scene, piece, values, whole))
 
     def remove(self, piece: str, *, revision: int | None = None) -> Logged:
         return self._edit(revision, lambda scene: edits.remove(scene, piece))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from overpen.core.errors import InputError
 from overpen.core.names import fold, nearest, quoted, unknown
 from overpen.formats.mtf import read_mtf
-from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable
+from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, units_in
 from overpen.games import battletech
 from overpen.games.battletech.design import Design, full_name
 from overpen.library.catalogue import index
@@ -92,13 +92,32 @@ def add_source(path: Path) -> Source:
 
 def keep_unit(data: bytes, file_name: str = "The file") -> Design:
     """Keep a copy of an uploaded `.mtf` under its name, in place of any earlier one."""
-    from hashlib import sha256
-
     design = read_mtf(data, file_name)
     folder = home() / "mechs"
-    index.write(folder / f"{sha256(design.name.casefold().encode()).hexdigest()[:16]}.mtf", data)
+    index.write(folder / f"{_file_stem(design.name)}.mtf", data)
     add_source(folder)
     return design
+
+
+def keep_archive(data: bytes, file_name: str) -> None:
+    """Keep a copy of an uploaded zip of `.mtf` files, in place of any earlier one of the same name."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder, closing(UnitReader()) as reader:
+        draft = Path(folder) / "The upload"
+        draft.write_bytes(data)
+        if all(isinstance(design, InputError) for _, design in reader.read_all(units_in(str(draft)))):
+            raise InputError(f"There are no 'Mechs in {file_name}. A zip of .mtf files would do.")
+    path = home() / "archives" / f"{_file_stem(file_name)}.zip"
+    index.write(path, data)
+    add_source(path)
+
+
+def _file_stem(name: str) -> str:
+    """The same for the same name, and safe on any disk whatever the name holds."""
+    from hashlib import sha256
+
+    return sha256(name.casefold().encode()).hexdigest()[:16]
 
 
 def remove_source(path: Path) -> None:
