@@ -83,6 +83,13 @@ def test_every_fight_and_kind_of_piece_can_be_drawn_and_edited(client):
         assert page.text.count('<article class="panel card') >= len(fight.pieces)
 
 
+def test_a_row_that_is_deleted_in_an_editor_goes(client):
+    table = Table.create("t")
+    table.add("character", "Joe", {"skills": "pistols=5, smgs=6"})
+    client.post("/table/set", data={"_table": "t", "_piece": "Joe", "_changed": "skills", "skills": "smgs=6"})
+    assert table.piece("Joe").values["skills"] == {"smgs": 6}
+
+
 def test_the_labs_questions_all_have_charts(client):
     for starter in starters():
         page = client.get(f"/lab/comparison?{starter.query}")

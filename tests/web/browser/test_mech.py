@@ -19,7 +19,9 @@ def test_search_and_tap_a_bin_on_the_diagram(server, visit):
     expect(blasts).to_have_count(4)
     for index, crossing in enumerate(["34", "57", "169"]):
         expect(blasts.nth(index).locator(".arrow text").first).to_have_text(crossing)
-    expect(visit(server, page.url).locator("#blasts .headline")).to_contain_text("explodes for 184")
+    shared = visit(server, page.url, phone=True).locator("#blasts .headline")
+    expect(shared).to_contain_text("explodes for 184")
+    expect(shared).to_be_in_viewport()
 
 
 def test_upload_a_mech(server, visit):

@@ -98,6 +98,11 @@ def test_the_lab_compares_and_downloads(server, visit):
     assert b"<svg" in download.value.path().read_bytes()
 
 
+def test_a_question_opens_on_its_answer_on_a_phone(server, visit):
+    page = visit(server, "/lab?_action=cs.attack&dv=5&rating=5&_vary1=pool&_over1=6..7", phone=True)
+    expect(page.locator(".chart")).to_be_in_viewport()
+
+
 def test_a_comparison_asked_for_during_another_is_not_lost(server, visit):
     page, held = visit(server, "/"), []
     page.route("**/lab/comparison?*", lambda route: held.append(route), times=1)

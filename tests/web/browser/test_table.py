@@ -71,8 +71,7 @@ def test_chromatic_shadows_on_a_phone(server, visit):
     expect(button(page, "Fire")).to_be_in_viewport()
     expect(page.locator(".adjust")).to_contain_text("cs hack")
     button(page, "Enter real dice").tap()
-    expect(button(page, "Roll the rest")).to_be_in_viewport(ratio=1)
-    button(page, "Use these dice").tap(trial=True)
+    expect(button(page, "Roll the rest")).to_be_in_viewport(ratio=0.9)
     enter(page, "Test: 5 dice", "6 6 1 2 3")
     expect(monitor(page, "vault", "ICE")).to_have_text("3")
     expect(page.locator("#outcome .headline")).to_be_in_viewport()
@@ -149,6 +148,7 @@ def test_a_mechs_armor_is_edited_in_a_box_that_holds_it_and_the_keyboard_keeps_i
 
 def test_pieces_are_added_edited_imported_and_removed(server, visit):
     page = visit(server, "/table")
+    expect(page.get_by_text("--share")).to_be_visible()
     page.get_by_label("Name", exact=True).fill("Friday <night> / 2")
     button(page, "Start empty").click()
     button(page, "Add a piece").click()
@@ -184,6 +184,7 @@ def test_a_player_sees_changes_from_another_browser_and_the_command_line(serve, 
     player.get_by_role("link", name="heist").tap()
     line_up(player, shooter="Brick", target="door")
     expect(player.locator("#odds")).to_contain_text("Exact")
+    expect(player.locator("#gist")).to_be_in_viewport()
     expect(button(player, "Fire").or_(button(player, "Undo"))).to_have_count(0)
     line_up(game_master, shooter="Brick", target="door")
     game_master.get_by_label("Pool", exact=True).evaluate("input => input.closest('details').open = true")

@@ -62,7 +62,7 @@ def setting(request: Call) -> Response[str]:
 
 @posting("/table/set")
 def set_piece(sent: Sent) -> str:
-    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent)))
+    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent), whole=True))
 
 
 @posting("/table/step")

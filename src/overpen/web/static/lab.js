@@ -19,12 +19,17 @@ const compare = oneAtATime(() =>
   }),
 );
 
-on("submit", "#inputs", async () => {
+async function compareAndReveal() {
   await compare();
-  if (!result.matches(".stale")) result.scrollIntoView({ block: "nearest" });
-});
+  const { top } = result.getBoundingClientRect();
+  if (!result.matches(".stale") && (top < 0 || top > innerHeight / 2)) result.scrollIntoView();
+}
+
+on("submit", "#inputs", compareAndReveal);
 on("change", "#own-action", ({ value }) => location.assign(`/lab?${new URLSearchParams({ _action: value })}`));
 on("change", "[data-over]", (menu) => (byId(menu.dataset.over).value = menu.selectedOptions[0].dataset.values));
 on("change", "[name=rules]", () => redraw("/lab", form));
 
-compare();
+// An address that asks a question opens on its answer.
+if (new URLSearchParams(location.search).has("_vary1")) compareAndReveal();
+else compare();

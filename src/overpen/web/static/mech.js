@@ -19,11 +19,15 @@ async function explode() {
   await showBlasts();
 }
 
-on("click", "[data-slot]", async ({ dataset }) => {
-  [place.value, slot.value, shots.value] = [dataset.location, dataset.slot, ""];
+async function explodeAndReveal() {
   await explode();
   byId("blasts").querySelector(".headline")?.focus({ preventScroll: true });
   byId("blasts").scrollIntoView();
+}
+
+on("click", "[data-slot]", ({ dataset }) => {
+  [place.value, slot.value, shots.value] = [dataset.location, dataset.slot, ""];
+  explodeAndReveal();
 });
 on("input", "#inputs", explode);
 on("submit", "#inputs", explode);
@@ -33,4 +37,4 @@ on("submit", "#search", async () => {
   byId("found").querySelector("a")?.click();
 });
 
-explode();
+if (slot.value) explodeAndReveal();

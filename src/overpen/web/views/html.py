@@ -17,6 +17,16 @@ def action_title(name: str) -> str:
     return label(name.partition(".")[2])
 
 
+def spoken(name: str) -> str:
+    """An action's name as the command line has it."""
+    return name.replace(".", " ")
+
+
+def grouped(number: int) -> str:
+    return f"{number:,}"
+
+
+_FILTERS = (label, shown, percent, game_title, action_title, spoken, grouped)
 _TEMPLATES = Environment(
     loader=PackageLoader("overpen.web"),
     autoescape=True,
@@ -24,8 +34,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {each.__name__: each for each in (label, shown, percent, game_title, action_title)}
-_TEMPLATES.filters["grouped"] = "{:,}".format
+_TEMPLATES.filters |= {each.__name__: each for each in _FILTERS}
 _TEMPLATES.globals["address"] = address
 
 
