@@ -70,7 +70,7 @@ def test_a_switch_overrides_its_rule_set(fill):
 
 
 def test_a_users_rule_set_adds_to_its_base(fill):
-    volley = fill(rules={"archery": {"base": "book", "walls": {"hedge": {"rating": 1}}}}, wall="hedge")
+    volley = fill(rules={"archery": {"base": "Book", "walls": {"hedge": {"rating": 1}}}}, wall="hedge")
     assert (volley.rules.cap, list(volley.rules.walls)) == (5, ["dry-stone", "hedge"])
 
 
@@ -91,7 +91,11 @@ def test_a_users_rule_set_adds_to_its_base(fill):
         ("skil", 1, "skill"),
         ("rules", "boook", "book"),
         ("rules", {"archery": {"cap": 0}}, "archery.cap"),
-        ("rules", {"archery": {"walls": {"hedge": {"rating": "x"}}}}, "archery.walls.hedge.rating"),
+        (
+            "rules",
+            {"archery": {"walls": {"hedge": {"rating": "x"}}}},
+            "hedge.rating: Expected a whole number",
+        ),
     ],
 )
 def test_a_bad_input_is_named_with_what_would_do(fill, name, raw, hint):

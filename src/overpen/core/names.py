@@ -7,7 +7,7 @@ from overpen.core.errors import InputError
 
 # Hyphens, figure, en and em dashes, and minus signs, as word processors write them.
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
-_LISTED_IN_FULL = 12
+_LISTED_IN_FULL = 16
 
 
 def plain_dashes(text: str) -> str:

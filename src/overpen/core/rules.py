@@ -90,10 +90,10 @@ class RuleBook(Generic[T]):
         own = dict(changes)
         if (base := own.pop("base", None)) is None:
             return own
-        if not isinstance(base, str) or base not in self._file:
+        if not isinstance(base, str) or fold(base) not in self._file:
             key = f"{self.section}.base"
             raise InputError(f"{key}: {unknown('built-in rule set', base, self.names)}", key)
-        return _merged(self._settings(self._file[base]), own)
+        return _merged(self._settings(self._file[fold(base)]), own)
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,6 +15,16 @@ K = TypeVar("K")
 V = TypeVar("V")
 T = TypeVar("T")
 
+_IN_WORDS = {
+    "array": "a list",
+    "bool": "true or false",
+    "float": "a number",
+    "int": "a whole number",
+    "null": "nothing",
+    "object": "a table of keys",
+    "str": "text",
+}
+
 
 class FrozenMap(dict[K, V]):
     """A dict that is never changed once made, so that it can be part of a cache key."""
@@ -124,4 +134,6 @@ def _problem_and_key(message: str) -> tuple[str, str]:
     if named := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem):
         problem = "There is no such key." if named[1].startswith("contains") else "This key is needed."
         key += f".{named[2]}"
+    elif problem.startswith("Expected `"):
+        problem = re.sub(r"`(\w+)( \| null)?`", lambda kind: _IN_WORDS.get(kind[1], kind[0]), problem) + "."
     return problem, key.lstrip(".")
