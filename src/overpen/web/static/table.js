@@ -79,7 +79,7 @@ const playing = (url) => (query) => inTurn(async () => swap(await write(url, que
 onRoll("#inputs", playing("/table/play"));
 onRoll("form[data-turns]", playing("/table/next"));
 
-on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { pointerType }) =>
+on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
   inTurn(async () => {
     const seated = [...values(shot)].filter(([name, piece]) => SEATS.includes(name) && piece !== value);
     const query = new URLSearchParams({ ...table, ...Object.fromEntries(seated) });
@@ -87,7 +87,7 @@ on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { pointerType }) =>
     if (!byId("faces")) byId("outcome").replaceChildren();
     await draw(query);
     // From the keyboard, the trigger would otherwise be every later card's buttons away.
-    if (!pointerType && query.has("_shooter") && query.has("_target")) byId("trigger")?.focus();
+    if (!clicks && query.has("_shooter") && query.has("_target")) byId("trigger")?.focus();
   }).catch(complain),
 );
 
