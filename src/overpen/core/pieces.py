@@ -46,6 +46,8 @@ class Monitor(Struct, frozen=True):
     field: str | None = None
     counts_down: bool = False
     """The players count what is left, as with a wall's rating, and not what is filled."""
+    field_holds_left: bool = False
+    """`field` holds what is left, and not what is filled."""
 
 
 class Card(Struct, frozen=True):

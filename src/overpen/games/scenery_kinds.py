@@ -51,7 +51,7 @@ def _barrier_card(barrier: Barrier) -> Card:
     status = {"transparent": barrier.transparent, "down": not barrier.rating}
     return Card(
         tuple(fact for fact in facts if fact[1]),
-        (Monitor("Rating", full - barrier.rating, full, "rating", counts_down=True),),
+        (Monitor("Rating", full - barrier.rating, full, "rating", counts_down=True, field_holds_left=True),),
         tuple(word for word, holds in status.items() if holds),
         down=not barrier.rating,
     )

@@ -51,7 +51,8 @@ def _read_hacker(values: Values, _: Hacker | None, scene: Scene) -> Values:
 
 def _node_card(node: Node) -> Card:
     full = max(node.ice, node.first_rating)
-    return Card((("Round", node.round),), (Monitor("ICE", full - node.ice, full, "ice", counts_down=True),))
+    ice = Monitor("ICE", full - node.ice, full, "ice", counts_down=True, field_holds_left=True)
+    return Card((("Round", node.round),), (ice,))
 
 
 def _hacker_card(hacker: Hacker) -> Card:

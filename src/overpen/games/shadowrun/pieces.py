@@ -210,7 +210,13 @@ def _card(character: Character) -> Card:
     monitors = (
         Monitor("Physical", character.boxes, TRACK, "boxes"),
         Monitor("Stun", character.stun, TRACK, "stun"),
-        Monitor("Pool", character.full_pool - character.pool_left, character.full_pool, "pool_spent", True),
+        Monitor(
+            "Pool",
+            character.full_pool - character.pool_left,
+            character.full_pool,
+            "pool_spent",
+            counts_down=True,
+        ),
     )
     return Card(
         tuple(fact for fact in _facts(character) if fact[1] is not None),

@@ -70,9 +70,7 @@ def deal(view: View, seats: Seats) -> list[Dealt]:
 
 def _track(monitor: Monitor) -> Track:
     count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
-    # A Rating is kept as `rating`, but a Pool as what has been spent of it.
-    runs_backwards = monitor.counts_down and monitor.field != monitor.label.casefold()
-    step = -1 if runs_backwards else 1
+    step = 1 if monitor.counts_down == monitor.field_holds_left else -1
     return Track(monitor.label, count, monitor.size, monitor.counts_down, monitor.field, step)
 
 
