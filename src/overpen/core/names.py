@@ -7,7 +7,8 @@ from overpen.core.errors import InputError
 
 # Hyphens, figure, en and em dashes, and minus signs, as word processors write them.
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
-_LISTED_IN_FULL = 16
+_LISTED_BESIDE_A_GUESS = 12
+_LISTED_IN_FULL = 24
 
 
 def plain_dashes(text: str) -> str:
@@ -49,7 +50,7 @@ def unknown(what: str, name: object, names: Iterable[str], field: str | None = N
     near = nearest(str(name), known)
     if near:
         message += f" Did you mean {either(near)}?"
-    if known and len(known) <= _LISTED_IN_FULL and len(near) < len(known):
+    if len(near) < len(known) <= (_LISTED_BESIDE_A_GUESS if near else _LISTED_IN_FULL):
         message += f" Choose from {either(known)}."
     elif known and not near:
         message += f" There are {len(known):,}, such as {either(known[:6])}."

@@ -20,7 +20,10 @@ from overpen.games.battletech.mech import Mech, Part, mech_for
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.state import Condition, Points, PointsGiven, State
 
-Unit = Annotated[Design, Input("The 'Mech: its name in the catalogue, or an .mtf file.", shelf="unit")]
+Unit = Annotated[
+    Design,
+    Input("The 'Mech: its name in the catalogue, or (on the command line) an .mtf file.", shelf="unit"),
+]
 
 
 class Target(Struct, frozen=True, kw_only=True):

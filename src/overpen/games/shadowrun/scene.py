@@ -41,7 +41,7 @@ class Gunner(Part, frozen=True, kw_only=True):
         int | None, Input("All of the attack's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
     skill: Annotated[int | None, Input("The shooter's skill, in place of dice.", 0, DICE_IN_A_POOL)] = None
-    pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL)] = 0
+    pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL, usual=True)] = 0
     posture: Annotated[str, Input("The shooter's stance.", table="postures")] = "standing"
     shooter_boxes: Annotated[int, Input("The shooter's physical damage, in boxes.", 0, TRACK)] = 0
     shooter_stun: Annotated[int, Input("The shooter's stun damage, in boxes.", 0, TRACK)] = 0
