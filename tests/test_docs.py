@@ -48,7 +48,6 @@ def check_doctest(text, names, page):
 )
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("COLUMNS", raising=False)
     names = {}
     for block in BLOCK.finditer(page.read_text("utf-8")):
         note = block["note"] or ""
