@@ -9,7 +9,7 @@ from time import perf_counter
 
 from benchmarks.odds import LIBRARIES, QUESTIONS
 
-RUNS = 7
+RUNS = 15
 OVERPEN = str(Path(sys.executable).with_name("overpen"))
 ATTACKS = (
     "sr2 barrier --rating 4 --damage 9M --attack regular",

@@ -27,10 +27,11 @@ class Meter:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
+        self._first_check = min(self._STEPS_BETWEEN_CLOCKS, budget.steps)
         self.restart()
 
     def restart(self) -> None:
-        self._spent = self._next_check = 0
+        self._spent, self._next_check = 0, self._first_check
         self._deadline = monotonic() + self._budget.seconds
 
     def spend(self, steps: int = 1) -> None:

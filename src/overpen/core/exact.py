@@ -91,20 +91,19 @@ class ExactDice(Dice):
 
     def warnings(self) -> tuple[str, ...]:
         """The warnings given since this was last asked."""
-        given = tuple(self._warnings.values())
-        self._warnings.clear()
-        return given
+        given, self._warnings = self._warnings, {}
+        return tuple(given.values()) if given else ()
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         answer: T = self._choose(statistic, self._rolls.get(statistic) or self._count(statistic))
         return answer
 
     def _count(self, statistic: Statistic[Any]) -> Weights:
-        weights: dict[Hashable, int] = defaultdict(int)
+        weights: dict[Hashable, int] = {}
         for answer, weight in statistic.ways():
             self._meter.spend(1 + (weight.bit_length() // _BITS_IN_A_STEP) ** 2)
             if weight:
-                weights[answer] += weight
+                weights[answer] = weights.get(answer, 0) + weight
         self._rolls[statistic] = weights, sum(weights.values())
         return self._rolls[statistic]
 
@@ -209,7 +208,7 @@ class ExactDice(Dice):
 
 def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
     """One distribution from several, each with its own weight out of `total`."""
-    common = lcm(*[part_total for _, (_, part_total) in parts])
+    common = lcm(*{part_total for _, (_, part_total) in parts})
     mixed: dict[Hashable, int] = {}
     for share, (weights, part_total) in parts:
         factor = share if part_total == common else share * (common // part_total)

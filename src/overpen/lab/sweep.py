@@ -96,10 +96,16 @@ class _Filler:
             for index, axis in enumerate(axes)
             if axis.name != RULES
         ]
-        self._first: Any = None
+        self._inputs: Any = None
+        self._place: Sequence[int] = ()
 
     def fill(self, varied: Mapping[str, object], place: Sequence[int]) -> Any:
-        if self._first is None:
-            self._first = self._form.fill({**self._given, **varied}, self._shelf)
-        changes = {name: values[place[index]] for index, name, values in self._read}
-        return self._form.changed(self._first, changes)
+        """The parts that the last cell had too stay the same objects, which makes them quick to look up."""
+        if self._inputs is None:
+            self._inputs = self._form.fill({**self._given, **varied}, self._shelf)
+        else:
+            last = self._place
+            moved = {name: values[place[at]] for at, name, values in self._read if place[at] != last[at]}
+            self._inputs = self._form.changed(self._inputs, moved)
+        self._place = place
+        return self._inputs
