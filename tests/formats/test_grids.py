@@ -141,7 +141,7 @@ def zipped(name, contents):
         (b"PK\x03\x04 cut short", "damaged workbook"),
         (zipped("content.xml", ""), "no .xlsx workbook"),
         (zipped("Atlas.mtf", ""), "overpen catalogue add"),
-        (b'[{"Name": "Colt",\n}]', "broken at line 2"),
+        (b'[{"Name": "Colt",\n"Damage" "9M"}]', "broken at line 2"),
         (b'{"weather": "rain"}', "holds no gear"),
         (b"[" * 100_000, "nested deeper"),
         (b"[" * 150 + b"]" * 150, "nested deeper"),
