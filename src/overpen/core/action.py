@@ -28,7 +28,7 @@ class Carry(Struct, frozen=True):
 
 
 class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict=True):
-    """A rule with a name, an input type and a result type. Both types are frozen structs."""
+    """A named rule, with the frozen structs that it takes and returns."""
 
     name: str
     """`game.action`, which is the command `overpen game action`."""

@@ -1,1 +1,1 @@
-"""Other programs' files in, the games' own types out."""
+"""Readers and writers of other programs' files."""

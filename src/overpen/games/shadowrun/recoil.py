@@ -22,7 +22,7 @@ class Recoil(Struct, frozen=True):
 
 
 def hits_from_full_auto(best_die: int, minimum_tn: int, recoil: Recoil) -> int:
-    """Compensated rounds hit at the minimum target number, and one more for each point over it."""
+    """Reaching the minimum lands what is compensated; beating it lands the rest, one by one."""
     hits = recoil.compensated + (best_die - minimum_tn) // recoil.each
     return max(min(hits, recoil.rounds), 0)
 

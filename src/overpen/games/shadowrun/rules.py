@@ -105,7 +105,7 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     hardened_stops: Annotated[
         int, Input("Hardened armor stops a hit left with this much Power or less.", 0, limits.POWER)
     ]
-    burst_against_grade: Annotated[bool, Input("The burst bonus counts against hard and hardened armor.")]
+    burst_against_grade: Annotated[bool, Input("Hard and hardened armor judge Power with the burst added.")]
     past_deadly: Annotated[
         bool, Input("Levels past Deadly must be staged off; if not, they are capped first.")
     ]

@@ -72,7 +72,7 @@ def barrier(dice: Dice, shot: Attack) -> Outcome:
     if attack.note:
         dice.house("{}", attack.note)
     if attack.spell:
-        dice.house("A spell with barrier effects of its own uses the actual rating, {}.", rating)
+        dice.house("If the spell's own description mentions barriers, use the actual rating, {}.", rating)
     book = None
     if dice.wants("book"):
         # A second opinion, on dice of its own so that its working is not shown.
