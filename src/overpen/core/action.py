@@ -62,9 +62,3 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
 
     def assumptions(self, inputs: In) -> tuple[str, ...]:
         return tuple(self.assumes(inputs)) if self.assumes else ()
-
-    def carried(self, inputs: In, result: Out) -> In:
-        """The inputs of the next attempt."""
-        return self.form.changed(
-            inputs, {carry.input: getattr(result, carry.result) for carry in self.carries}
-        )
