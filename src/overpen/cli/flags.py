@@ -9,7 +9,7 @@ import click
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.fields import Field
+from overpen.core.fields import Field, is_a
 from overpen.core.report import label, shown
 from overpen.core.shelf import RULES
 from overpen.core.values import Notation
@@ -130,7 +130,7 @@ def _metavar(field: Field) -> str:
         return "N"
     if field.about.shelf or field.about.table or field.kind is str:
         return "NAME"
-    if isinstance(field.kind, type) and issubclass(field.kind, Enum | Notation):
+    if is_a(field.kind, Enum, Notation):
         return "CODE" if issubclass(field.kind, Notation) else "NAME"
     return "LIST"
 

@@ -10,7 +10,7 @@ from overpen.core.errors import InputError
 from overpen.formats.spreadsheet import file_bytes
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.lab import study as lab
-from overpen.lab.files import check_destination
+from overpen.lab.files import check_destination, in_a_folder
 from overpen.lab.study import findings
 from overpen.lab.study.running import TRIALS
 from overpen.library.shelf import Library
@@ -72,9 +72,7 @@ def study(
 def _page(path: Path) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The name of {path} should end in .html.", "out")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", "out")
-    return path
+    return in_a_folder(path, "out")
 
 
 def _rule_sets(flags: Sequence[str]) -> list[Rules]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from overpen.core import limits
-from overpen.core.errors import InputError
+from overpen.core.errors import InputError, RuleError
 from overpen.core.statistics import (
     Band,
     Best,
@@ -66,6 +66,11 @@ def check_limits(name: str, statistic: Statistic[Any]) -> None:
         raise InputError(f"The {name} roll has more than {limits.DICE_IN_A_POOL:,} dice.", name)
     if (statistic.target_number() or 0) > limits.TARGET_NUMBER:
         raise InputError(f"The {name} roll's target number is over {limits.TARGET_NUMBER:,}.", name)
+
+
+def check_roll_count(count: int) -> None:
+    if count > limits.ROLLS_IN_AN_ACTION:
+        raise RuleError(f"The rule made {limits.ROLLS_IN_AN_ACTION:,} rolls without coming to an end.")
 
 
 class Dice(ABC):

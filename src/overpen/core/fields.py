@@ -58,7 +58,7 @@ class Field(Struct, frozen=True):
             return list(getattr(rules, self.about.table, ()))
         if self.kind is bool:
             return ["false", "true"]
-        return [str(member.value) for member in self.kind] if _is(self.kind, Enum) else []
+        return [str(member.value) for member in self.kind] if is_a(self.kind, Enum) else []
 
     def read(self, raw: object, rules: object, shelf: Shelf) -> object:
         """The value for what a command line, a form or a JSON request gave."""
@@ -131,20 +131,21 @@ def read_value(raw: object, kind: Any, name: str) -> Any:
         if (number := _number(raw, kind)) is None:
             raise InputError(f"{name} must be a number, not {quoted(raw)}.", name)
         return number
-    if _is(kind, Enum):
+    if is_a(kind, Enum):
         return _member(raw, kind, name)
-    if _is(kind, str):
+    if is_a(kind, str):
         if not isinstance(raw, str) or len(raw) > limits.TEXT_CHARACTERS:
             what = f"text of at most {limits.TEXT_CHARACTERS} characters"
             raise InputError(f"{name} must be {what}, not {quoted(raw)}.", name)
-        return kind.parse(raw) if _is(kind, Notation) else raw.strip()
-    if _is(kind, Struct) and isinstance(raw, kind):
+        return kind.parse(raw) if is_a(kind, Notation) else raw.strip()
+    if is_a(kind, Struct) and isinstance(raw, kind):
         return raw
     return from_json(_unpack(raw, kind, name) if isinstance(raw, str) else raw, kind, name)
 
 
-def _is(kind: object, base: type) -> bool:
-    return isinstance(kind, type) and issubclass(kind, base)
+def is_a(kind: Any, *bases: type) -> bool:
+    """Whether an annotation is a class, and one of these or a subclass."""
+    return isinstance(kind, type) and issubclass(kind, bases)
 
 
 def _number(raw: object, kind: type) -> float | None:
@@ -183,7 +184,7 @@ def _unpack(text: str, kind: Any, name: str) -> object:
     items = [item.strip() for item in text.split(",") if item.strip()]
     if get_origin(kind) in (tuple, frozenset):
         item_kind = bare(get_args(kind)[0])
-        return [read_value(item, item_kind, name) for item in items] if _is(item_kind, Enum) else items
+        return [read_value(item, item_kind, name) for item in items] if is_a(item_kind, Enum) else items
     table: dict[str, Any] = {}
     for item in items:
         key, equals, value = item.partition("=")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
-from overpen.core.fields import Field, Input, declared, field_for
+from overpen.core.fields import Field, Input, declared, field_for, is_a
 from overpen.core.names import unknown
 from overpen.core.rules import RuleBook
 from overpen.core.shelf import RULES, Shelf
@@ -31,7 +31,7 @@ class Form(Generic[In]):
         for info, inner, about in declared(kind):
             if rulebook and info.name == RULES:
                 continue
-            if about is None and isinstance(inner, type) and issubclass(inner, Struct):
+            if about is None and is_a(inner, Struct):
                 self._parts[info.name] = inner
                 self._add(field_for(*attribute, info.name) for attribute in declared(inner))
             else:

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin
 from msgspec import Struct
 
 from overpen.core.errors import InputError
-from overpen.core.fields import bare, declared, read_value
+from overpen.core.fields import bare, declared, is_a, read_value
 from overpen.core.names import quoted, unknown
 from overpen.core.report import shown
 from overpen.core.values import Notation
@@ -45,7 +45,7 @@ class Question(Struct, frozen=True):
 
     def value(self, raw: object) -> Any:
         """A value of this field, from text or JSON."""
-        if not (isinstance(self.kind, type) and issubclass(self.kind, Enum)) and str(raw).lower() == "none":
+        if not is_a(self.kind, Enum) and str(raw).lower() == "none":
             return None
         return read_value(raw, self.kind, self.path)
 
@@ -55,11 +55,11 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
     steps = path.strip().replace("-", "_").split(".")
     kind: Any = result
     for step in steps:
-        if isinstance(kind, type) and issubclass(kind, Struct):
+        if is_a(kind, Struct):
             if step not in kind.__struct_fields__:
                 raise unknown("result field", step, kind.__struct_fields__, asked_in)
             kind = next(inner for info, inner, _ in declared(kind) if info.name == step)
-        elif isinstance(origin := get_origin(kind), type) and issubclass(origin, Mapping):
+        elif is_a(get_origin(kind), Mapping):
             kind = bare(get_args(kind)[-1])
         else:
             raise InputError(f"{quoted(path)} goes too deep: there is no {quoted(step)} in it.", asked_in)

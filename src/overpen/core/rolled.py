@@ -8,8 +8,8 @@ from typing import TypeVar
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.dice import Dice
-from overpen.core.errors import InputError, RuleError
+from overpen.core.dice import Dice, check_roll_count
+from overpen.core.errors import InputError
 from overpen.core.names import either, quoted, unknown
 from overpen.core.statistics import Faces, Pick, Statistic
 from overpen.core.working import Source, Step, words
@@ -59,8 +59,7 @@ class RolledDice(Dice):
         self.events: list[object] = []
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
-        if len(self.rolls) >= limits.ROLLS_IN_AN_ACTION:
-            raise RuleError(f"The rule made {limits.ROLLS_IN_AN_ACTION:,} rolls without coming to an end.")
+        check_roll_count(len(self.rolls) + 1)
         waiting = self._typed.get(name)
         if not waiting and self._ask:
             needed = RollNeeded(name, statistic.dice, statistic.target_number(), _prompt(statistic))

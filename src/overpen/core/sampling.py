@@ -6,12 +6,10 @@ from random import Random
 from time import monotonic
 from typing import Any, TypeVar
 
-from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.budget import Budget
 from overpen.core.chain import carries_for
-from overpen.core.dice import Dice
-from overpen.core.errors import RuleError
+from overpen.core.dice import Dice, check_roll_count
 from overpen.core.question import Question
 from overpen.core.statistics import Statistic
 
@@ -33,8 +31,7 @@ class SampledDice(Dice):
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         self._rolls += 1
-        if self._rolls > limits.ROLLS_IN_AN_ACTION:
-            raise RuleError(f"The rule made {limits.ROLLS_IN_AN_ACTION:,} rolls without coming to an end.")
+        check_roll_count(self._rolls)
         return statistic.read(statistic.throw(self._random))
 
     def attempts(self, inputs: Any) -> Iterator[Hashable]:

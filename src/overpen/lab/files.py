@@ -4,10 +4,10 @@ from pathlib import Path
 
 from overpen.core.errors import InputError
 from overpen.core.names import either
-from overpen.formats.spreadsheet import file_bytes
+from overpen.formats.spreadsheet import SUFFIXES, file_bytes
 from overpen.lab.comparison import Comparison
 
-_ENDINGS = {"csv": (".csv", ".tsv", ".xlsx"), "chart": (".svg", ".png")}
+_ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
 
 
 def check_destination(path: Path, kind: str | None = None) -> Path:
@@ -15,8 +15,12 @@ def check_destination(path: Path, kind: str | None = None) -> Path:
     endings = _ENDINGS[kind] if kind else sum(_ENDINGS.values(), ())
     if path.suffix.lower() not in endings:
         raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
+    return in_a_folder(path, kind)
+
+
+def in_a_folder(path: Path, field: str | None) -> Path:
     if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", kind)
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", field)
     return path
 
 

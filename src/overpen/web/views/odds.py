@@ -8,7 +8,7 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.budget import Budget
-from overpen.core.fields import declared
+from overpen.core.fields import declared, is_a
 from overpen.core.odds import Attempts, Odds
 from overpen.core.values import from_json
 from overpen.requests import Request, weigh
@@ -34,7 +34,7 @@ def questions(action: Action[Any, Any]) -> list[str]:
 
 
 def _is_table(kind: object) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Mapping | Struct)
+    return is_a(kind, Mapping, Struct)
 
 
 def question_in(sent: Sent) -> dict[str, object]:
