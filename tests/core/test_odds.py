@@ -133,6 +133,16 @@ def test_past_the_budget_the_same_rule_is_sampled():
         assert row["p"] == pytest.approx(chance, abs=0.012)
 
 
+@pytest.mark.parametrize("query", [{}, {"until": "at=1"}])
+def test_an_estimate_keeps_the_rules_warnings(query):
+    def warns(dice, place):
+        dice.warn("Mind the {}.", "gap")
+        return streak(dice, place)
+
+    found = odds(warns, budget=Budget(steps=1, trials=10), **query)
+    assert (found.exact, found.warnings) == (False, ("Mind the gap.",))
+
+
 def test_a_walk_without_bounds_is_estimated():
     def wander(dice, place):
         return Place(place.at + (1 if dice.reaches("step", 1, 3) else -1))

@@ -8,8 +8,8 @@ from typing import Any, NoReturn, TypeVar
 from overpen.core.budget import Meter
 from overpen.core.dice import Args, Dice, R, Stage, check_limits, roll_and_read
 from overpen.core.errors import RuleError
+from overpen.core.quiet import QuietDice
 from overpen.core.statistics import Statistic
-from overpen.core.working import words
 
 T = TypeVar("T", bound=Hashable)
 Rule = Callable[..., Any]
@@ -45,12 +45,12 @@ class _Fork:
         return False
 
 
-class ExactDice(Dice):
+class ExactDice(QuietDice):
     """The odds of `view(result)`, which reads only `fields` and `carried`. Stages are remembered."""
 
     def __init__(self, fields: Iterable[str], view: View, meter: Meter, carried: Iterable[str] = ()) -> None:
         self._asked_of = frozenset(fields)
-        self._fields = self._asked_of.union(carried)
+        super().__init__(self._asked_of.union(carried))
         self._view = view
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
@@ -59,13 +59,9 @@ class ExactDice(Dice):
         self._checked: set[Rule] = set()
         self._path: list[_Fork] = []
         self._asked = 0
-        self._warnings: dict[str, str] = {}
 
     def weigh(self, rule: Rule, *args: object) -> Weights:
         return self._walk(rule, args, self._view)
-
-    def wants(self, *fields: str) -> bool:
-        return not self._fields.isdisjoint(fields)
 
     def only_carries(self, field: str) -> bool:
         return field in self._fields and field not in self._asked_of
@@ -78,21 +74,6 @@ class ExactDice(Dice):
         else:
             outcome = self._choose((function, args), answers)
         return outcome
-
-    def _ignore(self, *_: object, depth: int = 0) -> None:
-        """Nobody reads the working of a hypothetical roll."""
-
-    note = house = book = assumed = _ignore  # type: ignore[assignment]
-
-    def warn(self, template: str, *values: object) -> None:
-        # Only the first of each kind: later ones are about states that may never come.
-        if template not in self._warnings:
-            self._warnings[template] = words(template, values)
-
-    def warnings(self) -> tuple[str, ...]:
-        """The warnings given since this was last asked."""
-        given, self._warnings = self._warnings, {}
-        return tuple(given.values()) if given else ()
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         answer: T = self._choose(statistic, self._rolls.get(statistic) or self._count(statistic))

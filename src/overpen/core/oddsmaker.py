@@ -112,6 +112,7 @@ class Oddsmaker:
             weights=counts,
             total=counts.total(),
             seed=self._seed,
+            warnings=dice.warnings(),
             assumptions=self._action.assumptions(inputs),
         )
 
@@ -126,9 +127,9 @@ class Oddsmaker:
         counts = tally(attempts_taken, self._query.budget)
         trials, unfinished = counts.total(), counts.pop(None, 0)
         mean = None if unfinished else Fraction(sum((n or 0) * count for n, count in counts.items()), trials)
-        warnings = (
-            (f"Trials that had not ended after {most:,} attempts count as never.",) if unfinished else ()
-        )
+        warnings = dice.warnings()
+        if unfinished:
+            warnings += (f"Trials that had not ended after {most:,} attempts count as never.",)
         never = Fraction(unfinished, trials)
         return self._as_attempts(inputs, (counts, trials), never, mean, warnings=warnings, seed=self._seed)
 

@@ -9,25 +9,23 @@ from typing import Any, TypeVar
 from overpen.core.action import Action
 from overpen.core.budget import Budget
 from overpen.core.chain import carries_for
-from overpen.core.dice import Dice, check_roll_count
+from overpen.core.dice import check_roll_count
 from overpen.core.question import Question
+from overpen.core.quiet import QuietDice
 from overpen.core.statistics import Statistic
 
 T = TypeVar("T", bound=Hashable)
 
 
-class SampledDice(Dice):
+class SampledDice(QuietDice):
     """Seeded dice that keep no working, and play one question's attempts."""
 
     def __init__(self, action: Action[Any, Any], question: Question, seed: int, repeated: bool) -> None:
         self._action, self._question = action, question
         self._carries = carries_for(action, question) if repeated else []
-        self._fields = frozenset([question.field, *(carry.result for carry in self._carries)])
+        super().__init__([question.field, *(carry.result for carry in self._carries)])
         self._random = Random(seed)
         self._rolls = 0
-
-    def wants(self, *fields: str) -> bool:
-        return not self._fields.isdisjoint(fields)
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         self._rolls += 1
