@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import overpen
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.games import action_names, find_action
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.requests import respond
 
 QUICK = Budget(steps=3_000, trials=20, sampling_seconds=0.2)

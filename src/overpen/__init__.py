@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from overpen.api import Rule, action, run
     from overpen.core.answer import Answer
     from overpen.core.errors import InputError, OverpenError
-    from overpen.core.odds import Attempts, Odds
+    from overpen.core.odds.result import Attempts, Odds
     from overpen.lab.comparison import Comparison
     from overpen.table import Table
 

@@ -9,14 +9,14 @@ from msgspec import Struct
 from overpen import requests
 from overpen.core.action import Action
 from overpen.core.answer import Answer, resolve
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.core.fields import declared
-from overpen.core.odds import Attempts, Odds
-from overpen.core.oddsmaker import Oddsmaker, Query
+from overpen.core.odds.query import Calculator, Query
+from overpen.core.odds.result import Attempts, Odds
 from overpen.games import find_action
 from overpen.lab.comparison import Comparison
 from overpen.lab.sweep import sweep
-from overpen.library.shelf import Library
+from overpen.library import Library
 
 Out = TypeVar("Out", bound=Struct)
 Goal = str | Mapping[str, object]
@@ -74,7 +74,7 @@ class Rule(Generic[Out]):
         return sweep(self._action, _given(inputs), vary, Library(), query, most=most, least=least)
 
     def _weigh(self, query: Query, inputs: Mapping[str, object]) -> Odds:
-        return Oddsmaker(self._action, query).odds(self._action.form.fill(_given(inputs), Library()))
+        return Calculator(self._action, query).odds(self._action.form.fill(_given(inputs), Library()))
 
 
 def action(name: str) -> Rule[Any]:

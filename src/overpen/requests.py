@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.answer import Answer, resolve
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
+from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.names import unknown
-from overpen.core.odds import Odds
-from overpen.core.oddsmaker import Oddsmaker, Query
-from overpen.core.rolled import RollNeeded
+from overpen.core.odds.query import Calculator, Query
+from overpen.core.odds.result import Odds
 from overpen.core.shelf import Shelf
 from overpen.core.values import from_json, to_json
 from overpen.games import find_action
@@ -127,10 +127,10 @@ def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, obj
     if request.rolls or request.ask:
         raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
     action = find_action(request.action)
-    oddsmaker = Oddsmaker(action, request.query(budget))
+    calculator = Calculator(action, request.query(budget))
     given = drawn(request, shelf)
     inputs = action.form.fill(given, shelf)
-    return action.form.echo(given, inputs), oddsmaker.odds(inputs)
+    return action.form.echo(given, inputs), calculator.odds(inputs)
 
 
 def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:

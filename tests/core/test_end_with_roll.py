@@ -2,12 +2,12 @@ from itertools import count
 
 import pytest
 
-from overpen.core.budget import Budget, Meter
 from overpen.core.dice import end_with_roll
+from overpen.core.dice.budget import Budget, Meter
+from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice.statistics import Successes
 from overpen.core.errors import InputError, RuleError
-from overpen.core.exact import ExactDice
-from overpen.core.rolled import RolledDice
-from overpen.core.statistics import Successes
 
 
 def weigh(pool, read):

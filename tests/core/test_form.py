@@ -7,9 +7,9 @@ from msgspec import Struct
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.form import Form
-from overpen.core.rules import RuleBook, RuleSet
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
-from overpen.library.shelf import Library
+from overpen.library import Library
 
 
 class Stance(StrEnum):

@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 from msgspec import Struct
 
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.core.errors import InputError, RuleError
-from overpen.core.oddsmaker import Oddsmaker, Query
+from overpen.core.odds.query import Calculator, Query
 from overpen.kit import Action, Carry, Stage
 
 
@@ -29,7 +29,7 @@ def odds(rule, start=0, **query):
         example={},
         carries=carries,
     )
-    return Oddsmaker(action, Query(**query)).odds(Place(start))
+    return Calculator(action, Query(**query)).odds(Place(start))
 
 
 def gamble(dice, place):

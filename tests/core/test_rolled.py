@@ -1,7 +1,7 @@
 import pytest
 
+from overpen.core.dice.rolled import RolledDice, RollNeeded, read_rolls
 from overpen.core.errors import InputError
-from overpen.core.rolled import RolledDice, RollNeeded, read_rolls
 
 
 def typed(faces, ask=False):

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from overpen.core.statistics import (
+from overpen.core.dice.statistics import (
     Band,
     Best,
     BestAndSuccesses,

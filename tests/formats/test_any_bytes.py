@@ -17,9 +17,8 @@ from overpen.formats.shadowrun.foundry import read_actor
 from overpen.formats.shadowrun.layouts import LAYOUTS
 from overpen.formats.shadowrun.runner import write_runner
 from overpen.formats.spreadsheet import csv_text
-from overpen.library import browsing
+from overpen.library import Library, browsing
 from overpen.library.kinds import KINDS
-from overpen.library.shelf import Library
 from overpen.table.importing import import_file
 from tests.formats.sheets import ACTOR, SAVED_CHARACTER, UNIT_LIST
 
@@ -106,7 +105,7 @@ def test_any_cells_are_accounted_for_and_what_is_kept_reads_back(kind, data):
     account = account_for("gear.csv", csv_text([header, *rows]).encode(errors="replace"))
     assert account is None or account.rows == len(rows)
     kept = {entry.thing.name: entry.thing for entry in browsing.search([kind])}
-    assert all(kept[thing.name] == thing for thing in (account.haul.things(kind) if account else ()))
+    assert all(kept[thing.name] == thing for thing in (account.parsed.things(kind) if account else ()))
 
 
 def spots(value):
@@ -124,7 +123,7 @@ def test_a_character_with_any_value_anywhere(sheet, data):
     holder, key = data.draw(st.sampled_from(list(spots(sheet))))
     holder[key] = data.draw(VALUES)
     browsing.forget(list(KINDS))
-    if (account := account_for("sheet.json", json.dumps(sheet).encode())) and account.haul.things(
+    if (account := account_for("sheet.json", json.dumps(sheet).encode())) and account.parsed.things(
         "character"
     ):
-        assert Library().find("character", account.haul.found[0].thing.name).body <= 100
+        assert Library().find("character", account.parsed.found[0].thing.name).body <= 100

@@ -39,14 +39,14 @@ def test_gear_that_is_not_kept_is_reported(read):
 
 
 def test_an_actor_has_what_foundry_would_show(read):
-    haul = read(json.dumps(ACTOR))
-    piece = haul.things("character")[0].as_piece()
+    parsed = read(json.dumps(ACTOR))
+    piece = parsed.things("character")[0].as_piece()
     assert (piece.body, piece.intelligence, piece.reaction, piece.initiative_dice) == (7, 3, 3 + 2, 2)
     assert (piece.boxes, piece.stun, piece.wearing.name) == (3, 1, "Jacket")
     gun = piece.weapon
     assert (gun.damage, gun.weapon_class, gun.modes) == ("8S Stun", "smg", ("single", "burst"))
     assert (gun.magazine, gun.recoil_comp, piece.skill_with(gun)) == (20, 2, 6)
-    assert [row.name for row in haul.skipped] == ["Spare", "Slugs"]
+    assert [row.name for row in parsed.skipped] == ["Spare", "Slugs"]
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,12 @@ def row(read):
     """The thing in a one-row table and the notes on it, or the reason that it was skipped."""
 
     def row(**cells):
-        haul = read("\t".join(cells) + "\n" + "\t".join(cells.values()))
-        return (haul.found[0].thing, " ".join(haul.found[0].notes)) if haul.found else haul.skipped[0].reason
+        parsed = read("\t".join(cells) + "\n" + "\t".join(cells.values()))
+        return (
+            (parsed.found[0].thing, " ".join(parsed.found[0].notes))
+            if parsed.found
+            else parsed.skipped[0].reason
+        )
 
     return row
 
@@ -207,13 +211,13 @@ def test_only_a_date_is_blamed_on_the_spreadsheet(row):
 
 
 def test_calibres(read):
-    haul = read("Caliber,Damage,Pen,VC\n9mm,6M+1,,\n9mm VC,5M,2,\n.45,,3,x\nblank,,,\n")
-    assert haul.things("calibre") == [
+    parsed = read("Caliber,Damage,Pen,VC\n9mm,6M+1,,\n9mm VC,5M,2,\n.45,,3,x\nblank,,,\n")
+    assert parsed.things("calibre") == [
         Calibre(name="9mm", damage="6M", penetration=1),
         Calibre(name="9mm VC", damage="5M", penetration=2, velocity_controlled=True),
         Calibre(name=".45", penetration=3, velocity_controlled=True),
     ]
-    assert [row.name for row in haul.skipped] == ["blank"]
+    assert [row.name for row in parsed.skipped] == ["blank"]
 
 
 def test_columns_that_suit_weapons_and_calibres_alike_are_settled_by_name_or_kind(read):
@@ -255,14 +259,14 @@ def test_hit_locations_make_one_table_named_after_the_file(read):
     ("last", "reason"), [("11-Dec,Foot", "not kept until row 3"), ("12,Foot", "no row for 11")]
 )
 def test_a_table_with_a_bad_or_missing_row_is_not_kept(read, last, reason):
-    haul = read(f"Roll,Location\n2-10,Body\n{last}\n")
-    assert (haul.found, len(haul.skipped)) == ([], 2)
-    assert reason in haul.skipped[0].reason
+    parsed = read(f"Roll,Location\n2-10,Body\n{last}\n")
+    assert (parsed.found, len(parsed.skipped)) == ([], 2)
+    assert reason in parsed.skipped[0].reason
 
 
 def test_coverage(read):
-    haul = read('Armor,Covers,Coverage %,Ballistic\nany,"torso, arm",50%,\nHelm,head,,4\nVest,leg,,\n')
-    assert haul.things("coverage")[0].rows == (
+    parsed = read('Armor,Covers,Coverage %,Ballistic\nany,"torso, arm",50%,\nHelm,head,,4\nVest,leg,,\n')
+    assert parsed.things("coverage")[0].rows == (
         Covered(location="torso", percent=50),
         Covered(location="arm", percent=50),
         Covered(armor="Helm", location="head", ballistic=4),
@@ -271,6 +275,6 @@ def test_coverage(read):
 
 
 def test_a_repeat_is_skipped_and_namesakes_are_told_apart(read):
-    haul = read("Name,Damage,Magazine\nColt,9M,6\nCOLT,9M,6\nColt,8M,6\nUzi,6M,24\nUzi,6M,32\n")
-    assert [gun.name for gun in haul.things("weapon")] == ["Colt (9M)", "Colt (8M)", "Uzi (1)", "Uzi (2)"]
-    assert [(row.place.row, row.reason) for row in haul.skipped] == [(3, "It repeats row 2.")]
+    parsed = read("Name,Damage,Magazine\nColt,9M,6\nCOLT,9M,6\nColt,8M,6\nUzi,6M,24\nUzi,6M,32\n")
+    assert [gun.name for gun in parsed.things("weapon")] == ["Colt (9M)", "Colt (8M)", "Uzi (1)", "Uzi (2)"]
+    assert [(row.place.row, row.reason) for row in parsed.skipped] == [(3, "It repeats row 2.")]

@@ -26,8 +26,8 @@ def workbook(merged=(), **sheets):
     return out.getvalue()
 
 
-def reasons(haul):
-    return {row.place.row: row.reason for row in haul.skipped}
+def reasons(parsed):
+    return {row.place.row: row.reason for row in parsed.skipped}
 
 
 SAVED = {
@@ -65,31 +65,31 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, way):
-    haul = read(SAVED[way], "export.dat")
-    assert [(gun.name, gun.damage, gun.modes, gun.rpm) for gun in haul.things("weapon")] == [
+    parsed = read(SAVED[way], "export.dat")
+    assert [(gun.name, gun.damage, gun.modes, gun.rpm) for gun in parsed.things("weapon")] == [
         ("Müller K-9", "9M-1", ("single",), None),
         ("Vespa", "7M2", ("single", "auto"), 1200),
     ]
-    assert haul.skipped == []
+    assert parsed.skipped == []
 
 
 def test_rows_have_the_numbers_that_the_user_sees(read):
-    haul = read('Guns\n\nName,Damage,Notes\nA,9M,"two\nlines"\n\nB,lots\nTotal,\n# end of list')
-    assert reasons(haul) == {
+    parsed = read('Guns\n\nName,Damage,Notes\nA,9M,"two\nlines"\n\nB,lots\nTotal,\n# end of list')
+    assert reasons(parsed) == {
         7: "Its damage is 'lots', where one code such as 9M would do.",
         8: "It sums up the rows above it.",
         9: "It is a comment.",
     }
-    assert haul.notes == [
+    assert parsed.notes == [
         "Row 1 is above the header, and taken for a title.",
         "Columns that are not used: Notes.",
     ]
 
 
 def test_a_stray_quote_spoils_only_its_own_row(read):
-    haul = read('Name,Damage\n"Broken,9M\nColt 4" barrel,8M\n"Ghost" gun,7M\nLast,6M\n')
-    assert [gun.damage for gun in haul.things("weapon")] == ["8M", "7M", "6M"]
-    assert list(reasons(haul)) == [2]
+    parsed = read('Name,Damage\n"Broken,9M\nColt 4" barrel,8M\n"Ghost" gun,7M\nLast,6M\n')
+    assert [gun.damage for gun in parsed.things("weapon")] == ["8M", "7M", "6M"]
+    assert list(reasons(parsed)) == [2]
 
 
 def test_a_decimal_comma_among_commas_is_reported_and_not_misread(read):
@@ -101,26 +101,29 @@ def test_a_number_that_reads_two_ways_is_reported(read):
 
 
 def test_tables_may_stand_one_under_another(read):
-    haul = read("Name,Damage\nColt,9M\n\nArmor,Ballistic,Impact\nVest,2,1\n")
-    assert [(found.kind, found.thing.name) for found in haul.found] == [("weapon", "Colt"), ("armor", "Vest")]
+    parsed = read("Name,Damage\nColt,9M\n\nArmor,Ballistic,Impact\nVest,2,1\n")
+    assert [(found.kind, found.thing.name) for found in parsed.found] == [
+        ("weapon", "Colt"),
+        ("armor", "Vest"),
+    ]
 
 
 def test_each_sheet_of_a_workbook_is_read_or_reported(read):
-    haul = read(
+    parsed = read(
         workbook(
             Guns=[["Name", "Calibre"], ["Colt", "10mm"]],
             Calibres=[["Name", "Damage", "Penetration"], ["10mm", "8M", 1]],
             Plans=[["Rob the bank"]],
         )
     )
-    assert [(gun.name, gun.damage) for gun in haul.things("weapon")] == [("Colt", "8M")]
-    assert [str(row.place) for row in haul.skipped] == ["Plans, row 1"]
+    assert [(gun.name, gun.damage) for gun in parsed.things("weapon")] == [("Colt", "8M")]
+    assert [str(row.place) for row in parsed.skipped] == ["Plans, row 1"]
 
 
 def test_a_spreadsheets_dates_and_unsaved_formulas_are_named(read):
-    haul = read(workbook(Armor=[["Name", "Rating"], ["Jacket", date(2024, 5, 3)], ["Vest", "=1+1"]]))
-    assert "made a date of it" in reasons(haul)[2]
-    assert "Formulas are not worked out" in reasons(haul)[3]
+    parsed = read(workbook(Armor=[["Name", "Rating"], ["Jacket", date(2024, 5, 3)], ["Vest", "=1+1"]]))
+    assert "made a date of it" in reasons(parsed)[2]
+    assert "Formulas are not worked out" in reasons(parsed)[3]
 
 
 def zipped(name, contents):
@@ -205,29 +208,32 @@ def test_a_cell_merged_over_several_rows_belongs_to_each(read):
     ids=["csv", "xlsx"],
 )
 def test_a_header_may_take_two_rows(read, contents):
-    haul = read(contents)
-    assert [(gun.damage, gun.ranges) for gun in haul.things("weapon")] == [("9M", (5, 20, 40, 60))]
-    assert not haul.skipped
+    parsed = read(contents)
+    assert [(gun.damage, gun.ranges) for gun in parsed.things("weapon")] == [("9M", (5, 20, 40, 60))]
+    assert not parsed.skipped
 
 
 def test_rows_whose_words_are_also_headings_are_not_taken_for_a_header(read):
-    haul = read("Name,Type,Damage,Range\nColt,Heavy,9M,Short\n,Heavy,8M,Short\n")
-    assert ([gun.name for gun in haul.things("weapon")], list(reasons(haul))) == (["Colt"], [3])
+    parsed = read("Name,Type,Damage,Range\nColt,Heavy,9M,Short\n,Heavy,8M,Short\n")
+    assert ([gun.name for gun in parsed.things("weapon")], list(reasons(parsed))) == (["Colt"], [3])
 
 
 def test_a_heading_among_the_rows_gives_its_class_to_those_that_state_none(read):
-    haul = read("Name,Type,Damage\nSMGs,,\nA,,7M\nB,rifle,9S\nC (HPist),,9M\nOthers,,\nD,,4L\n")
-    assert [gun.weapon_class for gun in haul.things("weapon")] == ["smg", None, "heavy-pistol", None]
-    assert list(reasons(haul)) == [2, 6]
+    parsed = read("Name,Type,Damage\nSMGs,,\nA,,7M\nB,rifle,9S\nC (HPist),,9M\nOthers,,\nD,,4L\n")
+    assert [gun.weapon_class for gun in parsed.things("weapon")] == ["smg", None, "heavy-pistol", None]
+    assert list(reasons(parsed)) == [2, 6]
 
 
 def test_the_heading_over_the_names_may_be_a_class_or_nothing(read):
-    haul = read("Heavy Pistols,Ammo,Damage\nA,15,9M\nShotguns,Ammo,Damage\nB,8,10S\n,Ammo,Damage\nC,1,4L\n")
-    guns = [(gun.name, gun.weapon_class) for gun in haul.things("weapon")]
+    parsed = read("Heavy Pistols,Ammo,Damage\nA,15,9M\nShotguns,Ammo,Damage\nB,8,10S\n,Ammo,Damage\nC,1,4L\n")
+    guns = [(gun.name, gun.weapon_class) for gun in parsed.things("weapon")]
     assert guns == [("A", "heavy-pistol"), ("B", "shotgun"), ("C", None)]
 
 
 def test_weapons_and_armor_may_share_one_list(read):
-    haul = read("Item,Damage,Ballistic,Impact\nGun,9M,,\nVest,-,3,2\nRope,,,\n")
-    assert [(found.kind, found.thing.name) for found in haul.found] == [("weapon", "Gun"), ("armor", "Vest")]
-    assert list(reasons(haul)) == [4]
+    parsed = read("Item,Damage,Ballistic,Impact\nGun,9M,,\nVest,-,3,2\nRope,,,\n")
+    assert [(found.kind, found.thing.name) for found in parsed.found] == [
+        ("weapon", "Gun"),
+        ("armor", "Vest"),
+    ]
+    assert list(reasons(parsed)) == [4]

@@ -11,7 +11,7 @@ from overpen.core import limits
 from overpen.core.values import from_json, to_json
 from overpen.formats.mtf import read_mtf
 from overpen.formats.mtf_folders import UnitFile, UnitReader, files_in, units_in
-from overpen.games.battletech.design import Design
+from overpen.games.battletech.mech.design import Design
 from overpen.library.catalogue import SHIPPED
 
 MARS = (SHIPPED / "Mars.mtf").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from overpen.core.errors import InputError
 from overpen.formats.rule_file import SECTIONS, rulebook
 from overpen.formats.rule_template import rule_template
-from overpen.library.shelf import Library
+from overpen.library import Library
 
 
 @pytest.fixture

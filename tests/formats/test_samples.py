@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from overpen.library import catalogue
-from overpen.library.shelf import Library
+from overpen.library import Library, catalogue
 from overpen.sr3 import fire
 from overpen.table import Table
 from overpen.table.importing import import_file
@@ -18,14 +17,16 @@ def imported(path, **options):
 
 @pytest.mark.parametrize(("name", "rows"), [("Firearms", 1275), ("Armor", 320), ("Cyberware", 1103)])
 def test_every_row_of_a_catalogue_is_accounted_for_once(reference, name, rows):
-    haul = imported(reference / "data/shadowrun/generator" / f"{name}.json").haul
-    places = [place for found in haul.found for place in found.places] + [row.place for row in haul.skipped]
+    parsed = imported(reference / "data/shadowrun/generator" / f"{name}.json").parsed
+    places = [place for found in parsed.found for place in found.places] + [
+        row.place for row in parsed.skipped
+    ]
     assert len(places) == len(set(places)) == rows
 
 
 def test_each_firearm_has_its_own_damage_and_can_be_fired_by_name(reference):
     path = reference / "data/shadowrun/generator/Firearms.json"
-    rows, found = json.loads(path.read_bytes()), imported(path).haul.found
+    rows, found = json.loads(path.read_bytes()), imported(path).parsed.found
     assert len(found) == len(Library().names("weapon")) - 9 >= 1170
     for entry in found:
         listed = re.match(r"\d+[LMSD]", rows[entry.places[0].row - 1]["Damage"])[0]
@@ -49,7 +50,7 @@ def test_the_unit_lists_go_on_a_table(reference):
         account, text = imported(path, table=path.stem), path.read_text("utf-8")
         assert (account.rows, len(account.pieces)) == (text.count("<entity"), text.count('type="Biped"'))
         shots = [
-            count for mech in account.haul.things("mech") for count in mech.condition.shots_left.values()
+            count for mech in account.parsed.things("mech") for count in mech.condition.shots_left.values()
         ]
         assert shots == [int(count) for count in re.findall(r'shots="(\d+)"', text)]
     (dart,) = Table("damaged-2009").view().pieces

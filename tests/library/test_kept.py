@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from overpen.core.errors import InputError, StorageError
-from overpen.library import kept
+from overpen.library import Library, kept
 from overpen.library.kinds import KINDS
-from overpen.library.shelf import Library
 from overpen.table.importing import import_file
 
 GUNS = b"Name,Damage\nColt,9M\nUzi,6M\n"

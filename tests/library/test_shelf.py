@@ -3,7 +3,7 @@ import json
 import pytest
 
 from overpen.core.errors import InputError
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.sr3 import fire
 from overpen.table.importing import import_file
 from tests.formats.sheets import ACTOR

@@ -12,9 +12,9 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.games import action_names, find_action
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.requests import respond
 from overpen.table import Table
 

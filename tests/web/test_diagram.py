@@ -1,8 +1,8 @@
 from overpen.core.answer import resolve
 from overpen.games.battletech.explode import EXPLODE
-from overpen.games.battletech.locations import HANGS_ON, NAMES
+from overpen.games.battletech.mech.locations import HANGS_ON, NAMES
 from overpen.games.battletech.unit import UNIT
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.web.views.diagram import draw
 from overpen.web.views.places import PLACES
 

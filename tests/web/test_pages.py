@@ -16,8 +16,8 @@ from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
 from overpen.games import action_names, find_action
+from overpen.library import Library
 from overpen.library.catalogue import SHIPPED, unit_names
-from overpen.library.shelf import Library
 from overpen.table import Table, fights, kinds
 from overpen.web.app import ROUTES
 from overpen.web.views.controls import as_edited

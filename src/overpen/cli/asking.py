@@ -7,9 +7,9 @@ from typing import TypeVar
 import click
 
 from overpen.cli.terminal import complain, safe
+from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
-from overpen.core.rolled import RollNeeded
 
 T = TypeVar("T")
 Rolls = dict[str, list[str | None]]

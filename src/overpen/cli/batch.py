@@ -10,8 +10,8 @@ import click
 
 from overpen.cli.terminal import print_json
 from overpen.core import limits
-from overpen.core.budget import Budget
-from overpen.library.shelf import Library
+from overpen.core.dice.budget import Budget
+from overpen.library import Library
 from overpen.requests import respond
 
 

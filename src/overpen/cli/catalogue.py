@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from overpen.cli.terminal import print_json, print_notes, print_sheet, say
+from overpen.core.dice.working import words
 from overpen.core.report import Sheet
 from overpen.core.values import to_json
-from overpen.core.working import words
 from overpen.library import catalogue
 
 _PATH = click.argument("path", type=click.Path(path_type=Path))

@@ -11,13 +11,13 @@ from overpen.cli.games import GameMenu
 from overpen.cli.odds import question_flags
 from overpen.cli.seating import request_for, table_flags
 from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.core.values import from_json
 from overpen.games import find_action
 from overpen.lab.files import check_destination
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.requests import CompareRequest, compare
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

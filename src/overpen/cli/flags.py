@@ -13,7 +13,7 @@ from overpen.core.fields import Field, is_a
 from overpen.core.report import label, shown
 from overpen.core.shelf import RULES
 from overpen.core.values import Notation
-from overpen.library.shelf import Library
+from overpen.library import Library
 
 _CHOICES_LISTED = 16
 JSON_FLAG = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON, for a program.")

@@ -10,11 +10,11 @@ from overpen.cli.games import GameMenu
 from overpen.cli.seating import request_for, table_flags
 from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, say
 from overpen.core.action import Action
-from overpen.core.budget import Budget
-from overpen.core.odds import Attempts, Odds
+from overpen.core.dice.budget import Budget
+from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import Sheet, label, percent
 from overpen.games import find_action
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.requests import Request, answer, read_request, weigh
 
 _SHORT_FRACTION = 25

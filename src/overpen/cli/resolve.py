@@ -12,9 +12,9 @@ from overpen.cli.seating import request_for, table_flags
 from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, say
 from overpen.core.action import Action
 from overpen.core.answer import Answer
-from overpen.core.rolled import new_seed
+from overpen.core.dice.rolled import new_seed
 from overpen.games import find_action
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.requests import Request, pinned, play, read_request
 
 

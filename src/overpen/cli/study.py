@@ -13,7 +13,7 @@ from overpen.lab import study as lab
 from overpen.lab.files import check_destination, in_a_folder
 from overpen.lab.study import findings
 from overpen.lab.study.running import TRIALS
-from overpen.library.shelf import Library
+from overpen.library import Library
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FAILURES_SHOWN = 10

@@ -9,8 +9,8 @@ from overpen.cli.flags import JSON_FLAG
 from overpen.cli.seating import revision_flag
 from overpen.cli.table_commands import Prefaced, TableCommand, values_command
 from overpen.cli.table_output import print_logged
+from overpen.core.dice.rolled import new_seed
 from overpen.core.names import either
-from overpen.core.rolled import new_seed
 from overpen.games.tabletop import CLOCKS, find_clock
 from overpen.table import Table, rule_fields
 

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 import click
 
+from overpen.core.dice.working import Source, Step
 from overpen.core.report import Report, Sheet, shown
-from overpen.core.working import Source, Step
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?|-?")

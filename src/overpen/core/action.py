@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from overpen.core.dice import Dice, Stage
 from overpen.core.form import Form
 from overpen.core.report import Report, label, shown
-from overpen.core.rules import RuleBook
+from overpen.core.rule_sets import RuleBook
 
 In = TypeVar("In", bound=Struct)
 Out = TypeVar("Out", bound=Struct)

@@ -6,11 +6,11 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from overpen.core.action import Action
+from overpen.core.dice.rolled import Roll, RolledDice, new_seed, read_rolls
+from overpen.core.dice.working import Step
 from overpen.core.report import Report
-from overpen.core.rolled import Roll, RolledDice, new_seed, read_rolls
 from overpen.core.shelf import Shelf
 from overpen.core.values import to_json
-from overpen.core.working import Step
 
 Out = TypeVar("Out", bound=Struct)
 

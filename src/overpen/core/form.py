@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from overpen.core.errors import InputError
 from overpen.core.fields import Field, Input, declared, field_for, is_a
 from overpen.core.names import unknown
-from overpen.core.rules import RuleBook
+from overpen.core.rule_sets import RuleBook
 from overpen.core.shelf import RULES, Shelf
 
 In = TypeVar("In", bound=Struct)

@@ -9,13 +9,13 @@ from typing import Any, Generic, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
 from overpen.core.form import Form
 from overpen.core.names import plain_dashes, unknown
-from overpen.core.rolled import RolledDice
-from overpen.core.rules import RuleBook, RuleSet
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.shelf import Shelf
-from overpen.core.statistics import Statistic
 
 P = TypeVar("P", bound=Struct)
 T = TypeVar("T", bound=Struct)

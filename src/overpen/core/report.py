@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from overpen.core.working import words
+from overpen.core.dice.working import words
 
 
 class Sheet(Struct, frozen=True):

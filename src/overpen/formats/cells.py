@@ -11,7 +11,7 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.fields import read_value
 from overpen.core.names import quoted
-from overpen.formats.haul import Place
+from overpen.formats.parsed import Place
 from overpen.formats.text import tidy
 
 E = TypeVar("E", bound=Enum)

@@ -9,8 +9,15 @@ from overpen.core.errors import InputError
 from overpen.core.names import fold, quoted
 from overpen.core.values import FrozenMap
 from overpen.formats.text import decode, tidy
-from overpen.games.battletech.design import EMPTY, STRUCTURE, Design, Section, structure_of
-from overpen.games.battletech.locations import LAYOUTS, NAMES, ON_A_QUAD, Layout, location_named, slots_in
+from overpen.games.battletech.mech.design import EMPTY, STRUCTURE, Design, Section, structure_of
+from overpen.games.battletech.mech.locations import (
+    LAYOUTS,
+    NAMES,
+    ON_A_QUAD,
+    Layout,
+    location_named,
+    slots_in,
+)
 
 _HEADINGS = {name.replace(" ", ""): code for code, name in NAMES.items()}
 _HEADINGS |= {"centretorso": "CT", "centreleg": "CL"}

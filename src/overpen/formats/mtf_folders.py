@@ -11,7 +11,7 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.formats.mtf import read_mtf
-from overpen.games.battletech.design import Design
+from overpen.games.battletech.mech.design import Design
 
 # Where a MegaMek installation keeps its units, apart from its many thousand pictures.
 _UNIT_FOLDERS = ("data/mekfiles", "data/mechfiles")

@@ -11,14 +11,14 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import fold, quoted
 from overpen.core.values import FrozenMap
-from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.nested import read_xml
+from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.text import tidy
-from overpen.games.battletech.design import Design
-from overpen.games.battletech.gear import Gear, glossary
-from overpen.games.battletech.locations import LAYOUTS, NAMES, TORSOS, Location, Slot, slots_in
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.equipment import Gear, glossary
+from overpen.games.battletech.mech.locations import LAYOUTS, NAMES, TORSOS, Location, Slot, slots_in
+from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, PointsGiven
 from overpen.games.battletech.rules import RULEBOOK
-from overpen.games.battletech.state import HITS_THAT_KILL, Condition, PointsGiven
 
 MECH = "mech"
 _MECH_TYPES = ("", "biped", "quad", "tripod", "bipedswim", "quadswim", "quadvee", "lam")
@@ -38,7 +38,7 @@ class ListedMech(Struct, frozen=True, kw_only=True):
     auto_eject: bool
 
 
-def read_mul(text: str, find_design: Callable[[str], Design]) -> Haul:
+def read_mul(text: str, find_design: Callable[[str], Design]) -> Parsed:
     """Each unit of a list is a row, counted from 1."""
     root = read_xml(text)
     for element in root.iter():
@@ -49,17 +49,17 @@ def read_mul(text: str, find_design: Callable[[str], Design]) -> Haul:
         raise InputError("It is XML, but no MegaMek unit list: it has no <entity> in it.")
     if len(entities) > limits.UNITS_IN_A_LIST:
         raise InputError(f"It lists more than the limit of {limits.UNITS_IN_A_LIST:,} units.")
-    haul = Haul("a MegaMek unit list")
+    parsed = Parsed("a MegaMek unit list")
     for row, entity in enumerate(entities, 1):
         name = f"{entity.get('chassis', '')} {entity.get('model', '')}".strip()[: limits.TEXT_CHARACTERS]
         try:
             if fold(entity.get("type", "")) not in _MECH_TYPES:
                 raise InputError(f"It is no 'Mech: it moves as {quoted(entity.get('type'))}.")
             record = _Record(find_design(name))
-            haul.found.append(Found(MECH, record.read(entity), (Place(row),), tuple(record.notes)))
+            parsed.found.append(Found(MECH, record.read(entity), (Place(row),), tuple(record.notes)))
         except InputError as error:
-            haul.skip([Place(row)], name, error)
-    return haul
+            parsed.skip([Place(row)], name, error)
+    return parsed
 
 
 class _Record:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.formats.cells import as_text, as_whole
-from overpen.formats.haul import Place
+from overpen.formats.parsed import Place
 
 HIGHEST = 100
 """No figure on a character sheet is higher."""

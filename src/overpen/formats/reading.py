@@ -10,23 +10,23 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.shelf import RULES, Shelf
 from overpen.formats.grids import Grid, read_delimited
-from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.mtf import read_mtf
 from overpen.formats.mul import read_mul
 from overpen.formats.nested import read_json
 from overpen.formats.nodes import Node
+from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.rule_file import SECTIONS, read_rule_file
 from overpen.formats.shadowrun.calibres import Calibres
 from overpen.formats.shadowrun.catalogues import listings_of
+from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.foundry import is_actor, read_actor
 from overpen.formats.shadowrun.generator import is_saved_character, read_saved_character
 from overpen.formats.shadowrun.layouts import headings_known
-from overpen.formats.shadowrun.namesakes import settle_namesakes
 from overpen.formats.shadowrun.runner import is_exported, read_exported
 from overpen.formats.shadowrun.sheets import listings_in, read_listings
 from overpen.formats.text import base_name, decode
 from overpen.formats.workbooks import read_workbook
-from overpen.games.battletech.design import Design
+from overpen.games.battletech.mech.design import Design
 
 DESIGN = "unit"
 
@@ -51,7 +51,7 @@ class Known(Struct, frozen=True):
     find_design: Callable[[str], Design]
 
 
-def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None) -> Haul:
+def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None) -> Parsed:
     """All that a file holds. `kind` says what a table's rows are, where its columns leave that open."""
     _refuse_unreadable(data)
     path = PureWindowsPath(base_name(file_name))
@@ -84,18 +84,18 @@ def _refuse_unreadable(data: bytes) -> None:
             raise InputError(advice)
 
 
-def _only(format: str, kind: str, thing: object) -> Haul:
-    return Haul(format, [Found(kind, thing, (Place(1),))])
+def _only(format: str, kind: str, thing: object) -> Parsed:
+    return Parsed(format, [Found(kind, thing, (Place(1),))])
 
 
-def _read_grids(grids: list[Grid], title: str, known: Known, kind: str | None) -> Haul:
-    haul = Haul("a spreadsheet")
-    read_listings(listings_in(grids, title, kind, haul), known.calibres, haul)
-    settle_namesakes(haul)
-    return haul
+def _read_grids(grids: list[Grid], title: str, known: Known, kind: str | None) -> Parsed:
+    parsed = Parsed("a spreadsheet")
+    read_listings(listings_in(grids, title, kind, parsed), known.calibres, parsed)
+    settle_duplicates(parsed)
+    return parsed
 
 
-def _read_json(data: object, title: str, known: Known, kind: str | None) -> Haul:
+def _read_json(data: object, title: str, known: Known, kind: str | None) -> Parsed:
     document = Node(data)
     if is_exported(document):
         return read_exported(document)
@@ -105,7 +105,7 @@ def _read_json(data: object, title: str, known: Known, kind: str | None) -> Haul
         return read_actor(document, title)
     if "pieces" in document and "log" in document:
         raise InputError("It is an exported table. Open it with `overpen table import`.")
-    haul = Haul("a catalogue")
-    read_listings(listings_of(data, title, kind, haul), known.calibres, haul)
-    settle_namesakes(haul)
-    return haul
+    parsed = Parsed("a catalogue")
+    read_listings(listings_of(data, title, kind, parsed), known.calibres, parsed)
+    settle_duplicates(parsed)
+    return parsed

@@ -9,7 +9,7 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import fold, nearest, quoted, unknown
-from overpen.core.rules import RuleBook
+from overpen.core.rule_sets import RuleBook
 from overpen.core.shelf import Shelf
 from overpen.formats.nested import read_toml
 from overpen.formats.text import tidy

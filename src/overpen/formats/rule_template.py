@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from overpen.core.rules import RuleBook
+from overpen.core.rule_sets import RuleBook
 from overpen.core.values import to_json
 from overpen.formats.rule_file import FORMAT, SECTIONS, rulebook
 

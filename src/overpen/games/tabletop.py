@@ -10,32 +10,32 @@ from overpen.core.pieces import Clock, Kind, Play
 KINDS = {
     "barrier": "scenery_kinds:BARRIER",
     "vehicle": "scenery_kinds:VEHICLE",
-    "character": "shadowrun.pieces:CHARACTER",
-    "zone": "shadowrun.zones:ZONE",
+    "character": "shadowrun.table.characters:CHARACTER",
+    "zone": "shadowrun.table.zones:ZONE",
     "node": "chromatic.pieces:NODE",
     "hacker": "chromatic.pieces:HACKER",
     "fighter": "chromatic.pieces:FIGHTER",
-    "mech": "battletech.pieces:MECH",
+    "mech": "battletech.table:MECH",
 }
 
 # Where several actions suit a shooter and a target, the first is the usual one.
 PLAYS = {
-    "sr3.fire": "shadowrun.plays:FIRING",
-    "sr3.suppress": "shadowrun.plays:SUPPRESSING",
-    "sr2.barrier": "shadowrun.plays:BREAKING",
+    "sr3.fire": "shadowrun.table.plays:FIRING",
+    "sr3.suppress": "shadowrun.table.plays:SUPPRESSING",
+    "sr2.barrier": "shadowrun.table.plays:BREAKING",
     "cs.hack": "chromatic.plays:HACKING",
     "cs.attack": "chromatic.plays:ATTACKING",
-    "bt.hit": "battletech.pieces:STRIKING",
-    "bt.explode": "battletech.pieces:SUFFERING",
-    "bt.heat": "battletech.pieces:SUFFERING",
-    "sr3.initiative": "shadowrun.plays:ROLLING_INITIATIVE",
-    "sr3.rate": "shadowrun.plays:RATING_FIRE",
-    "sr2.attacks": "shadowrun.plays:SIZING_UP",
-    "bt.unit": "battletech.pieces:LOOKING",
+    "bt.hit": "battletech.table:STRIKING",
+    "bt.explode": "battletech.table:SUFFERING",
+    "bt.heat": "battletech.table:SUFFERING",
+    "sr3.initiative": "shadowrun.table.plays:ROLLING_INITIATIVE",
+    "sr3.rate": "shadowrun.table.plays:RATING_FIRE",
+    "sr2.attacks": "shadowrun.table.plays:SIZING_UP",
+    "bt.unit": "battletech.table:LOOKING",
 }
 
 CLOCKS = {
-    "sr3": "shadowrun.turn:TURNS",
+    "sr3": "shadowrun.table.turn:TURNS",
     "cs": "chromatic.turn:ROUNDS",
 }
 

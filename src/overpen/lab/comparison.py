@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from overpen.core.errors import InputError
-from overpen.core.odds import Attempts, Odds
-from overpen.core.question import Goal, rank
+from overpen.core.odds.question import Goal, rank
+from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import Sheet, label, percent, shown
 from overpen.core.values import to_json
 from overpen.lab.axes import Axis

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from overpen.core.odds import Attempts, Odds
-from overpen.core.question import Goal, rank
+from overpen.core.odds.question import Goal, rank
+from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import percent, shown
 
 

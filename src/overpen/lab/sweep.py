@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from overpen.core.action import Action
 from overpen.core.errors import InputError
 from overpen.core.form import Form
-from overpen.core.odds import AttemptCount
-from overpen.core.oddsmaker import Oddsmaker, Query
-from overpen.core.question import goal, question
+from overpen.core.odds.query import Calculator, Query
+from overpen.core.odds.question import goal, question
+from overpen.core.odds.result import AttemptCount
 from overpen.core.shelf import RULES, Shelf
 from overpen.lab.axes import Axis, read_axes
 from overpen.lab.comparison import Aim, Cell, Comparison
@@ -35,12 +35,12 @@ def sweep(
     """Answer `query` for every combination of `vary`. A cell that the rules refuse does not stop the rest."""
     axes = read_axes(action.form, vary, given, shelf)
     aim, query = _read_aim(action, query, most, least)
-    oddsmaker = Oddsmaker(action, query)
+    calculator = Calculator(action, query)
     count = prod(len(axis.values) for axis in axes)
     cells: list[Cell] = []
     for varied, fill in _cells(action.form, given, axes, shelf):
         try:
-            cells.append(Cell(varied, oddsmaker.odds(fill())))
+            cells.append(Cell(varied, calculator.odds(fill())))
         except InputError as error:
             cells.append(Cell(varied, None, error.with_traceback(None)))
         if progress:

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from overpen.core.dice.working import words
 from overpen.core.report import Report, Sheet
-from overpen.core.working import words
-from overpen.formats.haul import Haul, Place
+from overpen.formats.parsed import Parsed, Place
 from overpen.library import listing
 from overpen.library.kept import Change
 
@@ -16,7 +16,7 @@ _MOST_SHOWN = 25
 
 class Account(Struct, frozen=True):
     file: str
-    haul: Haul
+    parsed: Parsed
     changes: tuple[Change, ...]
     dry_run: bool = False
     table: str | None = None
@@ -26,17 +26,17 @@ class Account(Struct, frozen=True):
     def to_json(self) -> dict[str, Any]:
         about_rows = [
             {**_place_json(found.places[0]), "name": found.thing.name, "text": note}
-            for found in self.haul.found
+            for found in self.parsed.found
             for note in found.notes
         ]
         skipped = [
-            {**_place_json(row.place), "name": row.name, "reason": row.reason} for row in self.haul.skipped
+            {**_place_json(row.place), "name": row.name, "reason": row.reason} for row in self.parsed.skipped
         ]
         return {
             "file": self.file,
-            **listing.to_lists((found.kind, found.thing) for found in self.haul.found),
+            **listing.to_lists((found.kind, found.thing) for found in self.parsed.found),
             "skipped": skipped,
-            "notes": [{"text": note} for note in self.haul.notes] + about_rows,
+            "notes": [{"text": note} for note in self.parsed.notes] + about_rows,
             "counts": {"rows": self.rows, **{str(change): self.changes.count(change) for change in Change}},
             "table": self.table,
             "pieces": list(self.pieces),
@@ -44,19 +44,19 @@ class Account(Struct, frozen=True):
 
     @property
     def rows(self) -> int:
-        return sum(len(found.places) for found in self.haul.found) + len(self.haul.skipped)
+        return sum(len(found.places) for found in self.parsed.found) + len(self.parsed.skipped)
 
     def report(self, *, in_full: bool = False) -> Report:
         """Every skipped row is listed. What was read, and the notes on it, only if they are few."""
-        skipped = tuple((str(row.place), row.name, row.reason) for row in self.haul.skipped)
+        skipped = tuple((str(row.place), row.name, row.reason) for row in self.parsed.skipped)
         notes = tuple(
             (str(found.places[0]), found.thing.name, note)
-            for found in self.haul.found
+            for found in self.parsed.found
             for note in found.notes
         )
-        brief = not in_full and len(self.haul.found) > _MOST_SHOWN
-        kinds = () if brief else dict.fromkeys(found.kind for found in self.haul.found)
-        sheets = [listing.sheet(kind, self.haul.things(kind)) for kind in kinds]
+        brief = not in_full and len(self.parsed.found) > _MOST_SHOWN
+        kinds = () if brief else dict.fromkeys(found.kind for found in self.parsed.found)
+        sheets = [listing.sheet(kind, self.parsed.things(kind)) for kind in kinds]
         unlisted = not in_full and len(notes) > _MOST_SHOWN
         sheets.append(Sheet("Read with a note", ("Place", "Name", "Note"), () if unlisted else notes))
         sheets.append(Sheet("Skipped", ("Place", "Name", "Reason"), skipped))
@@ -66,21 +66,21 @@ class Account(Struct, frozen=True):
         return Report(self._headline(), tuple(facts), tuple(sheet for sheet in sheets if sheet.rows))
 
     def _headline(self) -> str:
-        counts = Counter(found.kind for found in self.haul.found)
+        counts = Counter(found.kind for found in self.parsed.found)
         read = ", ".join(_counted(kind, count) for kind, count in counts.items()) or "nothing"
-        skipped = words(" and skipped {:row|rows}", [len(self.haul.skipped)]) if self.haul.skipped else ""
+        skipped = words(" and skipped {:row|rows}", [len(self.parsed.skipped)]) if self.parsed.skipped else ""
         return f"Read {read} from {self.file}{skipped}."
 
     def _facts(self) -> list[tuple[str, object]]:
-        facts: list[tuple[str, object]] = [("Taken for", self.haul.format)]
+        facts: list[tuple[str, object]] = [("Taken for", self.parsed.format)]
         if self.changes:
             changes = ", ".join(f"{count:,} {change}" for change, count in Counter(self.changes).items())
             facts.append(("Would keep" if self.dry_run else "Kept", changes))
         if self.table and self.pieces:
             facts.append((f"On the table {self.table}", self.pieces))
-        gaps = Counter(gap for found in self.haul.found for gap in listing.assumed(found.kind, found.thing))
+        gaps = Counter(gap for found in self.parsed.found for gap in listing.assumed(found.kind, found.thing))
         facts += [("Assumed", f"{listing.ASSUMPTIONS[gap]}, for {count:,}") for gap, count in gaps.items()]
-        return facts + [("Note", note) for note in self.haul.notes]
+        return facts + [("Note", note) for note in self.parsed.notes]
 
 
 def _counted(kind: str, count: int) -> str:

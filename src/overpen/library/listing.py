@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from overpen.core.dice import Dice
+from overpen.core.dice.rolled import RolledDice
 from overpen.core.report import Sheet
-from overpen.core.rolled import RolledDice
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
 from overpen.formats.mul import MECH, ListedMech

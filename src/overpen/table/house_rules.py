@@ -10,7 +10,7 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Field
 from overpen.core.names import fold, unknown
 from overpen.core.pieces import HouseRules, Scene, Values
-from overpen.core.rules import RuleBook
+from overpen.core.rule_sets import RuleBook
 from overpen.core.shelf import RULES, Shelf
 from overpen.games import action_names, find_action
 from overpen.table.edits import Edit, overlaid, require_some

@@ -6,13 +6,13 @@ from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
 from overpen.core.pieces import free_name, name_key
-from overpen.formats.haul import Found, Haul
 from overpen.formats.mul import MECH, ListedMech
+from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
+from overpen.library import Library
 from overpen.library.account import Account
 from overpen.library.importing import keep_import, read_import
 from overpen.library.kinds import CHARACTER
-from overpen.library.shelf import Library
 from overpen.table.edits import FROM, NewPiece
 from overpen.table.errors import NoSuchTable
 from overpen.table.naming import checked_name
@@ -29,17 +29,17 @@ def import_file(
     dry_run: bool = False,
 ) -> Account:
     """Keep what a file holds, and put its pieces on `table`, which is made if need be. No path is opened."""
-    haul = read_import(file_name, data, kind=kind, name=name)
+    parsed = read_import(file_name, data, kind=kind, name=name)
     if table is None:
-        if haul.things(MECH):
-            haul.notes.append("A list's damage, ammunition and pilots are kept only on a table: name one.")
-        return keep_import(file_name, data, haul, dry_run=dry_run)
+        if parsed.things(MECH):
+            parsed.notes.append("A list's damage, ammunition and pilots are kept only on a table: name one.")
+        return keep_import(file_name, data, parsed, dry_run=dry_run)
     table = checked_name(table, "table")
-    if haul.found and not any(map(haul.things, (MECH, DESIGN, CHARACTER))):
+    if parsed.found and not any(map(parsed.things, (MECH, DESIGN, CHARACTER))):
         raise InputError("Only characters and 'Mechs go on a table. Import this file without one.", "table")
     pilots = _pilots_on(table)
-    account = keep_import(file_name, data, haul, dry_run=dry_run)
-    pieces = _new_pieces(account.haul, pilots)
+    account = keep_import(file_name, data, parsed, dry_run=dry_run)
+    pieces = _new_pieces(account.parsed, pilots)
     if pieces and not dry_run:
         _opened(table).add_all(pieces)
     return replace(account, table=table, pieces=tuple(piece.name for piece in pieces))
@@ -59,16 +59,16 @@ def _pilots_on(table: str) -> dict[str, str]:
     return {}
 
 
-def _new_pieces(haul: Haul, pilots: dict[str, str]) -> list[NewPiece]:
+def _new_pieces(parsed: Parsed, pilots: dict[str, str]) -> list[NewPiece]:
     """What is on the table already stays as the fight has left it, so importing twice adds nothing."""
     pieces: list[NewPiece] = []
     unmatched = dict(pilots)
-    for piece in filter(None, map(_piece, haul.found)):
+    for piece in filter(None, map(_piece, parsed.found)):
         pilot = piece.values.get("pilot") or ""
         twins = (name for name in unmatched if unmatched[name] == pilot and _is_copy(name, piece.name))
         if (twin := next(twins, None)) is not None:
             del unmatched[twin]
-            haul.notes.append(f"{twin} is on the table already, and is left as it is.")
+            parsed.notes.append(f"{twin} is on the table already, and is left as it is.")
         else:
             taken = [*pilots, *(other.name for other in pieces)]
             pieces.append(replace(piece, name=free_name(piece.name, taken)))

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.names import quoted, unknown
 from overpen.core.pieces import name_key
-from overpen.core.working import words
 from overpen.library.database import Damaged, sealed, unsealed
 from overpen.table.errors import NoSuchTable, StaleRevision
 from overpen.table.naming import checked_name

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
-from overpen.core.working import Step
+from overpen.core.dice.working import Step
 
 Section = Literal["pieces", "turns", "rules"]
 SECTIONS: tuple[Section, ...] = get_args(Section)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from overpen.core.action import Action
 from overpen.core.pieces import Scene, Values, free_name
 from overpen.core.shelf import Shelf
-from overpen.library.shelf import Library
+from overpen.library import Library
 from overpen.table import actions, edits, exports, house_rules, turns, wording
 from overpen.table.actions import Played, Seats
 from overpen.table.database import database_path, transaction

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from overpen.core.dice.rolled import new_seed, read_rolls
 from overpen.core.errors import InputError
 from overpen.core.names import either, quoted
 from overpen.core.pieces import Clock, Scene, TurnDice, Values
-from overpen.core.rolled import new_seed, read_rolls
 from overpen.games.tabletop import CLOCKS, find_clock
 from overpen.table.edits import Edit, overlaid, require_some
 from overpen.table.records import Entry, Move

@@ -7,10 +7,10 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from overpen.web.api import openapi
 from overpen.web.exchange import API
 from overpen.web.guards import Access, Guard
-from overpen.web.lanes import Lanes
 from overpen.web.pages import assets, home, lab, mech, resolve, study, table, table_edits, tables
 from overpen.web.refusals import refusal
 from overpen.web.studying import Studier
+from overpen.web.workers import Workers
 
 ROUTES = [
     route
@@ -23,7 +23,7 @@ def create_app(access: Access) -> ASGIApp:
     studier = Studier()
     app = Litestar(
         ROUTES,
-        state=State({"access": access, "lanes": Lanes(), "studier": studier}),
+        state=State({"access": access, "workers": Workers(), "studier": studier}),
         on_shutdown=[studier.stop],
         exception_handlers={Exception: refusal, 500: refusal},
         request_max_body_size=None,  # Each route that reads a body gives body_of its limit.

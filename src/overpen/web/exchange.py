@@ -54,7 +54,7 @@ def uploading(path: str, work: Callable[[Sent, bytes], object]) -> HTTPRouteHand
 
     async def handle(request: Call) -> Any:
         content = await body_of(request, limits.WEB_UPLOAD_BYTES)
-        return _response(await request.app.state.lanes.long.run(work, in_address(request), content))
+        return _response(await request.app.state.workers.long.run(work, in_address(request), content))
 
     return post(path)(handle)
 

@@ -4,7 +4,7 @@ from overpen.library import catalogue
 from overpen.table import Table
 from overpen.table.importing import import_file
 from overpen.web.exchange import going_to
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.html import render
 from overpen.web.views.sent import Sent
 
@@ -15,7 +15,7 @@ def imported_html(sent: Sent, content: bytes) -> str:
 
 
 def restore_table(sent: Sent, content: bytes) -> dict[str, str]:
-    return going_to("/table", {}, table=Table.from_export(content, sent.text("table"), SHELF).name)
+    return going_to("/table", {}, table=Table.from_export(content, sent.text("table"), LIBRARY).name)
 
 
 def keep_mechs(sent: Sent, content: bytes) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """'Mechs made to order. At 50 tons, structure is: head 3, center 16, side 12, arm 8, leg 12."""
 
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.design import Design, Section, structure_of
-from overpen.games.battletech.locations import LAYOUTS, TORSOS
+from overpen.games.battletech.mech.design import Design, Section, structure_of
+from overpen.games.battletech.mech.locations import LAYOUTS, TORSOS
 
 RULE_SETS = ("omni", "multi", "tw", "core")
 AC10 = "IS Ammo AC/10"

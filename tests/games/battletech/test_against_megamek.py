@@ -8,8 +8,8 @@ import pytest
 
 from overpen import bt
 from overpen.formats.mtf_folders import UnitReader, units_in
-from overpen.games.battletech.design import STRUCTURE
 from overpen.games.battletech.hit_tables import CLUSTER_HITS
+from overpen.games.battletech.mech.design import STRUCTURE
 from tests.games.battletech.builders import mech
 
 

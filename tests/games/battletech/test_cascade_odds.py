@@ -9,11 +9,11 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from overpen import bt
-from overpen.core.budget import Budget, Meter
-from overpen.core.exact import ExactDice
+from overpen.core.dice.budget import Budget, Meter
+from overpen.core.dice.exact import ExactDice
 from overpen.games import find_action
-from overpen.games.battletech.state import Outcome
-from overpen.library.shelf import Library
+from overpen.games.battletech.mech.state import Outcome
+from overpen.library import Library
 from tests.games.battletech.builders import AC10, ENGINE, RULE_SETS, mech
 
 FATES = ("destroyed", "pilot_dead", "center_torso_lost")

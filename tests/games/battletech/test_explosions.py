@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from overpen import InputError, bt
-from overpen.core.working import Source
+from overpen.core.dice.working import Source
 from overpen.games.battletech.events import Blow, Burst
-from overpen.games.battletech.locations import LAYOUTS
+from overpen.games.battletech.mech.locations import LAYOUTS
 from tests.games.battletech.builders import AC10, ENGINE, GAUSS, RULE_SETS, mech, points, structure
 
 EXAMPLE = {

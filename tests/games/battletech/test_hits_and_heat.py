@@ -2,7 +2,7 @@ import pytest
 
 from overpen import InputError, bt
 from overpen.core.values import to_json
-from overpen.games.battletech.state import CARRIES
+from overpen.games.battletech.mech.state import CARRIES
 from tests.games.battletech.builders import (
     AC10,
     ENGINE,

@@ -4,7 +4,7 @@ import pytest
 
 import overpen
 from overpen import InputError
-from overpen.core.rolled import RollNeeded
+from overpen.core.dice.rolled import RollNeeded
 from overpen.table import Table
 
 

@@ -11,8 +11,8 @@ from overpen.cli.main import run
 from overpen.formats.mtf_folders import UnitReader, units_in
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.lab.study import csv_rows, run_study, running, to_json, verdict
+from overpen.library import Library
 from overpen.library.catalogue import SHIPPED
-from overpen.library.shelf import Library
 
 MEASURES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost", "salvage_percent")
 MARS = (SHIPPED / "Mars.mtf").read_text(encoding="utf-8")

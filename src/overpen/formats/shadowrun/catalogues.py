@@ -6,13 +6,13 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.formats.cells import Row, as_text
 from overpen.formats.grids import too_many
-from overpen.formats.haul import Haul, Place
+from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun.layouts import LAYOUTS, Layout, layout_for
 from overpen.formats.shadowrun.sheets import Listing, note_unused
 from overpen.formats.text import tidy
 
 
-def listings_of(data: object, title: str, kind: str | None, haul: Haul) -> list[Listing]:
+def listings_of(data: object, title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
     """A catalogue is one list of entries, or several under the names of their categories."""
     parts = _parts(data)
     if sum(len(entries) for _, entries in parts) > limits.IMPORT_ROWS:
@@ -25,7 +25,7 @@ def listings_of(data: object, title: str, kind: str | None, haul: Haul) -> list[
             layout = LAYOUTS[kind] if kind else layout_for(list(cells), f"{title} {part}")
             if not (layout and cells):
                 reason = "It has no damage code, armor rating or Essence cost."
-                haul.skip([Place(number, part)], cells.get("Name") or cells.get("name", ""), reason)
+                parsed.skip([Place(number, part)], cells.get("Name") or cells.get("name", ""), reason)
                 continue
             listing = listings.setdefault((part, layout), Listing(layout, part or title, []))
             listing.rows.append(row_of(cells, layout, Place(number, part)))
@@ -34,7 +34,7 @@ def listings_of(data: object, title: str, kind: str | None, haul: Haul) -> list[
     if not listings:
         wanted = "a Character Generator catalogue or saved character, or a Foundry sr2e actor"
         raise InputError(f"It is JSON, but holds no gear that Overpen knows. Give {wanted}.")
-    note_unused(list(unused), haul)
+    note_unused(list(unused), parsed)
     return list(listings.values())
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from overpen.core.values import FrozenMap
 from overpen.formats.cells import as_name
-from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.nodes import HIGHEST
+from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.shadowrun.runner import ATTRIBUTES, CHARACTER, Runner
 from overpen.games.shadowrun.gear import Armor, Device
 
@@ -13,9 +13,9 @@ from overpen.games.shadowrun.gear import Armor, Device
 class Draft:
     """A character, gathered entry by entry."""
 
-    def __init__(self, name: str, haul: Haul) -> None:
+    def __init__(self, name: str, parsed: Parsed) -> None:
         self.name = as_name(name)
-        self.haul = haul
+        self.parsed = parsed
         self.places = [Place(1)]
         self.notes: list[str] = []
         self.scores = dict.fromkeys((*ATTRIBUTES, "reaction", "boxes", "stun"), 0) | {"initiative_dice": 1}
@@ -39,11 +39,11 @@ class Draft:
         self.notes.append("Body includes 1 for a troll's dermal armor.")
 
     def finish(self) -> None:
-        """Put the character in the haul, with the weapons that are there already."""
+        """Put the character in the parsed, with the weapons that are there already."""
         scores = self.scores | {name: max(self.scores[name], 1) for name in ATTRIBUTES}
         scores["reaction"] += (scores["quickness"] + scores["intelligence"]) // 2
         bounded: dict[str, Any] = {name: min(max(score, 0), HIGHEST) for name, score in scores.items()}
-        weapons = tuple(self.haul.things("weapon"))
+        weapons = tuple(self.parsed.things("weapon"))
         if self.smartlink and weapons and all(weapon.device is Device.NONE for weapon in weapons):
             self.notes.append("No gun is marked for the character's smartlink: fire with --device smartlink.")
         runner = Runner(
@@ -55,4 +55,4 @@ class Draft:
             smartlink=self.smartlink,
             dermal=self.dermal,
         )
-        self.haul.found.insert(0, Found(CHARACTER, runner, tuple(self.places), tuple(self.notes)))
+        self.parsed.found.insert(0, Found(CHARACTER, runner, tuple(self.places), tuple(self.notes)))

@@ -3,12 +3,12 @@
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.formats.cells import Row
-from overpen.formats.haul import Haul, Place
 from overpen.formats.nodes import Node
+from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun.classes import class_named
 from overpen.formats.shadowrun.draft import Draft
+from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
-from overpen.formats.shadowrun.namesakes import settle_namesakes
 from overpen.formats.shadowrun.runner import ATTRIBUTES
 from overpen.formats.shadowrun.sheets import read_row
 from overpen.formats.shadowrun.weapons import BANDS
@@ -32,24 +32,24 @@ def is_actor(actor: Node) -> bool:
     return isinstance(actor["system"].value, dict) and ("type" in actor or "items" in actor)
 
 
-def read_actor(actor: Node, unnamed: str) -> Haul:
+def read_actor(actor: Node, unnamed: str) -> Parsed:
     if "base" not in actor["system"]["body"] or "base" not in actor["system"]["quickness"]:
         what = f"a {quoted(actor['type'].text)} of the system {quoted(actor['_stats']['systemId'].text)}"
         raise InputError(f"It is from Foundry, but is {what}. A character or NPC of sr2e would do.")
-    haul = Haul("a Foundry sr2e actor")
-    draft = Draft(actor["name"].text or unnamed, haul)
+    parsed = Parsed("a Foundry sr2e actor")
+    draft = Draft(actor["name"].text or unnamed, parsed)
     _attributes(actor, draft)
     for place, item in actor["items"].rows():
         try:
             _item(place, item, draft)
         except InputError as error:
-            haul.skip([place], item["name"].text, error)
+            parsed.skip([place], item["name"].text, error)
     if not draft.armor:
         ballistic, impact = (actor["system"]["armor"][key].number(low=0) for key in ("ballistic", "impact"))
         draft.armor.append(Armor(name="Armor", ballistic=ballistic, impact=impact))
-    settle_namesakes(haul)
+    settle_duplicates(parsed)
     draft.finish()
-    return haul
+    return parsed
 
 
 def _attributes(actor: Node, draft: Draft) -> None:
@@ -75,13 +75,13 @@ def _attributes(actor: Node, draft: Draft) -> None:
 def _item(place: Place, item: Node, draft: Draft) -> None:
     kind, system = item["type"].text.casefold(), item["system"]
     if kind == "weapon":
-        read_row(WEAPON, _weapon_row(place, item), {}, draft.haul)
+        read_row(WEAPON, _weapon_row(place, item), {}, draft.parsed)
     elif kind == "armor":
         cells = {"name": item["name"].text, **{key: system[key].text for key in ("ballistic", "impact")}}
         row = Row(place, cells | ({"adds": "yes"} if system["isLayered"].true else {}))
         if not system["equipped"].true:
             row.notes.append("It is not equipped, so it is not worn.")
-        if (found := read_row(ARMOR, row, {}, draft.haul)) and system["equipped"].true:
+        if (found := read_row(ARMOR, row, {}, draft.parsed)) and system["equipped"].true:
             draft.armor.append(found.thing)
     elif kind == "skill":
         _skill(item, draft)

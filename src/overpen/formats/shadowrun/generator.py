@@ -3,12 +3,12 @@
 import re
 
 from overpen.core.errors import InputError
-from overpen.formats.haul import Haul, Place
 from overpen.formats.nodes import HIGHEST, Node
+from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun.catalogues import cells_of, row_of
 from overpen.formats.shadowrun.draft import Draft
+from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON, layout_for
-from overpen.formats.shadowrun.namesakes import settle_namesakes
 from overpen.formats.shadowrun.runner import ATTRIBUTES
 from overpen.formats.shadowrun.sheets import read_row
 from overpen.games.shadowrun.gear import Armor, Grade
@@ -20,9 +20,9 @@ def is_saved_character(save: Node) -> bool:
     return "body" in save["attributes"]
 
 
-def read_saved_character(save: Node, unnamed: str) -> Haul:
-    haul = Haul("a Shadowrun Character Generator character")
-    draft = Draft(save["street_name"].text or save["name"].text or unnamed, haul)
+def read_saved_character(save: Node, unnamed: str) -> Parsed:
+    parsed = Parsed("a Shadowrun Character Generator character")
+    draft = Draft(save["street_name"].text or save["name"].text or unnamed, parsed)
     _attributes(save, draft)
     for place, skill in save["skills"].rows():
         _skill(place, skill, draft)
@@ -32,14 +32,14 @@ def read_saved_character(save: Node, unnamed: str) -> Haul:
         draft.places.append(place)
     for part in ("gear", "weapons", "inventory"):
         for place, item in save[part].rows():
-            _gear(place, item, haul)
-    settle_namesakes(haul)
-    draft.armor = haul.things("armor")
+            _gear(place, item, parsed)
+    settle_duplicates(parsed)
+    draft.armor = parsed.things("armor")
     if sum(bool(armor.ballistic and not armor.adds) for armor in draft.armor) > 1:
         draft.notes.append("The file does not say what is worn, so all the armor is taken to be, in layers.")
     draft.armor.append(_built_in_armor(save, [implant for _, implant in implants]))
     draft.finish()
-    return haul
+    return parsed
 
 
 def _attributes(save: Node, draft: Draft) -> None:
@@ -82,13 +82,13 @@ def _skill(place: Place, skill: Node, draft: Draft) -> None:
             draft.learn(concentration["name"].text, concentration["rating"].number(low=0))
         draft.places.append(place)
     except InputError as error:
-        draft.haul.skip([place], skill["name"].text, error)
+        draft.parsed.skip([place], skill["name"].text, error)
 
 
-def _gear(place: Place, item: Node, haul: Haul) -> None:
+def _gear(place: Place, item: Node, parsed: Parsed) -> None:
     cells = cells_of(item.value)
     layout = layout_for(list(cells))
     if layout and layout in (WEAPON, ARMOR):
-        read_row(layout, row_of(cells, layout, place), {}, haul)
+        read_row(layout, row_of(cells, layout, place), {}, parsed)
     else:
-        haul.skip([place], item["Name"].text, "It is neither a firearm nor armor.")
+        parsed.skip([place], item["Name"].text, "It is neither a firearm nor armor.")

@@ -7,7 +7,7 @@ from overpen.core.errors import InputError
 from overpen.core.names import fold, quoted
 from overpen.formats.cells import Row
 from overpen.formats.grids import Line
-from overpen.formats.haul import Place
+from overpen.formats.parsed import Place
 from overpen.formats.shadowrun.classes import class_named
 from overpen.formats.shadowrun.layouts import ARMOR, LAYOUTS, WEAPON, Layout, headings_known, layout_for
 from overpen.formats.shadowrun.weapons import SECTION

@@ -10,11 +10,11 @@ from msgspec.structs import asdict, replace
 from overpen.core.errors import InputError
 from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.formats.cells import as_name, as_text
-from overpen.formats.haul import Found, Haul, Place
 from overpen.formats.nodes import HIGHEST, Node
+from overpen.formats.parsed import Found, Parsed, Place
 from overpen.games.shadowrun.armor import layered
 from overpen.games.shadowrun.gear import Armor, Device, Weapon
-from overpen.games.shadowrun.pieces import Character
+from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.terms import TRACK
 
 FORMAT = 1
@@ -65,14 +65,14 @@ def is_exported(document: Node) -> bool:
     return _OWN_KEY in document
 
 
-def read_exported(document: Node) -> Haul:
+def read_exported(document: Node) -> Parsed:
     """A character that `write_runner` wrote."""
     if document[_OWN_KEY].value != FORMAT or not isinstance(document.value, Mapping):
         raise InputError(f"This Overpen reads characters of format {FORMAT}. Upgrade it.")
     fields = {key: value for key, value in document.value.items() if key != _OWN_KEY}
     runner = from_json(_tidied(fields), Runner)
     runner = replace(runner, name=as_name(document["name"].text))
-    return Haul("an exported character", [Found(CHARACTER, runner, (Place(1),))])
+    return Parsed("an exported character", [Found(CHARACTER, runner, (Place(1),))])
 
 
 def _tidied(value: object) -> object:

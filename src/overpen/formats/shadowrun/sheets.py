@@ -9,7 +9,7 @@ from overpen.core.errors import InputError
 from overpen.core.names import either, fold, quoted
 from overpen.formats.cells import Row, as_name
 from overpen.formats.grids import Grid, Line
-from overpen.formats.haul import Found, Haul, Place
+from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.shadowrun.calibres import Calibres
 from overpen.formats.shadowrun.headers import Header, header_of, with_headings_joined
 from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known
@@ -26,19 +26,19 @@ class Listing(Struct):
     rows: list[Row]
 
 
-def listings_in(grids: Sequence[Grid], title: str, kind: str | None, haul: Haul) -> list[Listing]:
-    """The tables of some sheets. Each row that is in none of them is reported in `haul`."""
+def listings_in(grids: Sequence[Grid], title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
+    """The tables of some sheets. Each row that is in none of them is reported in `parsed`."""
     grids = [grid for grid in grids if grid.lines]
     listings: list[Listing] = []
     for grid in grids:
         part = grid.title if len(grids) > 1 else ""
-        listings += _listings(grid, part, title, kind, haul)
+        listings += _listings(grid, part, title, kind, parsed)
     if not listings:
         raise _no_header(grids, kind)
     return listings
 
 
-def _listings(grid: Grid, part: str, title: str, kind: str | None, haul: Haul) -> Iterator[Listing]:
+def _listings(grid: Grid, part: str, title: str, kind: str | None, parsed: Parsed) -> Iterator[Listing]:
     """A sheet may hold several tables, one under another."""
     above: list[Line] = []
     tables: list[tuple[Header, list[Line]]] = []
@@ -49,12 +49,14 @@ def _listings(grid: Grid, part: str, title: str, kind: str | None, haul: Haul) -
             (tables[-1][1] if tables else above).append(line)
     if not tables:
         for line in above:
-            haul.skip([Place(line.number, part)], _first(line), "Its sheet has no header that Overpen knows.")
+            parsed.skip(
+                [Place(line.number, part)], _first(line), "Its sheet has no header that Overpen knows."
+            )
     elif above:
-        haul.notes.append(_title_note(above, part))
+        parsed.notes.append(_title_note(above, part))
     for header, lines in tables:
-        note_unused(header.unused(), haul)
-        for layout, rows in _rows(header, lines, part, haul).items():
+        note_unused(header.unused(), parsed)
+        for layout, rows in _rows(header, lines, part, parsed).items():
             yield Listing(layout, part or title, rows)
 
 
@@ -65,7 +67,7 @@ def _title_note(above: Sequence[Line], part: str) -> str:
     return f"{part}: {note}" if part else note
 
 
-def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> dict[Layout, list[Row]]:
+def _rows(header: Header, lines: Sequence[Line], part: str, parsed: Parsed) -> dict[Layout, list[Row]]:
     rows: dict[Layout, list[Row]] = {layout: [] for layout in header.positions}
     for line in lines:
         try:
@@ -76,7 +78,7 @@ def _rows(header: Header, lines: Sequence[Line], part: str, haul: Haul) -> dict[
             layout, row = header.row(line, part)
             rows[layout].append(row)
         except InputError as error:
-            haul.skip([Place(line.number, part)], _first(line), error)
+            parsed.skip([Place(line.number, part)], _first(line), error)
     return rows
 
 
@@ -84,11 +86,11 @@ def _first(line: Line) -> str:
     return next(filter(None, line.cells))
 
 
-def note_unused(headings: Sequence[str], haul: Haul) -> None:
+def note_unused(headings: Sequence[str], parsed: Parsed) -> None:
     listed = ", ".join(heading[:40] for heading in headings[:_MOST_LISTED])
     note = f"Columns that are not used: {listed}{', ...' * (len(headings) > _MOST_LISTED)}."
-    if headings and note not in haul.notes[-_MOST_LISTED:]:
-        haul.notes.append(note)
+    if headings and note not in parsed.notes[-_MOST_LISTED:]:
+        parsed.notes.append(note)
 
 
 def _no_header(grids: Sequence[Grid], kind: str | None) -> InputError:
@@ -107,31 +109,31 @@ def _no_header(grids: Sequence[Grid], kind: str | None) -> InputError:
     )
 
 
-def read_listings(listings: Sequence[Listing], calibres: Calibres, haul: Haul) -> None:
-    """Read every row into `haul`; calibres first, since a weapon may take its damage from one."""
+def read_listings(listings: Sequence[Listing], calibres: Calibres, parsed: Parsed) -> None:
+    """Read every row into `parsed`; calibres first, since a weapon may take its damage from one."""
     known = dict(calibres)
     for listing in sorted(listings, key=lambda listing: listing.layout is not CALIBRE):
         if listing.layout.whole:
-            _read_tables(listing, haul)
+            _read_tables(listing, parsed)
             continue
         for row in listing.rows:
-            thing = read_row(listing.layout, row, known, haul)
+            thing = read_row(listing.layout, row, known, parsed)
             if thing and listing.layout is CALIBRE:
                 known[fold(thing.thing.name)] = thing.thing
 
 
-def read_row(layout: Layout, row: Row, calibres: Calibres, haul: Haul) -> Found | None:
-    """Add a row to `haul`, as what it gives or as skipped."""
+def read_row(layout: Layout, row: Row, calibres: Calibres, parsed: Parsed) -> Found | None:
+    """Add a row to `parsed`, as what it gives or as skipped."""
     try:
         thing = layout.read(row, calibres)
     except InputError as error:
-        haul.skip([row.place], row.cells.get("name", ""), error)
+        parsed.skip([row.place], row.cells.get("name", ""), error)
         return None
-    haul.found.append(Found(layout.kind, thing, (row.place,), tuple(row.notes)))
-    return haul.found[-1]
+    parsed.found.append(Found(layout.kind, thing, (row.place,), tuple(row.notes)))
+    return parsed.found[-1]
 
 
-def _read_tables(listing: Listing, haul: Haul) -> None:
+def _read_tables(listing: Listing, parsed: Parsed) -> None:
     tables: dict[str, list[Row]] = defaultdict(list)
     names: dict[str, str] = {}
     name = listing.title
@@ -139,10 +141,10 @@ def _read_tables(listing: Listing, haul: Haul) -> None:
         name = row.text("table") or name  # People name a table on its first row alone.
         tables[names.setdefault(fold(name), name)].append(row)
     for name, rows in tables.items():
-        _read_table(listing.layout, name, rows, haul)
+        _read_table(listing.layout, name, rows, parsed)
 
 
-def _read_table(layout: Layout, name: str, rows: Sequence[Row], haul: Haul) -> None:
+def _read_table(layout: Layout, name: str, rows: Sequence[Row], parsed: Parsed) -> None:
     """A table with a row missing would mislead, so one bad row holds back all of it."""
     parts, good, bad = [], [], []
     for row in rows:
@@ -150,7 +152,7 @@ def _read_table(layout: Layout, name: str, rows: Sequence[Row], haul: Haul) -> N
             parts += layout.read(row, {})
             good.append(row)
         except InputError as error:
-            haul.skip([row.place], row.text("location"), error)
+            parsed.skip([row.place], row.text("location"), error)
             is_remark = sum(map(bool, row.cells.values())) <= 1
             bad += [] if is_remark else [row.place]
     places = tuple(row.place for row in good)
@@ -159,6 +161,8 @@ def _read_table(layout: Layout, name: str, rows: Sequence[Row], haul: Haul) -> N
             raise InputError(f"Its table is not kept until {bad[0]} is put right.")
         if good and layout.whole:
             table = layout.whole(name=as_name(name), rows=tuple(parts))
-            haul.found.append(Found(layout.kind, table, places, tuple(n for row in good for n in row.notes)))
+            parsed.found.append(
+                Found(layout.kind, table, places, tuple(n for row in good for n in row.notes))
+            )
     except InputError as error:
-        haul.skip(places, name, error)
+        parsed.skip(places, name, error)

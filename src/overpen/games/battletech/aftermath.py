@@ -2,11 +2,11 @@
 
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.gear import Kind
-from overpen.games.battletech.locations import Slot
-from overpen.games.battletech.mech import Mech
+from overpen.games.battletech.mech.equipment import Kind
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.parts import Mech
+from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.pilot import cockpit_lost
-from overpen.games.battletech.state import Outcome, Salvage, State
 
 
 def hits_on(kind: Kind, fight: Fight, state: State) -> int:

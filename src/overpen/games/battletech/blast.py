@@ -6,14 +6,22 @@ from math import ceil
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
-from overpen.core.working import Source
+from overpen.core.dice.working import Source
 from overpen.games.battletech import pilot
 from overpen.games.battletech.events import Blow, Burst, Layer
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import HANGS_ON, LAYOUTS, NAMES, ROLES, TORSOS, Layout, armor_name
-from overpen.games.battletech.mech import PROTECTION_NAMES
+from overpen.games.battletech.mech.locations import (
+    HANGS_ON,
+    LAYOUTS,
+    NAMES,
+    ROLES,
+    TORSOS,
+    Layout,
+    armor_name,
+)
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES
+from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.rules import Row
-from overpen.games.battletech.state import State
 from overpen.games.battletech.steps import Check, Explosion, Progress, Surge
 from overpen.games.battletech.structure import Harm, arm_on, harm, wording
 

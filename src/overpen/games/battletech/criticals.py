@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from overpen.core.dice import Dice
 from overpen.games.battletech.events import SlotHit
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import INWARD, NAMES, TORSOS, Slot
-from overpen.games.battletech.mech import Part
-from overpen.games.battletech.state import State
+from overpen.games.battletech.mech.locations import INWARD, NAMES, TORSOS, Slot
+from overpen.games.battletech.mech.parts import Part
+from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.steps import Check, Critical, Explosion, Progress
 
 _STRUCTURE_MODIFIERS = {"industrial": 2, "reinforced": -1}

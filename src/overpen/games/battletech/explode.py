@@ -13,11 +13,11 @@ from overpen.core.report import Report
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import play
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import NAMES, Location, Slot
-from overpen.games.battletech.mech import Mech, Part
+from overpen.games.battletech.mech.locations import NAMES, Location, Slot
+from overpen.games.battletech.mech.parts import Mech, Part
+from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
-from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Explosion
 from overpen.games.battletech.target import Target, begin, checked_shots, place, store_at, what_explodes
 

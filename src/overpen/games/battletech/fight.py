@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.focus import Focus
-from overpen.games.battletech.locations import Slot
-from overpen.games.battletech.mech import Mech, Part
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.parts import Mech, Part
+from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.rules import Guard, Rules
-from overpen.games.battletech.state import State
 
 
 class Fight(Struct, frozen=True, cache_hash=True, dict=True):

@@ -5,8 +5,8 @@ from typing import Self
 from msgspec import Struct
 
 from overpen.core.dice import Dice
-from overpen.games.battletech.gear import Kind
-from overpen.games.battletech.state import Outcome
+from overpen.games.battletech.mech.equipment import Kind
+from overpen.games.battletech.mech.state import Outcome
 
 _FIELDS = Outcome.__struct_fields__
 # Once true, each of these stays true.

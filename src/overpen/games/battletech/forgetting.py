@@ -7,8 +7,8 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import has_come_about
 from overpen.games.battletech.criticals import matters
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import TORSOS, Slot
-from overpen.games.battletech.state import Points, State
+from overpen.games.battletech.mech.locations import TORSOS, Slot
+from overpen.games.battletech.mech.state import Points, State
 from overpen.games.battletech.steps import Check, Critical, Hit, Progress, Step, Steps, Strike, Surge
 
 

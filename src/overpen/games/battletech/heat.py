@@ -8,10 +8,10 @@ from overpen.core.dice import Dice, Stage
 from overpen.core.fields import Input
 from overpen.core.report import Report
 from overpen.games.battletech import play
-from overpen.games.battletech.locations import Slot
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
-from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Overheat
 from overpen.games.battletech.target import Target, begin, slot_on, store_at
 

@@ -14,12 +14,12 @@ from overpen.core.fields import Input
 from overpen.core.names import fold
 from overpen.core.report import Report
 from overpen.games.battletech import play
-from overpen.games.battletech.design import Design
 from overpen.games.battletech.hit_tables import CLUSTER_HITS
-from overpen.games.battletech.locations import Location
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.locations import Location
+from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES, Weapon
-from overpen.games.battletech.state import CARRIES, Outcome
 from overpen.games.battletech.steps import Volley
 from overpen.games.battletech.target import Target, begin, place
 

@@ -2,8 +2,8 @@
 
 from overpen.core.dice import Dice
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.mech import Part
-from overpen.games.battletech.state import State
+from overpen.games.battletech.mech.parts import Part
+from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.steps import Explosion, Overheat, Progress
 
 # From each level of heat, the roll that avoids an explosion.

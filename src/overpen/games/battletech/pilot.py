@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
-from overpen.core.working import Source
+from overpen.core.dice.working import Source
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.state import HITS_THAT_KILL, State
+from overpen.games.battletech.mech.state import HITS_THAT_KILL, State
 from overpen.games.battletech.steps import Progress, StayAwake
 
 # The roll that keeps a pilot awake after so many hits.

@@ -8,7 +8,7 @@ from overpen.games.battletech import blast, criticals, overheating, pilot, steps
 from overpen.games.battletech.aftermath import outcome
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.forgetting import forget
-from overpen.games.battletech.state import Outcome, State
+from overpen.games.battletech.mech.state import Outcome, State
 from overpen.games.battletech.steps import Progress, Steps
 
 _RULES: dict[type[steps.Step], Callable[[Dice, Fight, State, Any], Progress]] = {

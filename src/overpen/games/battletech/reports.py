@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice.working import Source, words
 from overpen.core.report import Report, Sheet
-from overpen.core.rolled import RolledDice
-from overpen.core.working import Source, words
 from overpen.games.battletech import aftermath
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import NAMES, TORSOS
+from overpen.games.battletech.mech.locations import NAMES, TORSOS
+from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.state import Outcome, Salvage, State
 from overpen.games.battletech.target import Target, begin
 
 # Slots that come with the chassis, and are not equipment to strip.

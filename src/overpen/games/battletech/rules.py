@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from overpen.core.dice.working import Source
 from overpen.core.fields import Input
 from overpen.core.names import either
-from overpen.core.rules import RuleBook, RuleSet
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import Named
-from overpen.core.working import Source
-from overpen.games.battletech.gear import Ammunition, Count, Explosive
+from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive
 
 Row = tuple[str, ...]
 

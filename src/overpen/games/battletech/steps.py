@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from overpen.games.battletech.locations import Slot
-from overpen.games.battletech.state import State
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.state import State
 
 
 class Step(Struct, frozen=True, kw_only=True):

@@ -4,9 +4,9 @@ from math import ceil
 
 from msgspec import Struct
 
-from overpen.games.battletech.design import Design
-from overpen.games.battletech.locations import HANGS_ON, ROLES
-from overpen.games.battletech.state import State
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.locations import HANGS_ON, ROLES
+from overpen.games.battletech.mech.state import State
 
 
 class Harm(Struct, frozen=True):

@@ -12,13 +12,13 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.names import either
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.design import Design
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.focus import Focus
-from overpen.games.battletech.locations import NAMES, ON_A_QUAD, TORSOS, Slot
-from overpen.games.battletech.mech import Mech, Part, mech_for
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, TORSOS, Slot
+from overpen.games.battletech.mech.parts import Mech, Part, mech_for
+from overpen.games.battletech.mech.state import Condition, Points, PointsGiven, State
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.state import Condition, Points, PointsGiven, State
 
 Unit = Annotated[
     Design,

@@ -8,10 +8,10 @@ from overpen.core.action import Action
 from overpen.core.dice import Dice
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.locations import NAMES, TORSOS, Layout
-from overpen.games.battletech.mech import PROTECTION_NAMES, Mech, Protection
+from overpen.games.battletech.mech.locations import NAMES, TORSOS, Layout
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech, Protection
+from overpen.games.battletech.mech.state import Points
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.state import Points
 from overpen.games.battletech.target import Unit, looked_over
 
 

@@ -7,8 +7,8 @@ from overpen.games.battletech import pilot
 from overpen.games.battletech.events import Blow, Layer
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.hit_tables import CLUSTER_HITS, HIT_LOCATIONS, TRIPOD_LEGS
-from overpen.games.battletech.locations import INWARD, NAMES, ON_A_QUAD, TORSOS, armor_name
-from overpen.games.battletech.state import State
+from overpen.games.battletech.mech.locations import INWARD, NAMES, ON_A_QUAD, TORSOS, armor_name
+from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.steps import Check, Hit, Progress, Steps, Strike, Volley
 from overpen.games.battletech.structure import Harm, arm_on, harm, wording
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from overpen.core.dice import Dice
-from overpen.core.working import words
+from overpen.core.dice.working import words
 from overpen.games.chromatic.rules import Rules
 
 SWITCHES = ("hit_on", "needed", "one_die_at_least")

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from overpen.core.fields import Input
-from overpen.core.rules import RuleBook, RuleSet
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import Named
 
 HIGHEST_RATING = 200

@@ -1,8 +1,8 @@
 """The attack's dice and its target number, one modifier at a time."""
 
 from overpen.core.dice import Dice
+from overpen.core.dice.working import Source
 from overpen.core.errors import InputError
-from overpen.core.working import Source
 from overpen.games.shadowrun.gear import Device
 from overpen.games.shadowrun.loadout import Loadout
 from overpen.games.shadowrun.rules import Rules

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from overpen.core.dice import Dice, Stage, end_with_roll
-from overpen.core.statistics import Successes
+from overpen.core.dice.statistics import Successes
 from overpen.games.shadowrun import aiming
 from overpen.games.shadowrun.aiming import ASSUMED, BOOK, itemised
 from overpen.games.shadowrun.damage import ROUNDS_IN_A_LEVEL

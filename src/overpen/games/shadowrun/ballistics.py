@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError
-from overpen.core.working import words
 from overpen.games.shadowrun.loadout import Loadout
 from overpen.games.shadowrun.rules import Ammunition, AttackType, Rules
 from overpen.games.shadowrun.scene import Ground

@@ -7,8 +7,8 @@ from math import ceil, floor
 from msgspec import Struct
 
 from overpen.core.dice import Dice
+from overpen.core.dice.working import Source
 from overpen.core.report import Sheet
-from overpen.core.working import Source
 from overpen.games.shadowrun.damage import Burst
 from overpen.games.shadowrun.rules import AttackType, Combine, Method, Rules
 

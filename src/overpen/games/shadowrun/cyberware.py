@@ -9,10 +9,10 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice import Dice
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
-from overpen.core.working import words
 from overpen.games.shadowrun.gear import Cyberware, Implant
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.scene import given

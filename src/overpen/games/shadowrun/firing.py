@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from overpen.core.dice import Dice
+from overpen.core.dice.working import Source, words
 from overpen.core.errors import InputError
-from overpen.core.working import Source, words
 from overpen.games.shadowrun.ballistics import arriving, range_band
 from overpen.games.shadowrun.damage import Burst
 from overpen.games.shadowrun.gear import Mode, Weapon

@@ -8,9 +8,9 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice import Dice
+from overpen.core.dice.working import words
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
-from overpen.core.working import words
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.terms import BANDS
 

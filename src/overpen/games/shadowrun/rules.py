@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
-from overpen.core.rules import RuleBook, RuleSet
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
 from overpen.games.shadowrun.gear import Change, Count, Grade, Rating, WeaponClass
 

@@ -10,10 +10,10 @@ from msgspec.structs import astuple, replace
 from overpen.core import limits
 from overpen.core.action import Action, Carry
 from overpen.core.dice import Dice
+from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet, shown
-from overpen.core.rolled import RolledDice
 from overpen.games.shadowrun.barriers import (
     SWITCHES,
     damage_rating,

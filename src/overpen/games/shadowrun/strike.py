@@ -4,9 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice, Stage, end_with_roll
+from overpen.core.dice.statistics import Successes
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
-from overpen.core.statistics import Successes
 from overpen.games.shadowrun import armor, barriers
 from overpen.games.shadowrun.ballistics import Round
 from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode

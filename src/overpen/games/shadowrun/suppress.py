@@ -10,10 +10,10 @@ from msgspec.structs import asdict, replace
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice import Dice, Stage
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
-from overpen.core.working import words
 from overpen.games.shadowrun import aiming, barriers, verdict
 from overpen.games.shadowrun.aiming import BOOK, itemised
 from overpen.games.shadowrun.ballistics import arriving, range_band

@@ -5,14 +5,14 @@ from random import Random
 from typing import TypeVar
 
 from overpen.core.dice import Dice
-from overpen.core.statistics import Statistic
+from overpen.core.dice.statistics import Statistic
 from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, unharmed_percent
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.focus import Focus
-from overpen.games.battletech.locations import Slot
-from overpen.games.battletech.mech import PROTECTION_NAMES, Mech
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech
+from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.play import take_step
-from overpen.games.battletech.state import Condition
 from overpen.games.battletech.steps import Explosion, Steps
 from overpen.games.battletech.target import starting_shots, starting_state
 from overpen.lab.study.results import FATES, LOADS, MEASURES, Finding, Plan

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from overpen.core import values
+from overpen.core.dice.working import Source, words
 from overpen.core.names import either
 from overpen.core.report import Sheet
-from overpen.core.working import Source, words
 from overpen.lab.study.results import BASELINE, LOADS, NO_CASE, Rates, Study
 
 FULL = LOADS[0]

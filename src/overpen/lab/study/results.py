@@ -7,8 +7,8 @@ from math import sqrt
 from msgspec import Struct
 
 from overpen.formats.mtf_folders import Unreadable
-from overpen.games.battletech.locations import ROLES
-from overpen.games.battletech.mech import PROTECTION_NAMES
+from overpen.games.battletech.mech.locations import ROLES
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES
 from overpen.games.battletech.rules import Rules
 
 BASELINE = "tw"

@@ -14,11 +14,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core import limits
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.names import quoted
-from overpen.core.working import words
 from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, files_in, refuse_too_many, units_in
-from overpen.games.battletech.mech import mech_for
+from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.lab.study.blasts import blow_up
 from overpen.lab.study.results import BASELINE, Finding, Plan, Study

@@ -13,7 +13,7 @@ from overpen.core.names import fold, nearest, quoted, unknown
 from overpen.formats.mtf import read_mtf
 from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, units_in
 from overpen.games import battletech
-from overpen.games.battletech.design import Design, full_name
+from overpen.games.battletech.mech.design import Design, full_name
 from overpen.library.catalogue import index
 from overpen.library.catalogue.index import Entry, Index, Reading
 from overpen.library.home import home

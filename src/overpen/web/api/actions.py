@@ -15,7 +15,7 @@ from overpen.web.api.answers import answer_json, comparison_json
 from overpen.web.api.endpoint import endpoint
 from overpen.web.exchange import Call
 from overpen.web.guards import READ_ONLY
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.controls import choices_of, default_of
 from overpen.web.views.games import actions_by_game
 
@@ -26,14 +26,14 @@ async def run(call: Call, body: Request) -> Any:
     if body.writes and not call.state.game_master:
         raise PermissionDeniedException(READ_ONLY)
     if body.wants_odds:
-        return await call.app.state.lanes.long.run(answer_json, body)
+        return await call.app.state.workers.long.run(answer_json, body)
     return await to_thread.run_sync(answer_json, body)
 
 
 @endpoint(HTTPMethod.POST, "/compare", shapes.Comparison, takes=CompareRequest)
 async def compare(call: Call, body: CompareRequest) -> Any:
     """Give an action's odds for every combination of some inputs."""
-    return await call.app.state.lanes.long.run(comparison_json, body)
+    return await call.app.state.workers.long.run(comparison_json, body)
 
 
 @endpoint(HTTPMethod.GET, "/actions", shapes.Offer)
@@ -59,10 +59,10 @@ def _action_info(action: Action[Any, Any]) -> shapes.ActionInfo:
 
 def _inputs(form: Form[Any]) -> list[shapes.InputInfo]:
     """Defaults and choices are those of the default rule set."""
-    rules = form.rules(None, SHELF)
+    rules = form.rules(None, LIBRARY)
     inputs = []
     for name, field in form.fields.items():
-        default, choices = default_of(field, rules), choices_of(form, field, rules, SHELF)
+        default, choices = default_of(field, rules), choices_of(form, field, rules, LIBRARY)
         inputs.append(
             shapes.InputInfo(name, field.about.help, field.required and default is None, default, choices)
         )

@@ -3,16 +3,16 @@
 from typing import Any
 
 from overpen.core import limits
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.requests import CompareRequest, Request, answer
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.comparison import bounded
 
 _BUDGET = Budget(seconds=limits.WEB_API_SECONDS, sampling_seconds=limits.WEB_API_SECONDS)
 
 
 def answer_json(request: Request) -> dict[str, Any]:
-    return answer(request, SHELF, _BUDGET)
+    return answer(request, LIBRARY, _BUDGET)
 
 
 def comparison_json(request: CompareRequest) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from overpen.core.dice.working import Step
 from overpen.core.pieces import HouseRules
-from overpen.core.working import Step
 from overpen.table import Entry
 from overpen.table.ledger import Summary
 from overpen.table.records import Change

@@ -7,7 +7,7 @@ from litestar.exceptions import NotFoundException
 
 from overpen.games import find_action
 from overpen.web.exchange import Call, download, html, in_address, page
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views import lab
 from overpen.web.views.comparison import FILES, comparison_file, comparison_html
 from overpen.web.views.controls import lay_out
@@ -29,7 +29,7 @@ def form(request: Call) -> Response[str]:
         "lab.html",
         action=action,
         games=actions_by_game(),
-        layout=lay_out(action.form, sent.inputs, SHELF),
+        layout=lay_out(action.form, sent.inputs, LIBRARY),
         starters=lab.starters(),
         axes=lab.AXES,
         suggestions=lab.suggestions(action),
@@ -41,7 +41,7 @@ def form(request: Call) -> Response[str]:
 @get("/lab/comparison")
 async def comparison(request: Call) -> Response[str]:
     sent = in_address(request)
-    return html(await request.app.state.lanes.long.run(comparison_html, sent.needed("action"), sent))
+    return html(await request.app.state.workers.long.run(comparison_html, sent.needed("action"), sent))
 
 
 @get("/lab/comparison/{ending:str}")
@@ -50,7 +50,7 @@ async def saved(request: Call) -> Response[bytes]:
         raise NotFoundException
     sent = in_address(request)
     action = sent.needed("action")
-    content = await request.app.state.lanes.long.run(comparison_file, action, sent, ending)
+    content = await request.app.state.workers.long.run(comparison_file, action, sent, ending)
     return download(content, f"{action.replace('.', '-')}.{ending}", FILES[ending])
 
 

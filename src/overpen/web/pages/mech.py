@@ -6,14 +6,14 @@ from litestar import Response, get
 from msgspec import Struct
 
 from overpen.core.answer import Answer, resolve
-from overpen.core.rolled import new_seed
+from overpen.core.dice.rolled import new_seed
 from overpen.core.shelf import RULES
 from overpen.games.battletech.explode import EXPLODE
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
 from overpen.library import catalogue
 from overpen.web.exchange import Call, in_address, page, uploading
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.uploads import keep_mechs
 from overpen.web.views.controls import lay_out
 from overpen.web.views.diagram import Diagram, draw
@@ -46,8 +46,8 @@ def _found(sent: Sent) -> dict[str, object]:
 def show(request: Call) -> Response[str]:
     sent, everything = in_address(request), catalogue.search()
     typed = sent.inputs
-    unit = resolve(UNIT, {"unit": typed.get("unit", everything[0].name)}, SHELF)
-    layout = lay_out(EXPLODE.form, typed, SHELF, _NO_DICE)
+    unit = resolve(UNIT, {"unit": typed.get("unit", everything[0].name)}, LIBRARY)
+    layout = lay_out(EXPLODE.form, typed, LIBRARY, _NO_DICE)
     controls = {control.name: control for control in layout.controls}
     return page(
         request,
@@ -69,11 +69,11 @@ def search(request: Call) -> Response[str]:
 @get("/mech/blasts", sync_to_thread=True)
 def blasts(request: Call) -> Response[str]:
     sent = in_address(request)
-    sheet = resolve(UNIT, {"unit": sent.inputs.get("unit")}, SHELF).result
+    sheet = resolve(UNIT, {"unit": sent.inputs.get("unit")}, LIBRARY).result
     seed = new_seed()
     drawn = []
     for rules in RULEBOOK.names:
-        answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, SHELF, seed=seed)
+        answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
         diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
         drawn.append(Blast(_TITLES.get(rules, rules), answer, diagram))
     return page(request, "parts/blasts.html", blasts=drawn)

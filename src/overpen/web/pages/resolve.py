@@ -5,7 +5,7 @@ from litestar import Response, get
 from overpen.core.names import nearest
 from overpen.games import find_action
 from overpen.web.exchange import Call, html, in_address, page
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
 from overpen.web.views.odds import odds_html, questions
@@ -29,7 +29,7 @@ def form(request: Call) -> Response[str]:
         "resolve.html",
         action=action,
         siblings=actions_by_game()[action.name.partition(".")[0]],
-        layout=lay_out(action.form, typed, SHELF),
+        layout=lay_out(action.form, typed, LIBRARY),
         questions=questions(action),
         sent=sent,
     )
@@ -38,7 +38,7 @@ def form(request: Call) -> Response[str]:
 @get("/resolve/{action:str}/odds")
 async def odds(request: Call) -> Response[str]:
     action, sent = request.path_params["action"], in_address(request)
-    return html(await request.app.state.lanes.live.run(odds_html, action, sent, {}))
+    return html(await request.app.state.workers.live.run(odds_html, action, sent, {}))
 
 
 @get("/resolve/{action:str}/outcome", sync_to_thread=True)
@@ -49,7 +49,7 @@ def outcome(request: Call) -> Response[str]:
 @get("/names/{kind:str}", sync_to_thread=True)
 def names(request: Call) -> list[str]:
     """Names from the user's shelf that are like what has been typed so far."""
-    known, typed = SHELF.names(request.path_params["kind"]), in_address(request).text("like")
+    known, typed = LIBRARY.names(request.path_params["kind"]), in_address(request).text("like")
     return nearest(typed, known, _SUGGESTIONS) if typed else list(known[:_SUGGESTIONS])
 
 

@@ -2,10 +2,10 @@
 
 from litestar import Response, get
 
-from overpen.core.rolled import RollNeeded
+from overpen.core.dice.rolled import RollNeeded
 from overpen.table import Table, fights, tables, wording
 from overpen.web.exchange import Call, html, in_address, page, posting
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.cards import deal
 from overpen.web.views.html import render
 from overpen.web.views.odds import odds_html, questions
@@ -17,7 +17,7 @@ _LOG_PAGE = 15
 
 
 def table_in(sent: Sent) -> Table:
-    return Table(sent.needed("table"), SHELF)
+    return Table(sent.needed("table"), LIBRARY)
 
 
 @get("/table", sync_to_thread=True)
@@ -53,7 +53,7 @@ def revision(request: Call) -> int:
 async def odds(request: Call) -> Response[str]:
     sent = in_address(request)
     return html(
-        await request.app.state.lanes.live.run(odds_html, sent.needed("action"), sent, at_table(sent))
+        await request.app.state.workers.live.run(odds_html, sent.needed("action"), sent, at_table(sent))
     )
 
 

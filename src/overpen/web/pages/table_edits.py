@@ -12,8 +12,8 @@ from overpen.core.shelf import RULES
 from overpen.games.tabletop import find_clock, find_kind
 from overpen.table import Logged, kinds
 from overpen.web.exchange import Call, in_address, page, posting
+from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
-from overpen.web.shelf import SHELF
 from overpen.web.views.controls import as_edited, lay_out
 from overpen.web.views.games import actions_by_game
 from overpen.web.views.sent import Sent, all_as_typed
@@ -42,7 +42,7 @@ def _chosen(what: str, name: str, among: dict[str, Any]) -> Any:
 def adding(request: Call) -> Response[str]:
     sent = in_address(request)
     kind = find_kind(sent.text("kind") or kinds()[0].name)
-    layout = lay_out(kind.form, {}, SHELF)
+    layout = lay_out(kind.form, {}, LIBRARY)
     return page(request, "editors/add.html", kinds=kinds(), kind=kind, layout=layout)
 
 
@@ -56,7 +56,7 @@ def setting(request: Call) -> Response[str]:
     sent = in_address(request)
     piece = table_in(sent).piece(sent.needed("piece"))
     form = find_kind(piece.kind).form
-    layout = lay_out(form, as_edited(form, piece.values, SHELF), SHELF, folded=True)
+    layout = lay_out(form, as_edited(form, piece.values, LIBRARY), LIBRARY, folded=True)
     return page(request, "editors/piece.html", piece=piece, layout=layout)
 
 
@@ -83,7 +83,7 @@ def remove(sent: Sent) -> str:
 def setting_turn(request: Call) -> Response[str]:
     sent = in_address(request)
     turn = _chosen("game", sent.needed("game"), {it.game: it for it in table_in(sent).view(0).turns})
-    layout = lay_out(find_clock(turn.game).form, all_as_typed(turn.values), SHELF)
+    layout = lay_out(find_clock(turn.game).form, all_as_typed(turn.values), LIBRARY)
     return page(request, "editors/turn.html", game=turn.game, layout=layout)
 
 
@@ -105,8 +105,10 @@ def choosing_rules(request: Call) -> Response[str]:
     rulebook = _chosen("game", game, rulebooks)
     kept = table_in(sent).view(0).rules.get(game, HouseRules())
     form = Form(_NoInputs, rulebook, rulebook.switches)
-    typed = all_as_typed(kept.switches | {RULES: form.rules(kept.rules, SHELF).name})
-    return page(request, "editors/rules.html", games=rulebooks, game=game, layout=lay_out(form, typed, SHELF))
+    typed = all_as_typed(kept.switches | {RULES: form.rules(kept.rules, LIBRARY).name})
+    return page(
+        request, "editors/rules.html", games=rulebooks, game=game, layout=lay_out(form, typed, LIBRARY)
+    )
 
 
 @posting("/table/rules")

@@ -4,8 +4,8 @@ from litestar import Response, get
 
 from overpen.table import Table
 from overpen.web.exchange import Call, download, going_to, in_address, posting, uploading
+from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
-from overpen.web.shelf import SHELF
 from overpen.web.uploads import imported_html, restore_table
 from overpen.web.views.sent import Sent
 
@@ -13,7 +13,7 @@ from overpen.web.views.sent import Sent
 @posting("/table/new")
 def new(sent: Sent) -> dict[str, str]:
     fight = sent.text("fight")
-    table = Table.start(fight, shelf=SHELF) if fight else Table.create(sent.needed("table"), SHELF)
+    table = Table.start(fight, shelf=LIBRARY) if fight else Table.create(sent.needed("table"), LIBRARY)
     return going_to("/table", {}, table=table.name)
 
 

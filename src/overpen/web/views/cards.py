@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from overpen.core.pieces import Monitor
-from overpen.games.battletech.pieces import MECH
+from overpen.games.battletech.table import MECH
 from overpen.games.tabletop import PLAYS, find_play
 from overpen.table import Seats, View
 from overpen.table.view import PieceView

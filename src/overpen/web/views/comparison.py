@@ -8,7 +8,7 @@ from overpen.core.values import from_json
 from overpen.formats.spreadsheet import file_bytes
 from overpen.lab.comparison import Comparison
 from overpen.requests import CompareRequest, compare
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.html import render
 from overpen.web.views.lab import AXES
 from overpen.web.views.odds import LIVE, question_in
@@ -23,7 +23,7 @@ def bounded(request: CompareRequest) -> Comparison:
             most = f"the web app takes {limits.WEB_CELLS:,}, and the command line more"
             raise InputError(f"That is {cells:,} cells; {most}.", "vary")
 
-    return compare(request, SHELF, LIVE, refuse_too_many)
+    return compare(request, LIBRARY, LIVE, refuse_too_many)
 
 
 def _compared(action: str, sent: Sent) -> Comparison:

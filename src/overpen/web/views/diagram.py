@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from overpen.core.answer import resolve
 from overpen.core.values import FrozenMap, from_json
 from overpen.games.battletech.events import Blow, Burst
-from overpen.games.battletech.locations import HANGS_ON, TORSOS, Slot
-from overpen.games.battletech.mech import PROTECTION_NAMES
-from overpen.games.battletech.state import Points, State
+from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES
+from overpen.games.battletech.mech.state import Points, State
 from overpen.games.battletech.unit import UNIT, RecordSheet
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.places import PLACES, Place, Point
 
 _LANE = 11  # Arrows that run both ways pass this far to each side.
@@ -78,7 +78,7 @@ def draw(
 
 def diagram_of(values: Mapping[str, Any]) -> Diagram:
     """A 'Mech on a table, from its piece's values. Bins that are spent are left out."""
-    sheet = resolve(UNIT, {"unit": values["unit"]}, SHELF).result
+    sheet = resolve(UNIT, {"unit": values["unit"]}, LIBRARY).result
     loaded = {
         slot for slot, shots in values["shots_left"].items() if shots and slot not in values["slots_hit"]
     }

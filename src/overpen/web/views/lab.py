@@ -9,7 +9,7 @@ from msgspec import Struct
 from overpen.core.action import Action
 from overpen.core.shelf import RULES
 from overpen.core.values import from_json
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.controls import choices_of
 
 AXES = ("1", "2", "3")
@@ -30,7 +30,7 @@ def starters() -> list[Starter]:
 
 def suggestions(action: Action[Any, Any]) -> dict[str, str]:
     """For each input, values to vary it over until the user gives their own."""
-    rules = action.form.rules(None, SHELF)
+    rules = action.form.rules(None, LIBRARY)
     values = {}
     for name, field in action.form.fields.items():
         if field.kind is int:
@@ -38,7 +38,7 @@ def suggestions(action: Action[Any, Any]) -> dict[str, str]:
             first = int(max(field.about.low, example - _SPAN // 2 if isinstance(example, int) else 0))
             values[name] = f"{first}..{int(min(field.about.high, first + _SPAN))}"
         else:
-            values[name] = "all" if choices_of(action.form, field, rules, SHELF) else ""
+            values[name] = "all" if choices_of(action.form, field, rules, LIBRARY) else ""
     return values
 
 

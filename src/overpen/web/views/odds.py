@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.action import Action
-from overpen.core.budget import Budget
+from overpen.core.dice.budget import Budget
 from overpen.core.fields import declared, is_a
-from overpen.core.odds import Attempts, Odds
+from overpen.core.odds.result import Attempts, Odds
 from overpen.core.values import from_json
 from overpen.requests import Request, weigh
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.html import render
 from overpen.web.views.sent import Sent
 
@@ -45,7 +45,7 @@ def question_in(sent: Sent) -> dict[str, object]:
 
 
 def odds_html(action: str, sent: Sent, seats: Mapping[str, object]) -> str:
-    _, odds = weigh(from_json({"action": action, **question_in(sent), **seats}, Request), SHELF, LIVE)
+    _, odds = weigh(from_json({"action": action, **question_in(sent), **seats}, Request), LIBRARY, LIVE)
     return render("parts/odds.html", odds=odds, rows=_rows(odds), attempts=isinstance(odds, Attempts))
 
 

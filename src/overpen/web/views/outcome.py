@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from overpen.core.rolled import RollNeeded, new_seed
+from overpen.core.dice.rolled import RollNeeded, new_seed
 from overpen.core.values import from_json
 from overpen.requests import Request, play
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.html import render
 from overpen.web.views.sent import Sent
 
@@ -25,6 +25,6 @@ def outcome_html(action: str, sent: Sent, seats: Mapping[str, object]) -> str:
     """The outcome, or the question for the next roll. `seats` places it at a table."""
     request = from_json({"action": action, "input": sent.inputs, **dice_in(sent), **seats}, Request)
     try:
-        return render("parts/outcome.html", answer=play(request, SHELF), typed=sent.all("roll"))
+        return render("parts/outcome.html", answer=play(request, LIBRARY), typed=sent.all("roll"))
     except RollNeeded as needed:
         return asking(needed, request.seed, sent)

@@ -9,7 +9,7 @@ from overpen.core.action import Action
 from overpen.core.errors import InputError
 from overpen.games import find_action
 from overpen.table import Seats, Table, View
-from overpen.web.shelf import SHELF
+from overpen.web.library import LIBRARY
 from overpen.web.views.controls import Layout, lay_out
 from overpen.web.views.sent import Sent
 
@@ -44,7 +44,7 @@ def line_up(table: Table, seats: Seats, sent: Sent) -> Shot | None:
         name: value for name, value in _drawn(table, action, typed, seats).items() if name not in typed
     }
     supplied = _drawn(table, action, {}, seats) | following
-    return Shot(action, choices, lay_out(action.form, typed, SHELF, supplied))
+    return Shot(action, choices, lay_out(action.form, typed, LIBRARY, supplied))
 
 
 def _drawn(table: Table, action: Action[Any, Any], typed: dict[str, str], seats: Seats) -> dict[str, object]:

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
-class Lane:
+class WorkQueue:
     """A bounded queue in front of a few workers."""
 
     def __init__(self, workers: int = 2) -> None:
@@ -39,9 +39,9 @@ class Lane:
         )
 
 
-class Lanes:
+class Workers:
     """The odds beside a form never wait behind a comparison or a bot."""
 
     def __init__(self) -> None:
-        self.live = Lane()
-        self.long = Lane()
+        self.live = WorkQueue()
+        self.long = WorkQueue()

@@ -2,19 +2,20 @@
 
 from msgspec.structs import asdict, replace
 
+from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError
 from overpen.core.pieces import Play, Scene, Values, free_name
-from overpen.core.rolled import RolledDice
 from overpen.games.scenery import Barrier, Vehicle
-from overpen.games.shadowrun import fire, guns, pace, sr2, suppress, zones
+from overpen.games.shadowrun import fire, pace, sr2, suppress
 from overpen.games.shadowrun.firing import BURST, firing_of
 from overpen.games.shadowrun.gear import Grade, Mode, Weapon
 from overpen.games.shadowrun.harm import Harm
 from overpen.games.shadowrun.loadout import ammo_of, code_of, rpm_of
-from overpen.games.shadowrun.pieces import Character
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.scene import Firearm, Gunner, Target
-from overpen.games.shadowrun.turn import Zone, zone_of
+from overpen.games.shadowrun.table import guns, zones
+from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.turn import Zone, zone_of
 from overpen.games.shadowrun.wounds import Knockdown
 
 

@@ -11,7 +11,7 @@ from overpen.core.limits import RATING, ROUNDS
 from overpen.core.pieces import Clock, Scene, TurnDice
 from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.pace import PASS, initiative, passes
-from overpen.games.shadowrun.pieces import Character
+from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.terms import Range
 
 

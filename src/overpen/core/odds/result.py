@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.question import Question, rank
+from overpen.core.odds.question import Question, rank
 from overpen.core.values import to_json
 
 _Z_95 = 1.959964

@@ -2,19 +2,19 @@
 
 from msgspec.structs import replace
 
+from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError
 from overpen.core.limits import RATING
 from overpen.core.pieces import Card, Kind, Scene, Values
-from overpen.core.rolled import RolledDice
 from overpen.games.shadowrun.ballistics import range_band
-from overpen.games.shadowrun.guns import draw_shooter, fired, ready
 from overpen.games.shadowrun.loadout import load, rpm_of
 from overpen.games.shadowrun.pace import PASS, rate_of_fire
-from overpen.games.shadowrun.pieces import Character, weapon_for
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.suppress import SUPPRESS, Suppression, lay_down, squares_declared
+from overpen.games.shadowrun.table.characters import Character, weapon_for
+from overpen.games.shadowrun.table.guns import draw_shooter, fired, ready
+from overpen.games.shadowrun.table.turn import TURNS, Zone, count_of
 from overpen.games.shadowrun.terms import BANDS
-from overpen.games.shadowrun.turn import TURNS, Zone, count_of
 
 
 def draw_new_zone(scene: Scene, name: str, given: Values) -> Values:

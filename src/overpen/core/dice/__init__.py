@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from overpen.core import limits
-from overpen.core.errors import InputError, RuleError
-from overpen.core.statistics import (
+from overpen.core.dice.statistics import (
     Band,
     Best,
     BestAndSuccesses,
@@ -17,7 +16,8 @@ from overpen.core.statistics import (
     SuccessesAndSixes,
     Total,
 )
-from overpen.core.working import Source
+from overpen.core.dice.working import Source
+from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
 R = TypeVar("R")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Iterable
 from math import lcm
 from typing import Any, NoReturn, TypeVar
 
-from overpen.core.budget import Meter
 from overpen.core.dice import Args, Dice, R, Stage, check_limits, roll_and_read
+from overpen.core.dice.budget import Meter
+from overpen.core.dice.quiet import QuietDice
+from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import RuleError
-from overpen.core.quiet import QuietDice
-from overpen.core.statistics import Statistic
 
 T = TypeVar("T", bound=Hashable)
 Rule = Callable[..., Any]

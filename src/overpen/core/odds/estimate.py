@@ -7,12 +7,12 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from overpen.core.action import Action
-from overpen.core.budget import Budget
-from overpen.core.chain import carries_for
 from overpen.core.dice import check_roll_count
-from overpen.core.question import Question
-from overpen.core.quiet import QuietDice
-from overpen.core.statistics import Statistic
+from overpen.core.dice.budget import Budget
+from overpen.core.dice.quiet import QuietDice
+from overpen.core.dice.statistics import Statistic
+from overpen.core.odds.question import Question
+from overpen.core.odds.repeat import carries_for
 
 T = TypeVar("T", bound=Hashable)
 

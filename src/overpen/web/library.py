@@ -1,5 +1,5 @@
 """What the user keeps, as every route sees it: by name, and never by a path."""
 
-from overpen.library.shelf import Library
+from overpen.library import Library
 
-SHELF = Library(files=False)
+LIBRARY = Library(files=False)

@@ -33,7 +33,7 @@ class Skipped(Struct, frozen=True):
     reason: str
 
 
-class Haul(Struct):
+class Parsed(Struct):
     """The contents of one file. `format` says what it was taken for; `notes` are about the whole of it."""
 
     format: str

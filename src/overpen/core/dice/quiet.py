@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from overpen.core.dice import Dice
-from overpen.core.working import words
+from overpen.core.dice.working import words
 
 
 class QuietDice(Dice):

@@ -6,16 +6,16 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.pieces import Card, Kind, Monitor, Play, Scene, Values
-from overpen.core.rolled import RolledDice
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.locations import Location
+from overpen.games.battletech.mech.locations import Location
+from overpen.games.battletech.mech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
 from overpen.games.battletech.target import Target, Unit, begin, place
 
 

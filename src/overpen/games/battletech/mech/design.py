@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from overpen.core import limits
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.locations import LAYOUTS, NAMES, Layout, slots_in
+from overpen.games.battletech.mech.locations import LAYOUTS, NAMES, Layout, slots_in
 
 Amount = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Name = Annotated[str, Meta(max_length=limits.TEXT_CHARACTERS)]

@@ -7,10 +7,10 @@ from math import gcd, lcm
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.budget import Meter
-from overpen.core.chain import SUMS_IN_A_STEP, Chain, State
-from overpen.core.exact import Weights
-from overpen.core.question import Goal
+from overpen.core.dice.budget import Meter
+from overpen.core.dice.exact import Weights
+from overpen.core.odds.question import Goal
+from overpen.core.odds.repeat import SUMS_IN_A_STEP, Chain, State
 
 START, DONE = 0, -1
 Graph = list[Weights]

@@ -6,16 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from overpen.core import limits, until
+from overpen.core import limits
 from overpen.core.action import Action
-from overpen.core.budget import Budget, Meter, OverBudget
-from overpen.core.chain import Chain
+from overpen.core.dice.budget import Budget, Meter, OverBudget
+from overpen.core.dice.exact import ExactDice, Weights
 from overpen.core.errors import InputError
-from overpen.core.exact import ExactDice, Weights
-from overpen.core.odds import AttemptCount, Attempts, Odds
-from overpen.core.question import Goal, goal, question
+from overpen.core.odds import until
+from overpen.core.odds.estimate import SampledDice, tally
+from overpen.core.odds.question import Goal, goal, question
+from overpen.core.odds.repeat import Chain
+from overpen.core.odds.result import AttemptCount, Attempts, Odds
 from overpen.core.report import percent
-from overpen.core.sampling import SampledDice, tally
 
 _ATTEMPTS = question(AttemptCount, "attempts")
 
@@ -33,7 +34,7 @@ class Query(Struct, frozen=True, kw_only=True):
     budget: Budget = Budget()
 
 
-class Oddsmaker:
+class Calculator:
     """Answers one query for any number of inputs, sharing the work that they have in common."""
 
     def __init__(self, action: Action[Any, Any], query: Query) -> None:

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.dice import Dice, check_roll_count
+from overpen.core.dice.statistics import Faces, Pick, Statistic
+from overpen.core.dice.working import Source, Step, words
 from overpen.core.errors import InputError
 from overpen.core.names import either, quoted, unknown
-from overpen.core.statistics import Faces, Pick, Statistic
-from overpen.core.working import Source, Step, words
 
 T = TypeVar("T", bound=Hashable)
 Typed = dict[str, list[list[int] | None]]

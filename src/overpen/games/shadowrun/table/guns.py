@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
+from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.pieces import Scene, Values
 from overpen.core.values import FrozenMap
-from overpen.core.working import words
 from overpen.games.shadowrun.gear import Weapon
-from overpen.games.shadowrun.pieces import Character, weapon_for
-from overpen.games.shadowrun.turn import TURNS, zone_of
+from overpen.games.shadowrun.table.characters import Character, weapon_for
+from overpen.games.shadowrun.table.turn import TURNS, zone_of
 
 
 def read_weapon(scene: Scene, given: Values) -> Values:

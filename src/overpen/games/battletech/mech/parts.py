@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from overpen.core.names import quoted
 from overpen.core.values import FrozenMap, Named
-from overpen.games.battletech.design import Design
-from overpen.games.battletech.gear import Ammunition, Explosive, Gear, Kind, glossary
-from overpen.games.battletech.locations import HANGS_ON, NAMES, SLOTS, Slot
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.equipment import Ammunition, Explosive, Gear, Kind, glossary
+from overpen.games.battletech.mech.locations import HANGS_ON, NAMES, SLOTS, Slot
+from overpen.games.battletech.mech.state import Points
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.state import Points
 
 Protection = Literal["none", "case", "case2"]
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from overpen.core.action import Carry
 from overpen.core.fields import Input
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.design import Amount
-from overpen.games.battletech.locations import HANGS_ON, ROLES, Location, Slot
+from overpen.games.battletech.mech.design import Amount
+from overpen.games.battletech.mech.locations import HANGS_ON, ROLES, Location, Slot
 
 HITS_THAT_KILL = 6
 

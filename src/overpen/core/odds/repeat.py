@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import Any
 
 from overpen.core.action import Action, Carry
-from overpen.core.budget import Meter
-from overpen.core.exact import ExactDice, Weights, mix
-from overpen.core.question import Question
+from overpen.core.dice.budget import Meter
+from overpen.core.dice.exact import ExactDice, Weights, mix
+from overpen.core.odds.question import Question
 
 State = tuple[Hashable, ...] | None
 """The carried inputs; None before the first attempt, when they are as the user gave them."""

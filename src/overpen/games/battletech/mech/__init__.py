@@ -1,0 +1,1 @@
+"""A 'Mech: its design, its equipment, and what has happened to it."""

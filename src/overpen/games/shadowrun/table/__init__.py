@@ -1,0 +1,1 @@
+"""Shadowrun at a table: characters, zones of suppression, and the combat turn."""
