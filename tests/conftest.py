@@ -1,8 +1,12 @@
 import os
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
+from msgspec.structs import replace
+
+from overpen.core.step import StepFile
 
 settings.register_profile(
     "seeded",
@@ -34,3 +38,9 @@ def reference():
     if not (folder := os.environ.get("OVERPEN_REFERENCE")):
         pytest.skip("OVERPEN_REFERENCE is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def with_steps():
+    """A rule set with the steps that some Python replaces."""
+    return lambda rules, source: replace(rules, step_file=StepFile("ours", "ours.py", dedent(source)))

@@ -5,5 +5,6 @@ from overpen.core.dice import Dice, Stage
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
+from overpen.core.step import replaces
 
-__all__ = ["Action", "Carry", "Dice", "Input", "InputError", "Report", "Sheet", "Stage"]
+__all__ = ["Action", "Carry", "Dice", "Input", "InputError", "Report", "Sheet", "Stage", "replaces"]

@@ -48,6 +48,10 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
     """Words for the inputs, the result and the traced events. Without it, the result's fields are listed."""
     assumes: Callable[[In], Iterable[str]] | None = None
     """Rulings that odds and comparisons must mention, since those show no working."""
+    warns: Callable[[In], Iterable[str]] = lambda _: ()
+    """Inputs that contradict each other. This sees them as they were given, before anything is carried."""
+    repeat_leaves_out: str = ""
+    """A sentence on what one attempt does not pass to the next, though a player would expect it to."""
 
     @cached_property
     def form(self) -> Form[In]:

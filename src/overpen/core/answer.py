@@ -60,6 +60,8 @@ def resolve(
     if seed is None and action.rolls:
         seed = new_seed()
     dice = RolledDice(seed or 0, read_rolls(rolls or {}, action.rolls), ask)
+    for warning in action.warns(inputs):
+        dice.warn("{}", warning)
     result: Out = dice.run(action.rule, inputs)
     for name in dice.unused():
         dice.warn("Typed dice for the {} roll were not needed.", name)

@@ -12,6 +12,7 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Field, declared, field_for
 from overpen.core.names import fold, quoted, unknown
 from overpen.core.shelf import RULES, Shelf
+from overpen.core.step import StepFile
 from overpen.core.values import from_json
 
 
@@ -19,6 +20,7 @@ class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, 
     """The base of each game's rules. An attribute with an `Input` is a switch; the rest are tables."""
 
     name: str
+    step_file: StepFile | None = None
 
 
 T = TypeVar("T", bound=RuleSet)

@@ -26,7 +26,7 @@ def rule_template() -> str:
 
 def _section(book: RuleBook[Any]) -> Iterator[str]:
     settings = to_json(book.built_in())
-    del settings["name"]
+    del settings["name"], settings["step_file"]
     yield f"[{book.section}]"
     yield f"base = {_value(book.names[0])}  ## or {', '.join(book.names[1:])}".removesuffix("  ## or ")
     tables = {key: rows for key, rows in settings.items() if isinstance(rows, Mapping)}
