@@ -37,7 +37,7 @@ class RuleStep(Generic[*Args, R]):
     def __call__(self, dice: Dice, *args: *Args) -> R:
         given: Any = args
         function: Callable[..., R] = self._replaced if self.is_replaced(given[-1]) else self.function
-        return dice.run(function, *args)
+        return dice.run(function, *given)
 
     def is_replaced(self, rules: Any) -> bool:
         """A shortcut that rests on the built-in step, such as a cap on a roll, must ask this first."""
