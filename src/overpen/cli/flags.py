@@ -1,6 +1,5 @@
 """Flags and help, made from an action's declaration."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any
@@ -12,6 +11,7 @@ from overpen.core.action import Action
 from overpen.core.fields import Field, is_a
 from overpen.core.report import label, shown
 from overpen.core.shelf import RULES
+from overpen.core.shell import shell_word
 from overpen.core.values import Notation
 from overpen.library import Library
 
@@ -113,8 +113,7 @@ def as_flags(given: Mapping[str, object]) -> list[str]:
         if isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:
-            text = _as_text(value)
-            words += [f"--{flag}", json.dumps(text) if set(text) & set(" ()<>|&;'\"") else text]
+            words += [f"--{flag}", shell_word(_as_text(value))]
     return words
 
 
