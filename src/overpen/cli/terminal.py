@@ -6,8 +6,10 @@ import re
 import shutil
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from threading import Event, Thread
 
 import click
 
@@ -18,10 +20,14 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?|-?")
 _COLOURS = {Source.HOUSE: "cyan", Source.BOOK: "green", Source.ASSUMED: "yellow"}
 _UNWRAPPED = 10_000
+# Each byte of a file's name that is not UTF-8 reaches Python as one of these.
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
+_SECONDS_BEFORE_A_BAR = 0.8
+_SECONDS_A_FRAME = 0.1
 
 
 def safe(text: object) -> str:
-    return _CONTROLS.sub("", str(text))
+    return _NOT_TEXT.sub("?", _CONTROLS.sub("", str(text)))
 
 
 def width() -> int:
@@ -113,13 +119,65 @@ def bar(share: float) -> str:
 
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives `report(done, total)`. The bar is drawn only on a terminal, and leaves nothing behind."""
+    """Gives `report(done, total)`, which need never be called. Print nothing inside the block.
+
+    The bar is drawn only on a terminal, once the work has lasted about a second, and leaves nothing behind.
+    """
     if not sys.stderr.isatty():
         yield lambda _done, _total: None
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    bar = _ProgressBar(safe(doing))
+    bar.start()
+    try:
+        yield bar.report
+    finally:
+        bar.finished.set()
+        bar.join()
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(doing, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+class _ProgressBar(Thread):
+    def __init__(self, doing: str) -> None:
+        super().__init__(daemon=True)
+        self.finished = Event()
+        self._doing = doing
+        self._reported = (0, 0)
+
+    def report(self, done: int, total: int) -> None:
+        self._reported = done, total
+
+    def run(self) -> None:
+        started = time.monotonic()
+        if self.finished.wait(_SECONDS_BEFORE_A_BAR):
+            return
+        with _quick_turns():
+            from rich.console import Console
+            from rich.live import Live
+            from rich.progress_bar import ProgressBar
+            from rich.table import Table
+
+        def frame() -> Table:
+            """With no count yet, or with work left over after it, the bar only pulses."""
+            done, total = self._reported
+            counting = done < total
+            bar = ProgressBar(total if counting else None, done, width=30)
+            share = f"{done / total:.0%}, " if counting else ""
+            row = Table.grid(padding=(0, 1))
+            row.add_row(self._doing, bar, f"{share}{time.monotonic() - started:.0f} s")
+            return row
+
+        console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+            while not self.finished.is_set():
+                live.update(frame(), refresh=True)
+                self.finished.wait(_SECONDS_A_FRAME)
+
+
+@contextmanager
+def _quick_turns() -> Iterator[None]:
+    """After each file that it touches, an import waits out a busy thread's turn, which adds up to seconds."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 100)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
