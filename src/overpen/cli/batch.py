@@ -2,13 +2,16 @@
 
 import codecs
 import io
+import os
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO
+from contextlib import nullcontext
+from typing import IO, Any, BinaryIO
 
 import click
 
-from overpen.cli.terminal import print_json
+from overpen.cli.paths import FILE_TO_READ
+from overpen.cli.terminal import print_json, progress_bar
 from overpen.core import limits
 from overpen.core.dice.budget import Budget
 from overpen.library import Library
@@ -16,7 +19,7 @@ from overpen.requests import respond
 
 
 @click.command()
-@click.argument("requests", type=click.File("rb"), default="-")
+@click.argument("requests", type=FILE_TO_READ, default="-")
 def batch(requests: BinaryIO) -> None:
     """Answer JSON requests, one to a line.
 
@@ -27,10 +30,20 @@ def batch(requests: BinaryIO) -> None:
     {"action": "cs.attack", "input": {"pool": 7, "dv": 4, "rating": 4}, "odds": "rating"}
     """
     shelf = Library()
-    for line in _lines(requests):
-        if line.strip():
-            print_json(respond(line, shelf, Budget()))
+    # From one file to another, one bar serves for all. Otherwise answers or a bot may share the terminal.
+    unattended = sys.stderr.isatty() and _is_file(requests) and _is_file(sys.stdout)
+    with progress_bar("Answering") if unattended else nullcontext() as progress:
+        for line in filter(bytes.strip, _lines(requests)):
+            with nullcontext() if progress else progress_bar("Answering"):
+                answer = respond(line, shelf, Budget())
+            print_json(answer)
             sys.stdout.flush()
+            if progress:
+                progress(requests.tell(), os.fstat(requests.fileno()).st_size)
+
+
+def _is_file(stream: IO[Any]) -> bool:
+    return stream.seekable() and not stream.isatty()
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:

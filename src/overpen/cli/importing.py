@@ -3,7 +3,7 @@
 import click
 
 from overpen.cli.flags import JSON_FLAG
-from overpen.cli.terminal import print_json, print_report
+from overpen.cli.terminal import print_json, print_report, progress_bar
 from overpen.core import limits
 from overpen.library.files import read_bytes
 
@@ -36,7 +36,8 @@ def import_(
     from overpen.table.importing import import_file
 
     data = read_bytes(file, limits.IMPORT_BYTES)
-    account = import_file(file, data, table=table, name=name, kind=kind, dry_run=dry_run)
+    with progress_bar("Importing"):
+        account = import_file(file, data, table=table, name=name, kind=kind, dry_run=dry_run)
     if as_json:
         print_json(account.to_json())
     else:

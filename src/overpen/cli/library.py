@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from overpen.cli.flags import JSON_FLAG
-from overpen.cli.terminal import print_json, print_sheet, say
+from overpen.cli.paths import FILE_TO_WRITE, say_written
+from overpen.cli.terminal import print_json, print_sheet, progress_bar, say
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
-from overpen.library.files import write_new
+from overpen.library.files import write_file
 from overpen.library.kinds import KINDS, kind_named
 
-_OUT = click.option("--out", required=True, type=click.Path(path_type=Path), help="The file to write.")
+_OUT = click.option("--out", required=True, type=FILE_TO_WRITE, help="The file to write.")
 _FORCE = click.option("--force", is_flag=True, help="Write over the file if it is there.")
 _KINDS = f"KIND is one of: {', '.join(KINDS)}."
 
@@ -30,7 +31,9 @@ def list_(kind: str | None, as_json: bool) -> None:
         return
     from overpen.library.browsing import summary
 
-    print_sheet(Sheet("", ("Kind", "Yours", "Overpen's", "From"), summary()))
+    with progress_bar("Counting"):
+        rows = summary()
+    print_sheet(Sheet("", ("Kind", "Yours", "Overpen's", "From"), rows))
     say("`overpen library list KIND` lists one kind, and `overpen import FILE` adds to it.", dim=True)
 
 
@@ -46,7 +49,8 @@ def _show(kind: str | None, text: str, as_json: bool) -> None:
     from overpen.library import browsing, listing
 
     kinds = [kind_named(kind)] if kind else list(KINDS)
-    found = browsing.search(kinds, text)
+    with progress_bar("Searching"):
+        found = browsing.search(kinds, text)
     if as_json:
         print_json(listing.to_lists((entry.kind, entry.thing) for entry in found))
         return
@@ -72,8 +76,8 @@ def template(kind: str | None, out: Path, force: bool) -> None:
     """
     from overpen.library import browsing
 
-    write_new(out, browsing.template(kind, out.name), overwrite=force)
-    say(f"Wrote {out}. Fill it in, then give it to `overpen import`.")
+    write_file(out, browsing.template(kind, out.name), overwrite=force)
+    say_written(out, "Fill it in, then give it to `overpen import`.")
 
 
 @library.command(epilog=_KINDS)
@@ -89,8 +93,10 @@ def export(kind: str | None, name: str | None, out: Path, force: bool) -> None:
     """
     from overpen.library import browsing
 
-    write_new(out, browsing.exported(kind, name, out.name), overwrite=force)
-    say(f"Wrote {out}.")
+    with progress_bar("Exporting"):
+        data = browsing.exported(kind, name, out.name)
+    write_file(out, data, overwrite=force)
+    say_written(out)
 
 
 @library.command(epilog=_KINDS)
@@ -104,5 +110,6 @@ def forget(kind: str | None, name: str | None, source: str | None, everything: b
 
     if name is None and source is None and not everything:
         raise InputError("Say what to forget: a kind and a name, --source FILE, or --all.", "name")
-    forgotten = browsing.forget([kind_named(kind)] if kind else list(KINDS), name, source)
+    with progress_bar("Forgetting"):
+        forgotten = browsing.forget([kind_named(kind)] if kind else list(KINDS), name, source)
     say(f"Forgot {forgotten[0].thing.name if len(forgotten) == 1 else f'{len(forgotten):,} things'}.")

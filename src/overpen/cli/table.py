@@ -7,12 +7,14 @@ import click
 
 from overpen.cli import table_log, table_pieces, table_turns
 from overpen.cli.flags import JSON_FLAG
+from overpen.cli.paths import FILE_TO_READ, FILE_TO_WRITE, write_out
 from overpen.cli.table_commands import TableCommand
-from overpen.cli.table_output import print_view, shell_word, write_out
-from overpen.cli.terminal import print_json, print_sheet, say
+from overpen.cli.table_output import print_view
+from overpen.cli.terminal import print_json, print_sheet, progress_bar, say
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
+from overpen.core.shell import shell_word
 from overpen.core.values import to_json
 from overpen.table import Table, fights, tables
 from overpen.table.ready_made import find_fight
@@ -98,19 +100,23 @@ for command in (*table_pieces.COMMANDS, *table_turns.COMMANDS, *table_log.COMMAN
 
 
 @menu.command(cls=TableCommand)
-@click.option("--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write it to this file.")
+@click.option("--out", "-o", type=FILE_TO_WRITE, help="Write it to this file.")
 def export(table: Table, out: Path | None) -> None:
     """Write a table, with its log, as one JSON file."""
-    write_out(table.export(), out)
+    with progress_bar("Exporting"):
+        text = table.export()
+    write_out(text, out)
 
 
 @menu.command("import", params=[JSON_FLAG])
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=FILE_TO_READ)
 @click.option("--as", "name", metavar="NAME", help="The new table's name, if not the one that it had.")
 def import_table(file: BinaryIO, name: str | None, as_json: bool) -> None:
     """Make a table from an exported one."""
+    data = file.read(limits.TABLE_EXPORT_BYTES + 1)
     try:
-        table = Table.from_export(file.read(limits.TABLE_EXPORT_BYTES + 1), name)
+        with progress_bar("Importing"):
+            table = Table.from_export(data, name)
     except InputError as error:
         hint = " Use --as NAME." if error.field == "table" else ""
         raise InputError(error.message + hint, error.field) from None

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from overpen.cli.flags import JSON_FLAG
+from overpen.cli.paths import FILE_TO_WRITE, write_out
 from overpen.cli.seating import revision_flag
 from overpen.cli.table_commands import TableCommand
-from overpen.cli.table_output import print_entry, print_view, summary, write_out
-from overpen.cli.terminal import hang, print_json, say
+from overpen.cli.table_output import print_entry, print_view, summary
+from overpen.cli.terminal import hang, print_json, progress_bar, say
 from overpen.core.values import to_json
 from overpen.table import Logged, Table
 
@@ -30,14 +31,19 @@ def show(table: Table, last: int | None, as_json: bool) -> None:
 @click.command(cls=TableCommand, params=[JSON_FLAG])
 @_last
 @click.option("--markdown", is_flag=True, help="As Markdown, to paste into a chat.")
-@click.option("--out", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write Markdown here.")
+@click.option("--out", "-o", type=FILE_TO_WRITE, help="Write Markdown here.")
 def log(table: Table, last: int | None, markdown: bool, out: Path | None, as_json: bool) -> None:
     """Show the log, with each action's inputs, dice and working."""
     if markdown or out:
-        write_out(table.markdown(last), out)
-    elif as_json:
-        print_json({"log": to_json(table.log(last))})
-    elif entries := table.log(last):
+        with progress_bar("Reading the log"):
+            text = table.markdown(last)
+        write_out(text, out)
+        return
+    with progress_bar("Reading the log"):
+        entries = table.log(last)
+    if as_json:
+        print_json({"log": to_json(entries)})
+    elif entries:
         for entry in entries:
             print_entry(entry)
     else:

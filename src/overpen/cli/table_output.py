@@ -1,13 +1,11 @@
 """Shows a table and its log in the terminal."""
 
-import json
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from overpen.cli.terminal import hang, print_json, print_notes, print_steps, say
 from overpen.core.pieces import Card, Monitor
 from overpen.core.report import shown
+from overpen.core.shell import shell_word
 from overpen.core.values import to_json
 from overpen.table import Entry, Logged, View
 from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words, rules_in_words
@@ -15,25 +13,6 @@ from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_wor
 _MOST_BOXES = 32
 _SHORT_FACT = 20
 _WIDEST_NAME = 24
-
-
-def shell_word(name: str) -> str:
-    return name if name.replace("-", "").isalnum() else json.dumps(name, ensure_ascii=False)
-
-
-def write_out(text: str, out: Path | None) -> None:
-    """Write UTF-8 whatever the console's encoding, since this is for another program to read."""
-    if out is None:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-        return
-    # Write beside it first, so that a full disk cannot cost the user an earlier export.
-    replaces = out.is_file() and not out.is_symlink()
-    draft = out.with_name(f"{out.name}.part") if replaces else out
-    draft.write_bytes(text.encode())
-    if replaces:
-        draft.replace(out)
-    say(f"Wrote {out}.")
 
 
 def print_logged(logged: Logged, as_json: bool) -> None:

@@ -1,11 +1,15 @@
 """Writing a comparison to a spreadsheet or a picture."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from overpen.core.errors import InputError
 from overpen.core.names import either
 from overpen.formats.spreadsheet import SUFFIXES, file_bytes
-from overpen.lab.comparison import Comparison
+from overpen.library.files import user_path, write_file
+
+if TYPE_CHECKING:
+    from overpen.lab.plots import Compared
 
 _ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
 
@@ -19,17 +23,18 @@ def check_destination(path: Path, kind: str | None = None) -> Path:
 
 
 def in_a_folder(path: Path, field: str | None) -> Path:
+    path = user_path(path)
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.", field)
     return path
 
 
-def save(comparison: Comparison, path: Path) -> None:
+def save(comparison: "Compared", path: Path) -> None:
     """Write the table or the chart, as the file's name asks."""
     ending = check_destination(path).suffix.lower()
     if ending in _ENDINGS["chart"]:
         from overpen.lab.plots import chart
 
-        path.write_bytes(chart(comparison, "svg" if ending == ".svg" else "png"))
+        write_file(path, chart(comparison, "svg" if ending == ".svg" else "png"), field="chart")
     else:
-        path.write_bytes(file_bytes(path.name, {"Comparison": list(comparison.rows())}))
+        write_file(path, file_bytes(path.name, {"Comparison": list(comparison.rows())}), field="csv")

@@ -1,10 +1,11 @@
 """A comparison as a chart: bars, lines or a heat map, as its shape suits."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from itertools import product
 from math import ceil, isnan, nan, prod
-from typing import Any
+from typing import Any, Protocol
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -18,7 +19,6 @@ from overpen.core.errors import InputError
 from overpen.core.report import label, shown
 from overpen.lab.axes import Axis
 from overpen.lab.charts import MARKERS, PALETTE, RAMP, Format, new_figure, render
-from overpen.lab.comparison import Comparison
 from overpen.lab.measure import Measure
 
 _MOST_TICKS = 24
@@ -30,7 +30,31 @@ Scores = list[list[float]]
 """For each value of the second axis, the score at each value of the first."""
 
 
-def chart(comparison: Comparison, file_format: Format) -> bytes:
+class Compared(Protocol):
+    """What is read of a `Comparison`. That saves itself through this module, so it is not imported here."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def of(self) -> str: ...
+    @property
+    def input(self) -> Mapping[str, object]: ...
+    @property
+    def axes(self) -> Sequence[Axis]: ...
+    @property
+    def cells(self) -> Sequence[Any]: ...
+    @property
+    def aim(self) -> Any: ...
+    @property
+    def values(self) -> Sequence[object]: ...
+    @property
+    def measure(self) -> Measure: ...
+    @property
+    def scores(self) -> Sequence[Fraction | None]: ...
+    def rows(self) -> Iterable[Sequence[object]]: ...
+
+
+def chart(comparison: Compared, file_format: Format) -> bytes:
     """The longest axis runs along the chart, the next makes the series, and any others make panels."""
     along, *others = sorted(
         comparison.axes, key=lambda axis: (len(axis.values), _is_numeric(axis)), reverse=True
@@ -60,7 +84,7 @@ def chart(comparison: Comparison, file_format: Format) -> bytes:
         return render(figure, file_format)
 
 
-def _style(along: Axis, series: Axis) -> tuple[Callable[[Axes, Axis, Axis, Scores, Comparison], None], float]:
+def _style(along: Axis, series: Axis) -> tuple[Callable[[Axes, Axis, Axis, Scores, Compared], None], float]:
     """How to draw a panel, and its height in inches."""
     if len(series.values) > len(PALETTE):
         return _heat_map, 4.2
@@ -73,7 +97,7 @@ def _height_for_bars(bars: int) -> float:
     return 1.4 + 0.22 * min(bars, _MOST_BARS_NAMED)
 
 
-def _scores(comparison: Comparison, along: Axis, series: Axis, fixed: dict[str, int]) -> Scores:
+def _scores(comparison: Compared, along: Axis, series: Axis, fixed: dict[str, int]) -> Scores:
     def score(place: dict[str, int]) -> float:
         index = 0
         for axis in comparison.axes:
@@ -86,7 +110,7 @@ def _scores(comparison: Comparison, along: Axis, series: Axis, fixed: dict[str, 
     ]
 
 
-def _lines(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Comparison) -> None:
+def _lines(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Compared) -> None:
     for value, row, marker in zip(series.values, scores, MARKERS, strict=False):
         points = sorted(zip(along.values, row, strict=True))
         every = ceil(len(points) / _MOST_TICKS)
@@ -99,7 +123,7 @@ def _lines(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Co
     _mark_scores(plot.yaxis, comparison.measure)
 
 
-def _bars(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Comparison) -> None:
+def _bars(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Compared) -> None:
     order = list(range(len(along.values)))
     if len(comparison.axes) == 1 and len(order) > len(PALETTE):  # A long list of names reads best ranked.
         order.sort(key=lambda index: (isnan(scores[0][index]), -scores[0][index]))
@@ -117,7 +141,7 @@ def _bars(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Com
     _mark_scores(plot.xaxis, comparison.measure)
 
 
-def _heat_map(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Comparison) -> None:
+def _heat_map(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison: Compared) -> None:
     known = [float(score) for score in comparison.scores if score is not None] or [0.0]
     scale = Normalize(min(known), max(known))
     plot.imshow(scores, cmap=RAMP, norm=scale, origin="lower", aspect="auto")
@@ -137,7 +161,7 @@ def _heat_map(plot: Axes, along: Axis, series: Axis, scores: Scores, comparison:
             plot.text(column, row, text, ha="center", va="center", fontsize=7, color=ink)
 
 
-def _stacked(comparison: Comparison, along: Axis, file_format: Format) -> bytes:
+def _stacked(comparison: Compared, along: Axis, file_format: Format) -> bytes:
     """Every value's share of each cell, from light for the least to dark for the most."""
     shades = matplotlib.colormaps[RAMP].reversed().resampled(len(comparison.values))
     with new_figure(comparison.title, 8, 1 + _height_for_bars(len(along.values))) as figure:
@@ -160,12 +184,12 @@ def _stacked(comparison: Comparison, along: Axis, file_format: Format) -> bytes:
         return render(figure, file_format)
 
 
-def _shows_every_value(comparison: Comparison) -> bool:
+def _shows_every_value(comparison: Compared) -> bool:
     has_goal = comparison.aim is not None and comparison.aim.goal is not None
     return comparison.measure.kind == "chance" and not has_goal and 2 < len(comparison.values) <= len(PALETTE)
 
 
-def _explain(figure: Figure, series: Axis, comparison: Comparison) -> None:
+def _explain(figure: Figure, series: Axis, comparison: Compared) -> None:
     """The key, and the fixed inputs as a caption."""
     first = figure.axes[0]
     if first.images:
