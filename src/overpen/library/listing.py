@@ -5,8 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from overpen.core.dice import Dice
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice import NO_DICE
 from overpen.core.report import Sheet
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
@@ -73,7 +72,7 @@ def sheet(kind: str, things: Sequence[Any], sources: Sequence[str] = ()) -> Shee
 def _weapon(weapon: Weapon) -> Cells:
     rules, gaps = RULEBOOK.built_in(), assumed("weapon", weapon)
     figures = rules.weapon_classes[weapon.weapon_class] if weapon.weapon_class else None
-    penetration = penetration_of(_no_dice(), Firearm(weapon=weapon), weapon.damage, weapon.calibre, figures)
+    penetration = penetration_of(NO_DICE, Firearm(weapon=weapon), weapon.damage, weapon.calibre, figures)
     rpm = rpm_of(weapon, rules) if "rpm" in gaps else weapon.rpm
     return {
         "Class": weapon.weapon_class,
@@ -89,17 +88,12 @@ def _weapon(weapon: Weapon) -> Cells:
 
 def _armor(armor: Armor) -> Cells:
     plus = "+" * armor.adds
-    grade = graded(_no_dice(), armor, None, RULEBOOK.built_in()).grade
+    grade = graded(NO_DICE, armor, None, RULEBOOK.built_in()).grade
     return {
         "Ballistic": f"{plus}{armor.ballistic}",
         "Impact": f"{plus}{armor.impact}",
         "Grade": f"{grade}{'*' * (armor.grade is None)}",
     }
-
-
-def _no_dice() -> Dice:
-    """The rules that fill a gap take dice only to write their working on."""
-    return RolledDice(0, {})
 
 
 def _character(runner: Runner) -> Cells:

@@ -159,3 +159,12 @@ class Dice(ABC):
 
     def trace(self, event: object) -> None:  # noqa: B027
         """Keep an event beside the result, as data that a diagram can be drawn from."""
+
+
+class _NoDice(Dice):
+    def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        raise RuleError(f"The {name} roll cannot be made here: this part of a rule is used without dice.")
+
+
+NO_DICE: Dice = _NoDice()
+"""For using a part of a rule that rolls nothing. They keep no working and no warnings."""

@@ -16,6 +16,8 @@ Rule = Callable[..., Any]
 View = Callable[[Any], Hashable]
 Weights = tuple[dict[Any, int], int]
 """A whole-number weight for each outcome, and the total that they are out of."""
+Remembered = tuple[Weights, dict[str, str]]
+"""What a stage comes to, and the warnings that it gave on the way."""
 
 # Multiplying huge weights takes about the square of their length.
 _BITS_IN_A_STEP = 2048
@@ -54,20 +56,21 @@ class ExactDice(QuietDice):
         self._view = view
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
-        self._stages: dict[tuple[View, Rule, tuple[object, ...]], Weights] = {}
-        self._sequels: dict[tuple[View, Rule, tuple[object, ...]], dict[Hashable, Weights]] = {}
+        self._stages: dict[tuple[View, Rule, tuple[object, ...]], Remembered] = {}
+        self._sequels: dict[tuple[View, Rule, tuple[object, ...]], dict[Hashable, Remembered]] = {}
         self._checked: set[Rule] = set()
         self._path: list[_Fork] = []
         self._asked = 0
 
     def weigh(self, rule: Rule, *args: object) -> Weights:
-        return self._walk(rule, args, self._view)
+        return self._recall(self._work_out(rule, args, self._view))
 
     def only_carries(self, field: str) -> bool:
         return field in self._fields and field not in self._asked_of
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
-        answers = self._stages.get((_whole, function, args)) or self._remember(function, args, _whole)
+        known = self._stages.get((_whole, function, args)) or self._remember(function, args, _whole)
+        answers = self._recall(known)
         outcome: R
         if len(answers[0]) == 1:
             (outcome,) = answers[0]
@@ -98,8 +101,22 @@ class ExactDice(QuietDice):
             _impure()
         return path[asked].answer
 
-    def _remember(self, function: Rule, args: tuple[object, ...], view: View) -> Weights:
-        self._stages[view, function, args] = weights = self._walk(function, args, view)
+    def _remember(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
+        self._stages[view, function, args] = known = self._work_out(function, args, view)
+        return known
+
+    def _work_out(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
+        outer, self._warnings = self._warnings, {}
+        try:
+            return self._walk(function, args, view), self._warnings
+        finally:
+            self._warnings = outer
+
+    def _recall(self, known: Remembered) -> Weights:
+        """A stage gives its warnings each time that it is reached, not only when it is worked out."""
+        weights, warnings = known
+        for template in warnings:
+            self._warnings.setdefault(template, warnings[template])
         return weights
 
     def _walk(self, function: Rule, args: tuple[object, ...], view: View) -> Weights:
@@ -151,14 +168,16 @@ class ExactDice(QuietDice):
         if function is roll_and_read:
             return self._read_each(view, *args)  # type: ignore[arg-type]
         if stage.before is None:
-            return self._stages.get((view, function, args)) or self._remember(function, args, view)
+            return self._recall(
+                self._stages.get((view, function, args)) or self._remember(function, args, view)
+            )
         earlier, total = self._follow(stage.before, _whole)
         sequels = self._sequels.setdefault((view, function, args), {})
         parts = []
         for outcome, weight in earlier.items():
             if (sequel := sequels.get(outcome)) is None:
-                sequel = sequels[outcome] = self._walk(function, (outcome, *args), view)
-            parts.append((weight, sequel))
+                sequel = sequels[outcome] = self._work_out(function, (outcome, *args), view)
+            parts.append((weight, self._recall(sequel)))
         return mix(parts, total)
 
     def _read_each(
