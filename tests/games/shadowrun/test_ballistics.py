@@ -100,7 +100,8 @@ def test_ammunition_has_effects_only_by_the_book(inputs, damage, faced):
     inputs = {"damage": "9M", "armor": 5, "impact": 3} | inputs
     book, house = shot(**inputs, rules="book"), shot(**inputs)
     assert (book.damage, book.armor_faced) == (damage, faced)
-    assert (house.damage, house.armor_faced) == (inputs["damage"], inputs["armor"])
+    assert house.damage == ("9M Stun" if inputs.get("ammo") == "gel" else inputs["damage"])
+    assert house.armor_faced == inputs["armor"]
 
 
 def test_the_books_tracers():

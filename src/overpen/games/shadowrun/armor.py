@@ -10,7 +10,7 @@ from overpen.core.names import fold
 from overpen.games.shadowrun.ballistics import Round
 from overpen.games.shadowrun.gear import Armor, Coverage, Grade
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.scene import Target, given
+from overpen.games.shadowrun.scene import Target, given, overridden
 from overpen.games.shadowrun.terms import LOWEST_TN
 
 
@@ -47,17 +47,20 @@ def worn(dice: Dice, target: Target, rules: Rules) -> Armor:
     if named := target.wearing:
         pieces = [graded(dice, piece, target.armor_grade, rules) for piece in named.layers or (named,)]
         outfit = replace(layered(pieces), name=named.name, ballistic=named.ballistic, impact=named.impact)
-    ratings = given(target.armor, outfit.ballistic), given(target.impact, outfit.impact)
+        dice.book("{} is {}/{} {} armor.", outfit, outfit.ballistic, outfit.impact, outfit.grade)
+    ratings = (
+        overridden(dice, named, "Ballistic rating", outfit.ballistic, target.armor),
+        overridden(dice, named, "Impact rating", outfit.impact, target.impact),
+    )
     layers = outfit.layers if ratings == (outfit.ballistic, outfit.impact) else ()
-    grade = target.armor_grade or outfit.grade
-    if target.wearing:
-        dice.book("{} is {}/{} {} armor.", outfit, *ratings, grade)
+    grade = overridden(dice, named, "grade", outfit.grade, target.armor_grade)
+    layers = tuple(replace(layer, grade=target.armor_grade or layer.grade) for layer in layers)
     return replace(outfit, ballistic=ratings[0], impact=ratings[1], grade=grade, layers=layers)
 
 
 def graded(dice: Dice, piece: Armor, outright: Grade | None, rules: Rules) -> Armor:
     if outright or piece.grade:
-        return replace(piece, grade=outright or piece.grade)
+        return replace(piece, grade=piece.grade or outright)
     name = fold(piece.name)
     suggested = (
         grade for grade, hints in rules.grade_words.items() if any(fold(hint) in name for hint in hints)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
-from overpen.core.dice.working import words
+from overpen.core.dice.working import Source, words
 from overpen.core.errors import InputError
 from overpen.games.shadowrun.loadout import Loadout
 from overpen.games.shadowrun.rules import Ammunition, AttackType, Rules
@@ -76,14 +76,34 @@ def chambered(dice: Dice, loadout: Loadout, rules: Rules) -> Round:
         dice.book(
             "With {} ammunition, Power {} becomes {}.", loadout.ammo, code.power, code.power + effects.power
         )
+    if ammunition.gel and not code.stun:
+        dice.note(Source.BOOK if rules.book_ammo else Source.ASSUMED, "Gel does stun damage.")
+    if unchanged := without_effect(loadout.ammo, loadout.fires_shot, rules):
+        dice.assumed("{}", unchanged)
     return Round(
         power=code.power + effects.power,
         level=code.level,
         penetration=loadout.penetration,
-        stun=code.stun or effects.gel,
+        stun=code.stun or ammunition.gel,
         marked_flechette=code.flechette,
         attack=rules.attacks[ammunition.attack or loadout.ammo],
         effects=effects,
+    )
+
+
+def without_effect(ammo: str, fires_shot: bool, rules: Rules) -> str | None:
+    """What to tell someone who loads a kind of round, and might expect more of it than these rules give."""
+    row = rules.ammunition.get(ammo)
+    if ammo == "regular" or fires_shot or (row and rules.book_ammo):
+        return None
+    if row is None:
+        return (
+            f"Loading {ammo} changes nothing but how the round meets a barrier, even with the switch"
+            " book_ammo: give the round's own code and penetration."
+        )
+    return (
+        f"Loading {ammo} changes nothing in Power or against armor: the code and penetration are the round's"
+        " whole effect. The switch book_ammo gives it the book's effects."
     )
 
 

@@ -9,11 +9,11 @@ from msgspec.structs import asdict
 from overpen.core.action import Action
 from overpen.core.dice import Dice, Stage
 from overpen.core.report import Report
-from overpen.games.shadowrun import barriers, verdict
+from overpen.games.shadowrun import barriers, contradictions, verdict
 from overpen.games.shadowrun.attack import Attack, take_aim, to_hit
 from overpen.games.shadowrun.dodge import Dodge, dodge_of
 from overpen.games.shadowrun.firing import Firing
-from overpen.games.shadowrun.harm import CARRIES, Harm, aftermath
+from overpen.games.shadowrun.harm import CARRIES, REPEAT_LEAVES_OUT, Harm, aftermath
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.scene import Conditions, Gun, Shooter, Target
 from overpen.games.shadowrun.strike import (
@@ -93,6 +93,10 @@ FIRE = Action(
     example={"damage": "9M", "dice": 10, "armor": 4, "body": 5},
     rolls=("attack", "dodge", "location", "resist", "knockdown"),
     carries=CARRIES,
+    repeat_leaves_out=REPEAT_LEAVES_OUT,
+    warns=lambda shot: contradictions.of_attack(
+        shot.shooter, shot.weapon, shot.conditions, shot.target, shot.rules
+    ),
     rulebook=RULEBOOK,
     switches=(
         *SWITCHES,

@@ -16,6 +16,7 @@ CARRIES = (
     Carry("overflow", "overflow", only_for=("dead",)),
     Carry("behind", "behind"),
 )
+REPEAT_LEAVES_OUT = "Repeating ignores recoil from earlier attempts, the magazine, and spent pool dice."
 
 
 class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):

@@ -7,7 +7,7 @@ from overpen.core.errors import InputError
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Calibre, Weapon, WeaponClass
 from overpen.games.shadowrun.rules import ClassFigures, Rules
-from overpen.games.shadowrun.scene import Firearm, given
+from overpen.games.shadowrun.scene import Firearm, given, overridden
 
 _PELLETS = ("shot", "flechette")
 
@@ -50,6 +50,14 @@ def load(dice: Dice, gun: Firearm, rules: Rules) -> Loadout:
     weapon = gun.weapon or Weapon(name="The weapon", damage=damage)
     weapon_class = gun.weapon_class or weapon.weapon_class
     figures = rules.weapon_classes[weapon_class] if weapon_class else None
+    note_overrides(dice, gun, calibre, rules)
+    ammo = ammo or ("flechette" if damage.flechette else "regular")
+    if gun.weapon and not gun.calibre and swaps_shot(gun.weapon, weapon_class, ammo, rules):
+        dice.assumed("Shot and slugs do not share a penetration, so its usual load's does not count.")
+        own = damage.penetration if gun.damage or damage == weapon.shot_damage else None
+        penetrating: tuple[Calibre | None, DamageCode] = None, DamageCode.of(damage.power, damage.level, own)
+    else:
+        penetrating = calibre, damage
     if given(gun.silenced, weapon.silenced) and not (calibre and calibre.velocity_controlled):
         dice.warn("The weapon is silenced, and is not loaded with a velocity-controlled calibre.")
     rpm = gun.rpm or weapon.rpm
@@ -58,11 +66,31 @@ def load(dice: Dice, gun: Firearm, rules: Rules) -> Loadout:
         weapon_class=weapon_class,
         figures=figures,
         damage=damage,
-        penetration=penetration_of(dice, gun, damage, calibre, figures) if rules.use_penetration else 0,
-        ammo=ammo or ("flechette" if damage.flechette else "regular"),
+        penetration=penetration_of(dice, gun, penetrating[1], penetrating[0], figures)
+        if rules.use_penetration
+        else 0,
+        ammo=ammo,
         rpm=rpm or (figures.rpm if figures else None),
         rpm_assumed=rpm is None,
     )
+
+
+def swaps_shot(weapon: Weapon, weapon_class: WeaponClass | None, ammo: str, rules: Rules) -> bool:
+    """Whether a weapon that is listed with slugs is loaded with shot, or the other way round."""
+    usual = ammo_of(weapon.calibre, rules) or ("flechette" if weapon.damage.flechette else "regular")
+    pellets = _PELLETS if weapon_class is WeaponClass.SHOTGUN else ("shot",)
+    return (ammo in pellets) != (usual in pellets)
+
+
+def note_overrides(dice: Dice, gun: Firearm, calibre: Calibre | None, rules: Rules) -> None:
+    if calibre:
+        overridden(dice, calibre, "ammunition", ammo_of(calibre, rules), gun.ammo)
+        overridden(dice, calibre, "penetration", calibre.penetration, gun.penetration)
+    if source := gun.calibre or gun.weapon:
+        overridden(dice, source, "damage", source.damage, gun.damage)
+    shared = ("calibre", "weapon_class", "rpm", "silenced", "recoil_comp", "device", "magnification", "heavy")
+    for name in shared if gun.weapon else ():
+        overridden(dice, gun.weapon, name, getattr(gun.weapon, name), getattr(gun, name, None))
 
 
 def ammo_of(calibre: Calibre | None, rules: Rules) -> str | None:

@@ -7,8 +7,10 @@ from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
+from overpen.core.dice import Dice
 from overpen.core.fields import Input
 from overpen.core.limits import DICE_IN_A_POOL, RATING, ROUNDS
+from overpen.core.report import shown
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import (
     Armor,
@@ -30,6 +32,15 @@ T = TypeVar("T")
 def given(figure: T | None, otherwise: T) -> T:
     """An input that was given outright, 0 and False included, or else its stand-in."""
     return otherwise if figure is None else figure
+
+
+def overridden(dice: Dice, named: object, what: str, own: T, figure: T | None) -> T:
+    """A figure that was given outright, or else the named thing's own. The working says if they differ."""
+    if named and own is not None and figure not in (None, own):
+        dice.assumed(
+            "{}: its {} of {} is overridden, and {} is used.", named, what, shown(own), shown(figure)
+        )
+    return given(figure, own)
 
 
 class Part(Struct, frozen=True, kw_only=True, cache_hash=True):

@@ -14,13 +14,13 @@ from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
-from overpen.games.shadowrun import aiming, barriers, verdict
+from overpen.games.shadowrun import aiming, barriers, contradictions, verdict
 from overpen.games.shadowrun.aiming import BOOK, itemised
 from overpen.games.shadowrun.ballistics import arriving, range_band
 from overpen.games.shadowrun.damage import WOUNDS, Burst, Wound
 from overpen.games.shadowrun.exposure import Barrage, exposed, exposed_by_the_book
 from overpen.games.shadowrun.firing import MOST_ROUNDS_BY_THE_BOOK, rounds_allowed
-from overpen.games.shadowrun.harm import CARRIES, Harm, aftermath
+from overpen.games.shadowrun.harm import CARRIES, REPEAT_LEAVES_OUT, Harm, aftermath
 from overpen.games.shadowrun.loadout import Loadout, load
 from overpen.games.shadowrun.pace import rate_of_fire
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
@@ -263,6 +263,10 @@ SUPPRESS = Action(
     },
     rolls=("dodge", "attack", "location", "resist", "knockdown"),
     carries=CARRIES,
+    repeat_leaves_out=REPEAT_LEAVES_OUT,
+    warns=lambda fire: contradictions.of_attack(
+        fire.shooter, fire.weapon, fire.conditions, fire.target, fire.rules
+    ),
     rulebook=RULEBOOK,
     switches=(*SWITCHES, "house_suppression", "compound_dodge", "burst_cap"),
     report=report,
