@@ -30,7 +30,7 @@ def nested(dice, number):
         lambda dice, _: dice.run(nested, 2),
         lambda dice, _: Stage(nested, 2),
         lambda dice, _: Stage(coin).then(nested),
-        lambda dice, _: Stage(coin).then(nested).then(lambda _, number: number),
+        lambda dice, _: Stage(coin).then(nested).then(grumble),
     ],
 )
 def test_a_remembered_stage_warns_each_time_that_it_is_reached(rule):
