@@ -47,11 +47,16 @@ def keep_import(file_name: str, data: bytes, parsed: Parsed, *, dry_run: bool = 
     changes = kept.keep(things, dry_run=dry_run, spare=spare) if things else []
     if parsed.things(DESIGN) and not dry_run:
         catalogue.keep_unit(data, source)
+    return Account(source, as_used(parsed), tuple(changes), dry_run)
+
+
+def as_used(parsed: Parsed) -> Parsed:
+    """What was read, with its guns as they will be found: with the figures of their calibres."""
     calibres = lookup.calibres()
-    as_used = [
+    loaded = [
         replace(found, thing=lookup.loaded(found.kind, found.thing, calibres)) for found in parsed.found
     ]
-    return Account(source, replace(parsed, found=as_used), tuple(changes), dry_run)
+    return replace(parsed, found=loaded)
 
 
 def _find_design(name: str) -> Design:

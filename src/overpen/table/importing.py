@@ -1,6 +1,6 @@
 """Imports a file, and puts the character or the 'Mechs in it on a table."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec.structs import asdict, replace
 
@@ -11,8 +11,9 @@ from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
 from overpen.library import Library
 from overpen.library.account import Account
-from overpen.library.importing import keep_import, read_import
+from overpen.library.importing import as_used, keep_import, read_import
 from overpen.library.kinds import CHARACTER
+from overpen.table.database import database_path, transaction
 from overpen.table.edits import FROM, NewPiece
 from overpen.table.errors import NoSuchTable
 from overpen.table.naming import checked_name
@@ -37,11 +38,12 @@ def import_file(
     table = checked_name(table, "table")
     if parsed.found and not any(map(parsed.things, (MECH, DESIGN, CHARACTER))):
         raise InputError("Only characters and 'Mechs go on a table. Import this file without one.", "table")
-    pilots = _pilots_on(table)
-    account = keep_import(file_name, data, parsed, dry_run=dry_run)
-    pieces = _new_pieces(account.parsed, pilots)
-    if pieces and not dry_run:
-        _opened(table).add_all(pieces)
+    # In one write, with the library last, so that a refusal by either leaves both as they were.
+    with nullcontext() if dry_run else transaction(database_path(), write=True):
+        pieces = _new_pieces(as_used(parsed), _pilots_on(table))
+        if pieces and not dry_run:
+            _opened(table).add_all(pieces)
+        account = keep_import(file_name, data, parsed, dry_run=dry_run)
     return replace(account, table=table, pieces=tuple(piece.name for piece in pieces))
 
 
