@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
-from overpen.cli.terminal import print_json, print_notes, print_sheet, say
+from overpen.cli.paths import FILE_OR_FOLDER
+from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.dice.working import words
 from overpen.core.report import Sheet
 from overpen.core.values import to_json
 from overpen.library import catalogue
 
-_PATH = click.argument("path", type=click.Path(path_type=Path))
+_PATH = click.argument("path", type=FILE_OR_FOLDER)
+_READING = "Reading 'Mechs"
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -30,7 +32,8 @@ def menu() -> None:
 @_JSON
 def add(path: Path, as_json: bool) -> None:
     """Add a MegaMek folder, a zip of .mtf files, or one file. Later changes to it are noticed."""
-    source = catalogue.add_source(path)
+    with progress_bar(_READING) as progress:
+        source = catalogue.add_source(path, progress)
     if as_json:
         print_json(to_json(source))
         return
@@ -50,7 +53,8 @@ def remove(path: Path) -> None:
 @_JSON
 def list_sources(as_json: bool) -> None:
     """List the folders and archives that have been added."""
-    sources = catalogue.sources()
+    with progress_bar(_READING) as progress:
+        sources = catalogue.sources(progress)
     if as_json:
         print_json(to_json({"sources": sources}))
     elif sources:
@@ -65,7 +69,8 @@ def list_sources(as_json: bool) -> None:
 @_JSON
 def search(text: tuple[str, ...], as_json: bool) -> None:
     """List the 'Mechs whose names hold these words, or all of them."""
-    units = catalogue.search(" ".join(text))
+    with progress_bar(_READING):
+        units = catalogue.search(" ".join(text))
     if as_json:
         print_json(to_json({"units": units}))
     elif units:

@@ -15,6 +15,7 @@ from overpen.games.battletech.mech.design import Design
 
 # Where a MegaMek installation keeps its units, apart from its many thousand pictures.
 _UNIT_FOLDERS = ("data/mekfiles", "data/mechfiles")
+_EXPORT_IT = "is a Solaris Skunk Werks file. Open it in that program, and export it as .mtf."
 _BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -34,7 +35,7 @@ class UnitFile(Struct, frozen=True, array_like=True):
     def name_under(self, source: Path) -> str:
         """Its name as seen from the folder or archive that the user gave."""
         if self.path == str(source):
-            return self.member or source.name
+            return printable(self.member or source.name)
         outer = self.path.removeprefix(str(source)).replace(os.sep, "/").lstrip("/")
         return printable(f"{outer}/{self.member}" if self.member else outer)
 
@@ -50,12 +51,22 @@ def files_in(source: Path) -> list[str]:
         if not os.path.isfile(source):  # noqa: PTH113
             raise InputError(f"There is no folder or file {source}. A MegaMek folder or a zip would do.")
         return [str(source)]
-    top = next((source / folder for folder in _UNIT_FOLDERS if (source / folder).is_dir()), source)
     found: list[str] = []
-    for folder, _, names in os.walk(top):
-        found += [f"{folder}{os.sep}{name}" for name in names if _is_named(name, ".mtf", ".zip")]
+    for folder, _, names in os.walk(_top(source)):
+        found += [f"{folder}{os.sep}{name}" for name in _unit_names(names, ".zip")]
         refuse_too_many(len(found), source)
     return sorted(found)
+
+
+def folders_in(source: Path) -> list[str]:
+    """The source, and each folder that decides what `files_in` finds, whether it is there yet or not."""
+    usual = [str(source / folder) for folder in _UNIT_FOLDERS]
+    return [str(source), *usual, *(folder for folder, _, _ in os.walk(_top(source)))]
+
+
+def _top(source: Path) -> Path:
+    usual = (source / folder for folder in _UNIT_FOLDERS)
+    return next(filter(os.path.isdir, usual), source)
 
 
 def refuse_too_many(count: int, source: object) -> None:
@@ -65,15 +76,23 @@ def refuse_too_many(count: int, source: object) -> None:
 
 def units_in(path: str) -> list[UnitFile]:
     """An `.mtf` file itself, or those that an archive holds."""
-    if path.casefold().endswith(".mtf"):
+    if path.casefold().endswith((".mtf", ".ssw")):
         return [UnitFile(path)]
     with _open_archive(path) as archive:
-        members = [member for member in archive.infolist() if _is_named(member.filename, ".mtf")]
+        wanted = set(_unit_names(archive.namelist()))
+        members = [member for member in archive.infolist() if member.filename in wanted]
     name = printable(Path(path).name)
     refuse_too_many(len(members), name)
     if sum(member.file_size for member in members) > limits.ARCHIVE_BYTES:
         raise InputError(f"{name} unpacks to more than the limit of {limits.ARCHIVE_BYTES:,} bytes.")
-    return [UnitFile(path, inner) for inner in sorted({member.filename for member in members})]
+    return [UnitFile(path, inner) for inner in sorted(wanted)]
+
+
+def _unit_names(names: list[str], *suffixes: str) -> list[str]:
+    """The `.mtf` files; and any `.ssw` file with no export beside it, so that it is not missed in silence."""
+    exported = {name.casefold().removesuffix(".mtf") + ".ssw" for name in names if _is_named(name, ".mtf")}
+    wanted = (name for name in names if _is_named(name, ".mtf", ".ssw", *suffixes))
+    return [name for name in wanted if name.casefold() not in exported]
 
 
 def _is_named(name: str, *suffixes: str) -> bool:
@@ -100,6 +119,8 @@ class UnitReader:
 
     def read(self, file: UnitFile) -> Design:
         name = printable(file.member or Path(file.path).name)
+        if name.casefold().endswith(".ssw"):
+            raise InputError(f"{name} {_EXPORT_IT}", "unit")
         try:
             return read_mtf(self._bytes(file), name)
         except OSError as error:

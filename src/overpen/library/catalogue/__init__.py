@@ -1,8 +1,7 @@
 """The user's 'Mechs by name: those in the folders and archives that they have added, and Overpen's own."""
 
 import os
-from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +10,13 @@ from msgspec import Struct
 from overpen.core.errors import InputError
 from overpen.core.names import fold, nearest, quoted, unknown
 from overpen.formats.mtf import read_mtf
-from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, units_in
+from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, printable
 from overpen.games import battletech
-from overpen.games.battletech.mech.design import Design, full_name
+from overpen.games.battletech.mech.design import Design
 from overpen.library.catalogue import index
-from overpen.library.catalogue.index import Entry, Index, Reading
-from overpen.library.home import home
+from overpen.library.catalogue.contents import Contents, Entry, Progress, read_source
+from overpen.library.files import user_path
+from overpen.library.home import home, store
 
 SHIPPED = Path(battletech.__file__).with_name("mechs")
 
@@ -38,26 +38,27 @@ class Source(Struct, frozen=True):
 
 def find_unit(name_or_path: str, *, files: bool) -> Design:
     """The 'Mech with this name; or, if `files` allows, the one in this file."""
-    path = os.path.expanduser(name_or_path.strip())  # noqa: PTH111 - Path's raises on an unknown user
+    path = os.path.expanduser(name_or_path.strip())  # noqa: PTH111 - a Path would tidy a 'Mech's name
     if files and os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
         return _read(UnitFile(path))
-    entries = _entries()
-    if entry := _named(name_or_path, entries):
+    # Looking at every file costs dozens of look-ups, so it waits until a quick look has failed.
+    if entry := _named(name_or_path, thorough=False) or _named(name_or_path, thorough=True):
         return _read(entry.file)
     if files and os.path.isdir(path):  # noqa: PTH112
         advice = "Add it with `overpen catalogue add`, then name a 'Mech in it."
         raise InputError(f"{quoted(path)} is a folder. {advice}", "unit")
-    if files and (path.casefold().endswith(".mtf") or os.sep in path):
+    if files and (path.casefold().endswith((".mtf", ".ssw")) or os.sep in path):
         advice = "The path of an .mtf file, or a name from `overpen catalogue search`, would do."
         raise InputError(f"There is no file {quoted(path)}. {advice}", "unit")
-    message = unknown("'Mech", name_or_path, dict.fromkeys(map(_name, entries))).message
-    if len(entries) == len(_shipped()):
+    entries = _entries(thorough=False)
+    message = unknown("'Mech", name_or_path, dict.fromkeys(entry.name for entry in entries)).message
+    if len(entries) == len(_shipped().entries):
         message += " For MegaMek's 'Mechs, run `overpen catalogue add` with its folder or archive."
     raise InputError(message, "unit")
 
 
 def unit_names() -> list[str]:
-    return sorted(set(map(_name, _entries())), key=str.casefold)
+    return sorted({entry.name for entry in _entries()}, key=str.casefold)
 
 
 def search(text: str = "", limit: int | None = None) -> list[Unit]:
@@ -65,36 +66,50 @@ def search(text: str = "", limit: int | None = None) -> list[Unit]:
 
     With no text, Overpen's own come first.
     """
-    tons = {_name(entry): entry.tons for entry in reversed(_entries())}
+    tons = {entry.name: entry.tons for entry in reversed(_entries())}
     words = [fold(word) for word in text.split()]
     folded = {name: fold(name) for name in tons}
     names = [name for name in tons if all(word in folded[name] for word in words)]
     start = fold(text)
-    first = (
-        {name for name in names if folded[name].startswith(start)} if start else set(map(_name, _shipped()))
-    )
+    shipped = {entry.name for entry in _shipped().entries}
+    first = {name for name in names if folded[name].startswith(start)} if start else shipped
     names.sort(key=lambda name: (name not in first, name.casefold()))
     return [Unit(name, tons[name]) for name in (names or nearest(text, tons, 8))[:limit]]
 
 
-def add_source(path: Path) -> Source:
+def add_source(path: Path, progress: Progress | None = None) -> Source:
     """Read a MegaMek folder, an archive or one file, and know its 'Mechs by name from now on."""
-    path = path.resolve()
-    readings = index.read_source(path, index.load().sources.get(str(path), {}))
-    source = _summary(str(path), readings)
-    if not source.units:
-        reason = source.failed[0].reason if source.failed else "It has no .mtf files, loose or in a zip."
-        raise InputError(f"There are no 'Mechs in {path}. {reason}")
-    others = {name: files for name, files in index.load().sources.items() if name != source.path}
-    index.save(Index(sources={**others, source.path: readings}))
-    return source
+    name = _source_name(path)
+    contents = read_source(Path(name), index.load().get(name, Contents()), progress)
+    _refuse_empty(contents, printable(name))
+    with index.changing() as stored:
+        stored.pop(name, None)
+        stored[name] = contents
+    return _summary(name, contents)
+
+
+def _source_name(path: Path) -> str:
+    return os.path.realpath(user_path(path))
+
+
+def _refuse_empty(contents: Contents, name: str) -> None:
+    if not contents.entries:
+        reason = contents.failed[0].reason if contents.failed else "It has no .mtf files, loose or in a zip."
+        raise InputError(f"There are no 'Mechs in {name}. {reason}")
 
 
 def keep_unit(data: bytes, file_name: str = "The file") -> Design:
     """Keep a copy of an uploaded `.mtf` under its name, in place of any earlier one."""
     design = read_mtf(data, file_name)
-    folder = home() / "mechs"
-    index.write(folder / f"{_file_stem(design.name)}.mtf", data)
+    folder = Path(_source_name(home() / "mechs"))
+    path = folder / f"{_file_stem(design.name)}.mtf"
+    earlier = index.load().get(str(folder), Contents())
+    store(path, data)
+    # An older reader may have misread an earlier copy's name, and so kept it in another file.
+    for entry in read_source(folder, earlier).entries:
+        if entry.name.casefold() == design.name.casefold() and entry.file.path != str(path):
+            with suppress(OSError):
+                Path(entry.file.path).unlink()
     add_source(folder)
     return design
 
@@ -103,13 +118,12 @@ def keep_archive(data: bytes, file_name: str) -> None:
     """Keep a copy of an uploaded zip of `.mtf` files, in place of any earlier one of the same name."""
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory() as folder, closing(UnitReader()) as reader:
+    with TemporaryDirectory() as folder:
         draft = Path(folder) / "The upload"
-        draft.write_bytes(data)
-        if all(isinstance(design, InputError) for _, design in reader.read_all(units_in(str(draft)))):
-            raise InputError(f"There are no 'Mechs in {file_name}. A zip of .mtf files would do.")
+        store(draft, data)
+        _refuse_empty(read_source(draft, Contents()), file_name)
     path = home() / "archives" / f"{_file_stem(file_name)}.zip"
-    index.write(path, data)
+    store(path, data)
     add_source(path)
 
 
@@ -122,56 +136,48 @@ def _file_stem(name: str) -> str:
 
 def remove_source(path: Path) -> None:
     """Stop looking in a folder or archive. Its files are not touched."""
-    stored, name = index.load().sources, str(path.resolve())
-    if name not in stored:
-        raise unknown("catalogue source", name, stored)
-    index.save(Index(sources={other: files for other, files in stored.items() if other != name}))
+    name = _source_name(path)
+    if name not in (known := index.load()):
+        raise unknown("catalogue source", name, map(printable, known))
+    with index.changing() as stored:
+        stored.pop(name, None)
 
 
-def sources() -> list[Source]:
-    return [_summary(path, readings) for path, readings in index.current().sources.items()]
+def sources(progress: Progress | None = None) -> list[Source]:
+    return [_summary(name, contents) for name, contents in index.current(progress=progress).items()]
 
 
 def folders() -> list[Path]:
     """The sources that hold 'Mechs; with none, the folder of Overpen's own."""
-    return [Path(source.path) for source in sources() if source.units] or [SHIPPED]
+    return [Path(name) for name, contents in index.current().items() if contents.entries] or [SHIPPED]
 
 
-def _summary(path: str, readings: dict[str, Reading]) -> Source:
-    failed = tuple(failure for reading in readings.values() for failure in reading.failed)
-    return Source(path, sum(len(reading.entries) for reading in readings.values()), failed)
+def _summary(name: str, contents: Contents) -> Source:
+    return Source(printable(name), len(contents.entries), contents.failed)
 
 
 @cache
-def _shipped() -> list[Entry]:
-    return [entry for reading in index.read_source(SHIPPED, {}).values() for entry in reading.entries]
+def _shipped() -> Contents:
+    return read_source(SHIPPED, Contents())
 
 
-def _entries() -> list[Entry]:
-    """Every 'Mech. Of two with one name, the one that was added later comes first, and is the one found."""
-    added = reversed(index.current().sources.values())
-    return [entry for files in added for reading in files.values() for entry in reading.entries] + _shipped()
+def _all_contents(thorough: bool) -> list[Contents]:
+    """Of two 'Mechs with one name, the one that was added later comes first, and is the one found."""
+    return [*reversed(index.current(thorough=thorough).values()), _shipped()]
 
 
-def _name(entry: Entry) -> str:
-    return full_name(entry.chassis, entry.clan_name, entry.model)
+def _entries(*, thorough: bool = True) -> list[Entry]:
+    return [entry for contents in _all_contents(thorough) for entry in contents.entries]
 
 
-def _named(name: str, entries: list[Entry]) -> Entry | None:
-    """The entry with exactly this name, or else with one of its spellings."""
-    exactly, folded = " ".join(name.casefold().split()), fold(name)
-    if exact := next((entry for entry in entries if _name(entry).casefold() == exactly), None):
-        return exact
-    alike = (entry for entry in entries if folded and folded.endswith(fold(entry.model)))
-    return next((entry for entry in alike if folded in _spellings(entry)), None)
-
-
-def _spellings(entry: Entry) -> Iterator[str]:
-    """A Clan 'Mech has two names, which older files write as one: `Puma (Adder)`."""
-    first, _, second = entry.chassis.partition("(")
-    second = entry.clan_name or second
-    for chassis in (first + second, second + first, first, second or first):
-        yield fold(chassis + entry.model)
+def _named(name: str, *, thorough: bool) -> Entry | None:
+    """The entry with exactly this name, or else with one of its spellings, unless its file has changed."""
+    everything = _all_contents(thorough)
+    for find in (Contents.named, Contents.spelt):
+        for contents in everything:
+            if entry := find(contents, name):
+                return entry if thorough or contents.is_current(entry) else None
+    return None
 
 
 def _read(file: UnitFile) -> Design:
