@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 
 
@@ -13,6 +14,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console that lacks a letter must not stop the fight.
+    # Leave as on Ctrl-C: with workers stopped, drafts removed and the terminal's cursor back.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     code = run(sys.argv[1:])
     gc.freeze()  # Nor need Python look on its way out.
     sys.exit(code)

@@ -1,31 +1,35 @@
 """`overpen study`: blow up every bin of every 'Mech, and give a verdict on the rule sets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
+from overpen.cli.paths import FILE_OR_FOLDER, FILE_TO_WRITE, say_written
+from overpen.cli.terminal import complain, print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.errors import InputError
 from overpen.formats.spreadsheet import file_bytes
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.lab import study as lab
 from overpen.lab.files import check_destination, in_a_folder
 from overpen.lab.study import findings
+from overpen.lab.study.report import companion
 from overpen.lab.study.running import TRIALS
 from overpen.library import Library
+from overpen.library.files import write_file
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FAILURES_SHOWN = 10
 
 
 @click.command()
-@click.argument("catalogue", required=False, type=click.Path(path_type=Path))
+@click.argument("catalogue", required=False, type=FILE_OR_FOLDER)
 @click.option(
-    "--out", type=_FILE, help="Write the report to this .html file, and a .csv of every bin beside it."
+    "--out",
+    type=FILE_TO_WRITE,
+    help="Write a report to this .html file, and the bins in a .csv beside it.",
 )
-@click.option("--csv", type=_FILE, help="Write every bin to this .csv, .tsv or .xlsx file instead.")
-@click.option("--chart", type=_FILE, help="Draw the main chart in an .svg or .png file.")
+@click.option("--csv", type=FILE_TO_WRITE, help="Write every bin to this .csv, .tsv or .xlsx file instead.")
+@click.option("--chart", type=FILE_TO_WRITE, help="Draw the main chart in an .svg or .png file.")
 @click.option(
     "--rules", multiple=True, metavar="NAMES", help="Rule sets to set beside tw.  [omni,multi,core]"
 )
@@ -51,28 +55,45 @@ def study(
     \b
     overpen study ~/MegaMek --out report.html
     """
-    csv = csv or (out.with_suffix(".csv") if out and out.name else None)
-    written = [_page(out)] if out else []
-    written += [check_destination(path, kind) for kind, path in (("csv", csv), ("chart", chart)) if path]
+    if out:
+        _check_page(out)
+    for kind, path in (("csv", csv), ("chart", chart)):
+        if path:
+            check_destination(path, kind)
     rule_sets = _rule_sets(rules)
     with progress_bar("Blowing up 'Mechs") as progress:
         found = lab.run_study(catalogue, rule_sets, crits=crits, trials=trials, seed=seed, progress=progress)
-    if out:
-        out.write_text(lab.html_report(found), encoding="utf-8")
-    if csv:
-        csv.write_bytes(file_bytes(csv.name, {"Study": lab.csv_rows(found)}))
-    if chart:
-        _draw(found, chart)
+        table = csv or (companion(out) if out else None)
+        files = list(_files(found, out, table, chart))
+    for path, data, flag in files:
+        write_file(path, data, field=flag)
     if as_json:
         print_json(lab.to_json(found))
     else:
-        _tell(found, written)
+        _tell(found)
+        for path, _, _ in files:
+            say_written(path)
+    if out and not csv and table != (usual := out.with_suffix(".csv")):
+        note = f"{usual} is not a study's table, so it was left as it is, and the bins are in {table}."
+        (complain if as_json else say)(note)
 
 
-def _page(path: Path) -> Path:
+def _check_page(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The name of {path} should end in .html.", "out")
-    return in_a_folder(path, "out")
+    in_a_folder(path, "out")
+
+
+def _files(
+    found: lab.Study, page: Path | None, table: Path | None, chart: Path | None
+) -> Iterator[tuple[Path, bytes, str]]:
+    """Each file that was asked for, with its contents and its flag."""
+    if page:
+        yield page, lab.html_report(found).encode(), "out"
+    if table:
+        yield table, file_bytes(table.name, {"Study": lab.csv_rows(found)}), "csv"
+    if chart:
+        yield chart, _drawn(found, chart), "chart"
 
 
 def _rule_sets(flags: Sequence[str]) -> list[Rules]:
@@ -80,17 +101,15 @@ def _rule_sets(flags: Sequence[str]) -> list[Rules]:
     return [RULEBOOK.find(name, Library()) for name in names]
 
 
-def _draw(found: lab.Study, path: Path) -> None:
+def _drawn(found: lab.Study, path: Path) -> bytes:
     from overpen.lab.study.plots import chart
 
     if not found.bins:
         raise InputError("There is no chart to draw: these 'Mechs have no bin that can explode.", "chart")
-    path.write_bytes(
-        chart(findings.splits(found)[0], found, "svg" if path.suffix.lower() == ".svg" else "png")
-    )
+    return chart(findings.splits(found)[0], found, "svg" if path.suffix.lower() == ".svg" else "png")
 
 
-def _tell(found: lab.Study, written: Sequence[Path]) -> None:
+def _tell(found: lab.Study) -> None:
     for split in findings.splits(found)[:4]:
         print_sheet(findings.sheet(split, found))
         say()
@@ -104,5 +123,3 @@ def _tell(found: lab.Study, written: Sequence[Path]) -> None:
         say(sentence, bold=True)
     for sentence in findings.reasons(found):
         say(sentence)
-    for path in written:
-        say(f"Wrote {path}.")

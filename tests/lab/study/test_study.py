@@ -10,6 +10,7 @@ from overpen import bt
 from overpen.cli.main import run
 from overpen.formats.mtf_folders import UnitReader, units_in
 from overpen.games.battletech.rules import RULEBOOK
+from overpen.lab import workers
 from overpen.lab.study import csv_rows, run_study, running, to_json, verdict
 from overpen.library import Library
 from overpen.library.catalogue import SHIPPED
@@ -90,7 +91,7 @@ def test_estimates_are_labelled_and_near_the_exact_odds(tmp_path):
 def test_several_processes_find_what_one_does(folder, monkeypatch):
     alone = run_study(folder, crits=True, trials=2, seed=5)
     monkeypatch.setattr(running, "_FILES_IN_A_BATCH", 1)
-    monkeypatch.setattr(running, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
     seen = []
     shared = run_study(folder, crits=True, trials=2, seed=5, progress=lambda *done: seen.append(done))
     assert shared.findings == alone.findings
@@ -115,6 +116,25 @@ def test_the_command_reports_bad_files_and_goes_on(folder, tmp_path, capsys):
     assert "<b>" not in page
     with (tmp_path / "report.csv").open(encoding="utf-8-sig", newline="") as rows:
         assert "'=1+1" in {row["unit"] for row in csv.DictReader(rows)}
+
+
+def test_the_table_beside_a_report_replaces_only_an_earlier_studys(tmp_path, capsys):
+    def study(*flags):
+        assert run(["study", "--out", str(tmp_path / "report.html"), *flags]) == 0
+        return capsys.readouterr()
+
+    usual = tmp_path / "report.csv"
+    study("--crits", "--rules", "core")
+    assert "left as it is" not in study().out
+    ours = usual.read_bytes()
+    for theirs in (b"name,owes\nBo,5\n", b"", b"\xff\x00\n", ours.replace(b"\n", b",my notes\n", 1)):
+        usual.write_bytes(theirs)
+        assert "the bins are in" in study().out
+        assert usual.read_bytes() == theirs
+    assert "report-2.csv" in study("--json").err
+    assert {path.name for path in tmp_path.glob("*.csv")} == {"report.csv", "report-2.csv"}
+    study("--csv", str(usual))
+    assert usual.read_bytes() == (tmp_path / "report-2.csv").read_bytes() == ours
 
 
 def test_mechs_with_nothing_to_blow_up(tmp_path, capsys):

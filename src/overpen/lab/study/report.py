@@ -1,7 +1,11 @@
 """A study written out: one self-contained page, and a table with a row for each bin and load."""
 
+import csv
+import os
+import re
 from base64 import b64encode
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from overpen.core.version import VERSION
@@ -21,6 +25,8 @@ _COLUMNS = (
     "load",
     "damage",
 )
+_OUTCOME_COLUMN = re.compile(rf".+_({'|'.join(MEASURES)})(_estimate)?")
+_LONGEST_HEADER = 100_000
 
 
 def html_report(study: Study) -> str:
@@ -53,6 +59,27 @@ def csv_rows(study: Study) -> Iterator[tuple[object, ...]]:
         figures = [round(total / plan.trials, 3) for total in at.totals] if plan.estimated else at.totals
         unit = at.file, at.unit, at.tons, weight_class(at.tons)
         yield *unit, at.location, at.slot, at.ammunition, at.protection, at.load, at.damage, *figures
+
+
+def companion(page: Path) -> Path:
+    """Where the table goes beside a page: at the first name that is free, or holds an earlier study's."""
+    names = (f"{page.stem}.csv" if number == 1 else f"{page.stem}-{number}.csv" for number in count(1))
+    paths = map(page.with_name, names)
+    return next(path for path in paths if not os.path.lexists(path) or _has_our_header(path))
+
+
+def _has_our_header(path: Path) -> bool:
+    """One with a column added or taken away is the user's own work."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            header = next(csv.reader([file.readline(_LONGEST_HEADER)]))
+    except (OSError, csv.Error):
+        return False
+    about_bins, outcomes = tuple(header[: len(_COLUMNS)]), header[len(_COLUMNS) :]
+    whole = len(outcomes) > 0 and len(outcomes) % len(MEASURES) == 0
+    return about_bins == _COLUMNS and whole and all(map(_OUTCOME_COLUMN.fullmatch, outcomes))
 
 
 def csv_report(study: Study) -> str:

@@ -1,13 +1,9 @@
 """Reading a catalogue and blowing it up, on every core."""
 
-import os
-import signal
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import closing
 from functools import cache, partial
-from multiprocessing import current_process, get_context
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,20 +11,21 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.dice.working import words
-from overpen.core.errors import InputError, OverpenError
+from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, files_in, refuse_too_many, units_in
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.lab.study.blasts import blow_up
 from overpen.lab.study.results import BASELINE, Finding, Plan, Study
+from overpen.lab.workers import in_order, workers_for
 from overpen.library import catalogue
+from overpen.library.files import user_path
 
 TRIALS = 4
 
 NamedFile = tuple[str, UnitFile]
 _FILES_IN_A_BATCH = 100
-_MOST_WORKERS = 61  # Windows can wait on no more.
 
 
 class _Batch(Struct):
@@ -52,7 +49,7 @@ def run_study(
     With `crits`, each bin is rolled `trials` times under each rule set, and the figures are estimates.
     """
     plan = _plan(rule_sets, crits, trials, seed)
-    files, failed = _files([source] if source else catalogue.folders())
+    files, failed = _files([user_path(source)] if source else catalogue.folders())
     size = max(_FILES_IN_A_BATCH // (plan.trials * 5 if crits else 1), 1)
     whole, done = _Batch(failed=failed), 0
     with closing(_work([files[at : at + size] for at in range(0, len(files), size)], plan)) as batches:
@@ -95,24 +92,12 @@ def _files(sources: Sequence[Path]) -> tuple[list[NamedFile], list[Unreadable]]:
 
 
 def _work(batches: list[list[NamedFile]], plan: Plan) -> Generator[_Batch, None, None]:
-    """Each batch's findings, in order. A few files are done sooner than a process can start."""
-    workers = min(_cores(), len(batches) // 2, _MOST_WORKERS)
-    if workers < 2 or current_process().daemon:
+    """Each batch's findings, in order."""
+    if workers := workers_for(len(batches)):
+        yield from in_order(partial(_study, plan), batches, workers)
+    else:
         with closing(UnitReader()) as reader:
             yield from (_study(plan, batch, reader) for batch in batches)
-        return
-    # Workers ignore Ctrl-C, and are stopped from here.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield from pool.map(partial(_study, plan), batches)
-    except BrokenExecutor:
-        raise OverpenError("One of the study's processes was stopped, perhaps for lack of memory.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 _workers_reader = cache(UnitReader)

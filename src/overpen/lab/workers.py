@@ -1,0 +1,124 @@
+"""Long work shared among processes, which stop the moment that it is no longer wanted.
+
+The standard pools will not do: one finishes its running jobs before it stops, and the other waits for ever
+on a worker that the system has killed.
+"""
+
+import os
+import signal
+import traceback
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import current_process, get_context, parent_process, resource_tracker
+from multiprocessing.connection import Connection, wait
+from threading import Thread
+from typing import Any, TypeVar
+
+from overpen.core.errors import OverpenError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 61  # Windows can wait on no more.
+
+
+def workers_for(tasks: int) -> int:
+    """How many processes are worth starting: none, if this one would be done sooner or may start none."""
+    workers = min(_cores(), tasks // 2, _MOST_WORKERS)
+    return 0 if workers < 2 or current_process().daemon else workers
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    job: Callable[[Task], Result], tasks: Sequence[Task], workers: int
+) -> Generator[Result, None, None]:
+    """The result of `job` for each task. Close it, as with `contextlib.closing`, to stop the workers.
+
+    The job is pickled once for each worker, and what it raises is raised here.
+    """
+    with ExitStack() as running:
+        with _ctrl_c_held():
+            idle = [running.enter_context(_worker()) for _ in range(workers)]
+        with _noticing_a_death():
+            for worker in idle:
+                worker.send(job)
+        waiting = list(enumerate(tasks))[::-1]
+        busy: dict[Any, int] = {}
+        finished: dict[int, tuple[Result, Exception | None]] = {}
+        for wanted in range(len(tasks)):
+            with _noticing_a_death():
+                while wanted not in finished:
+                    while idle and waiting:
+                        worker = idle.pop()
+                        busy[worker], task = waiting.pop()
+                        worker.send(task)
+                    ready: list[Any] = wait(busy)
+                    finished |= {busy.pop(worker): worker.recv() for worker in ready}
+                    idle += ready
+            result, error = finished.pop(wanted)
+            if error:
+                raise error
+            yield result
+
+
+@contextmanager
+def _noticing_a_death() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise OverpenError("One of the working processes was stopped, perhaps for lack of memory.") from None
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit this, so that Ctrl-C cannot reach one that is still starting."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Were the first worker to start it, it would undo the hold.
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+@contextmanager
+def _worker() -> Iterator[Connection]:
+    context = get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_work, args=[theirs], daemon=True)
+    with ours:
+        with theirs:
+            process.start()
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.join()
+
+
+def _work(parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
+    Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        job = parent.recv()
+        while True:
+            task = parent.recv()
+            try:
+                outcome = job(task), None
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                parent.send((None, error))
+            else:
+                parent.send(outcome)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed outright has no chance to stop its workers."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
