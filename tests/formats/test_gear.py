@@ -1,6 +1,6 @@
 import pytest
 
-from overpen.formats.shadowrun.accessories import fittings_in
+from overpen.formats.shadowrun.weapons import fittings_in
 from overpen.games.shadowrun.gear import Calibre, Covered, HitLocation, Weapon
 
 

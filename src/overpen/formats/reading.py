@@ -16,14 +16,13 @@ from overpen.formats.nested import read_json
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.rule_file import SECTIONS, read_rule_file
-from overpen.formats.shadowrun.calibres import Calibres
-from overpen.formats.shadowrun.catalogues import listings_of
-from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.foundry import is_actor, read_actor
 from overpen.formats.shadowrun.generator import is_saved_character, read_saved_character
 from overpen.formats.shadowrun.layouts import headings_known
+from overpen.formats.shadowrun.listings import read_listings, settle_duplicates
 from overpen.formats.shadowrun.runner import is_exported, read_exported
-from overpen.formats.shadowrun.sheets import listings_in, read_listings
+from overpen.formats.shadowrun.sheets import listings_in, listings_of
+from overpen.formats.shadowrun.weapons import Calibres
 from overpen.formats.text import base_name, decode
 from overpen.formats.workbooks import read_workbook
 from overpen.games.battletech.mech.design import Design

@@ -6,11 +6,9 @@ from overpen.formats.cells import Row
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun.classes import class_named
-from overpen.formats.shadowrun.draft import Draft
-from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
-from overpen.formats.shadowrun.runner import ATTRIBUTES
-from overpen.formats.shadowrun.sheets import read_row
+from overpen.formats.shadowrun.listings import read_row, settle_duplicates
+from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
 from overpen.formats.shadowrun.weapons import BANDS
 from overpen.games.shadowrun.gear import Armor
 from overpen.games.shadowrun.terms import TRACK

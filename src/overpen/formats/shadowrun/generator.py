@@ -5,12 +5,10 @@ import re
 from overpen.core.errors import InputError
 from overpen.formats.nodes import HIGHEST, Node
 from overpen.formats.parsed import Parsed, Place
-from overpen.formats.shadowrun.catalogues import cells_of, row_of
-from overpen.formats.shadowrun.draft import Draft
-from overpen.formats.shadowrun.duplicates import settle_duplicates
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON, layout_for
-from overpen.formats.shadowrun.runner import ATTRIBUTES
-from overpen.formats.shadowrun.sheets import read_row
+from overpen.formats.shadowrun.listings import read_row, settle_duplicates
+from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
+from overpen.formats.shadowrun.sheets import cells_of, row_of
 from overpen.games.shadowrun.gear import Armor, Grade
 
 _BONUSES = ("raceBonuses", "cyberAttributeBonuses", "magicalAttributeBonuses")

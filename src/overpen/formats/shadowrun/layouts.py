@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from overpen.core.names import fold
 from overpen.formats.cells import Row
-from overpen.formats.shadowrun import armor, calibres, cyberware, locations, weapons
-from overpen.formats.shadowrun.calibres import Calibres
+from overpen.formats.shadowrun import armor, cyberware, weapons
+from overpen.formats.shadowrun.weapons import Calibres
 from overpen.games.shadowrun.gear import Coverage, HitLocations
 
 Cells = Mapping[str, object]
@@ -119,8 +119,8 @@ CALIBRE = Layout(
         "ammo": "attack attack-type ammo-type",
     },
     needs=(("name",), ("penetration", "damage", "power")),
-    read=calibres.read_calibre,
-    write=calibres.calibre_cells,
+    read=weapons.read_calibre,
+    write=weapons.calibre_cells,
 )
 ARMOR = Layout(
     kind="armor",
@@ -154,8 +154,8 @@ HIT_LOCATIONS = Layout(
         "levels": "level damage-levels damage-level level-modifier staging",
     },
     needs=(("location",), ("roll", "low")),
-    read=locations.read_hit_location,
-    write=locations.hit_location_cells,
+    read=armor.read_hit_location,
+    write=armor.hit_location_cells,
     whole=HitLocations,
 )
 COVERAGE = Layout(
@@ -168,8 +168,8 @@ COVERAGE = Layout(
         **_RATINGS,
     },
     needs=(("location",), ("armor", "percent", "ballistic")),
-    read=locations.read_covered,
-    write=locations.coverage_cells,
+    read=armor.read_covered,
+    write=armor.coverage_cells,
     whole=Coverage,
 )
 

@@ -1,29 +1,118 @@
-"""Gear from the sheets of a spreadsheet or the lists of a catalogue, with every row accounted for."""
+"""Finds the tables in a spreadsheet's sheets or a JSON catalogue's lists, and reports every other row."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
-from msgspec import Struct
-
+from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, quoted
-from overpen.formats.cells import Row, as_name
-from overpen.formats.grids import Grid, Line
-from overpen.formats.parsed import Found, Parsed, Place
-from overpen.formats.shadowrun.calibres import Calibres
-from overpen.formats.shadowrun.headers import Header, header_of, with_headings_joined
-from overpen.formats.shadowrun.layouts import CALIBRE, LAYOUTS, Layout, headings_known
+from overpen.formats.cells import Row, as_text
+from overpen.formats.grids import Grid, Line, too_many
+from overpen.formats.parsed import Parsed, Place
+from overpen.formats.shadowrun.classes import class_named
+from overpen.formats.shadowrun.layouts import (
+    ARMOR,
+    LAYOUTS,
+    WEAPON,
+    Layout,
+    headings_known,
+    layout_for,
+)
+from overpen.formats.shadowrun.listings import Listing
+from overpen.formats.shadowrun.weapons import SECTION
+from overpen.formats.text import tidy
+
+
+class Header:
+    """A row of headings, which turns the lines under it into rows."""
+
+    def __init__(self, line: Line, layouts: Sequence[Layout], section: str = "") -> None:
+        self.line = line
+        self.positions = {layout: layout.positions(line.cells) for layout in layouts}
+        self._section = section
+        self._used = {at for positions in self.positions.values() for at in positions.values()}
+        folded = [fold(heading) for heading in line.cells]
+        for index in self._used:
+            if folded[index] and folded.count(folded[index]) > 1:
+                twice = quoted(line.cells[index])
+                raise InputError(f"Row {line.number} has two columns called {twice}. Rename or delete one.")
+
+    def unused(self) -> list[str]:
+        return [heading for at, heading in enumerate(self.line.cells) if heading and at not in self._used]
+
+    def row(self, line: Line, part: str) -> tuple[Layout, Row]:
+        """A line's kind and cells. Give the lines in order, since one may be the heading of those after."""
+        if any(line.cells[len(self.line.cells) :]):
+            cells = f"It has {len(line.cells)} cells under {len(self.line.cells)} headings"
+            raise InputError(f"{cells}, so its columns are shifted. Put quotes round a cell with a comma.")
+        self._note_section(line)
+        rows = {layout: self._row(layout, line, part) for layout in self.positions}
+        layout = next(iter(rows))
+        if len(rows) > 1 and rows[ARMOR].text("ballistic") and not rows[WEAPON].text("damage"):
+            layout = ARMOR
+        return layout, rows[layout]
+
+    def _row(self, layout: Layout, line: Line, part: str) -> Row:
+        cells = {key: line.cells[at] for key, at in self.positions[layout].items() if at < len(line.cells)}
+        blanks = dict.fromkeys(self.positions[layout], "")
+        return Row(Place(line.number, part), {**blanks, **cells, SECTION: self._section})
+
+    def _note_section(self, line: Line) -> None:
+        first, *others = filter(None, line.cells)
+        if WEAPON in self.positions and not others:
+            self._section = first if class_named(first)[0] else ""
+            if self._section:
+                raise InputError("It has no damage, and is taken for the class of the rows under it.")
+
+
+def header_of(line: Line, title: str, kind: str | None) -> Header | None:
+    """The header that a line is, if it is one."""
+    if layouts := _layouts(line.cells, title, kind):
+        return Header(line, layouts)
+    # Over the names, people often put nothing, and the rulebooks put the weapons' class.
+    first, *others = line.cells
+    if (not first and others[0]) or class_named(first)[0]:
+        named = Line(line.number, ("name", *others))
+        if layouts := _layouts(named.cells, title, kind):
+            return Header(named, layouts, section=first)
+    return None
+
+
+def _layouts(headings: Sequence[str], title: str, kind: str | None) -> list[Layout]:
+    if kind:
+        return [LAYOUTS[kind]] if LAYOUTS[kind].fits(LAYOUTS[kind].positions(headings)) else []
+    layout = layout_for(headings, title)
+    if layout in (WEAPON, ARMOR) and _has_both(headings):
+        return [WEAPON, ARMOR]
+    return [layout] if layout else []
+
+
+def _has_both(headings: Sequence[str]) -> bool:
+    weapon, armor = WEAPON.positions(headings), ARMOR.positions(headings)
+    return {"name", "damage"} <= weapon.keys() and {"name", "ballistic"} <= armor.keys()
+
+
+def with_headings_joined(lines: Sequence[Line]) -> Iterator[Line]:
+    """The lines, with a header of two rows, such as `Armor` over `Ballistic` and `Impact`, made one."""
+    carried = None
+    for line, below in zip_longest(lines, lines[1:]):
+        current = carried or line
+        carried = below and _joined(current, below)
+        if not carried:
+            yield current
+
+
+def _joined(over: Line, under: Line) -> Line | None:
+    if under.cells[0] or not over.cells[0] or layout_for(under.cells):
+        return None
+    if headings_known(over.cells) < 2 or headings_known(under.cells) < 2:
+        return None
+    cells = tuple(low or high for low, high in zip_longest(under.cells, over.cells, fillvalue=""))
+    return Line(under.number, cells) if layout_for(cells) else None
+
 
 _MOST_LISTED = 12
 _SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
-
-
-class Listing(Struct):
-    """The rows under one header. If together they make one table, it is called `title` unless they say."""
-
-    layout: Layout
-    title: str
-    rows: list[Row]
 
 
 def listings_in(grids: Sequence[Grid], title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
@@ -109,60 +198,50 @@ def _no_header(grids: Sequence[Grid], kind: str | None) -> InputError:
     )
 
 
-def read_listings(listings: Sequence[Listing], calibres: Calibres, parsed: Parsed) -> None:
-    """Read every row into `parsed`; calibres first, since a weapon may take its damage from one."""
-    known = dict(calibres)
-    for listing in sorted(listings, key=lambda listing: listing.layout is not CALIBRE):
-        if listing.layout.whole:
-            _read_tables(listing, parsed)
-            continue
-        for row in listing.rows:
-            thing = read_row(listing.layout, row, known, parsed)
-            if thing and listing.layout is CALIBRE:
-                known[fold(thing.thing.name)] = thing.thing
+def listings_of(data: object, title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
+    """A catalogue is one list of entries, or several under the names of their categories."""
+    parts = _parts(data)
+    if sum(len(entries) for _, entries in parts) > limits.IMPORT_ROWS:
+        raise too_many("rows", limits.IMPORT_ROWS)
+    listings: dict[tuple[str, Layout], Listing] = {}
+    unused: dict[str, None] = {}
+    for part, entries in parts:
+        for number, entry in enumerate(entries, 1):
+            cells = cells_of(entry)
+            layout = LAYOUTS[kind] if kind else layout_for(list(cells), f"{title} {part}")
+            if not (layout and cells):
+                reason = "It has no damage code, armor rating or Essence cost."
+                parsed.skip([Place(number, part)], cells.get("Name") or cells.get("name", ""), reason)
+                continue
+            listing = listings.setdefault((part, layout), Listing(layout, part or title, []))
+            listing.rows.append(row_of(cells, layout, Place(number, part)))
+            used = layout.positions(list(cells)).values()
+            unused |= {heading: None for index, heading in enumerate(cells) if index not in used}
+    if not listings:
+        wanted = "a Character Generator catalogue or saved character, or a Foundry sr2e actor"
+        raise InputError(f"It is JSON, but holds no gear that Overpen knows. Give {wanted}.")
+    note_unused(list(unused), parsed)
+    return list(listings.values())
 
 
-def read_row(layout: Layout, row: Row, calibres: Calibres, parsed: Parsed) -> Found | None:
-    """Add a row to `parsed`, as what it gives or as skipped."""
-    try:
-        thing = layout.read(row, calibres)
-    except InputError as error:
-        parsed.skip([row.place], row.cells.get("name", ""), error)
-        return None
-    parsed.found.append(Found(layout.kind, thing, (row.place,), tuple(row.notes)))
-    return parsed.found[-1]
+def _parts(data: object) -> list[tuple[str, Sequence[object]]]:
+    if isinstance(data, list):
+        return [("", data)]
+    if not isinstance(data, Mapping):
+        return []
+    if layout_for(list(cells_of(data))):
+        return [("", [data])]
+    inner = {
+        key: value.get("entries", value) if isinstance(value, Mapping) else value
+        for key, value in data.items()
+    }
+    return [(tidy(key)[:60], value if isinstance(value, list) else [value]) for key, value in inner.items()]
 
 
-def _read_tables(listing: Listing, parsed: Parsed) -> None:
-    tables: dict[str, list[Row]] = defaultdict(list)
-    names: dict[str, str] = {}
-    name = listing.title
-    for row in listing.rows:
-        name = row.text("table") or name  # People name a table on its first row alone.
-        tables[names.setdefault(fold(name), name)].append(row)
-    for name, rows in tables.items():
-        _read_table(listing.layout, name, rows, parsed)
+def cells_of(entry: object) -> dict[str, str]:
+    return {tidy(key): as_text(value) for key, value in entry.items()} if isinstance(entry, Mapping) else {}
 
 
-def _read_table(layout: Layout, name: str, rows: Sequence[Row], parsed: Parsed) -> None:
-    """A table with a row missing would mislead, so one bad row holds back all of it."""
-    parts, good, bad = [], [], []
-    for row in rows:
-        try:
-            parts += layout.read(row, {})
-            good.append(row)
-        except InputError as error:
-            parsed.skip([row.place], row.text("location"), error)
-            is_remark = sum(map(bool, row.cells.values())) <= 1
-            bad += [] if is_remark else [row.place]
-    places = tuple(row.place for row in good)
-    try:
-        if bad:
-            raise InputError(f"Its table is not kept until {bad[0]} is put right.")
-        if good and layout.whole:
-            table = layout.whole(name=as_name(name), rows=tuple(parts))
-            parsed.found.append(
-                Found(layout.kind, table, places, tuple(n for row in good for n in row.notes))
-            )
-    except InputError as error:
-        parsed.skip(places, name, error)
+def row_of(cells: Mapping[str, str], layout: Layout, place: Place) -> Row:
+    values = list(cells.values())
+    return Row(place, {key: values[index] for key, index in layout.positions(list(cells)).items()})

@@ -1,16 +1,62 @@
-"""Weapons, from a row of a spreadsheet or a catalogue."""
+"""Weapons and calibres, from a row of a spreadsheet or a catalogue."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
 
 from overpen.core import limits
+from overpen.core.errors import InputError
 from overpen.core.names import either, fold, nearest, quoted
 from overpen.formats.cells import Row, as_whole, numbers_in
-from overpen.formats.shadowrun.accessories import fittings_in
-from overpen.formats.shadowrun.calibres import Calibres
 from overpen.formats.shadowrun.classes import Ranges, class_named, class_tagged, split_tag
-from overpen.formats.shadowrun.codes import join_damage, weapon_damage, with_penetration, without_penetration
+from overpen.formats.shadowrun.codes import (
+    code_in,
+    join_damage,
+    penetration_in,
+    weapon_damage,
+    with_penetration,
+    without_penetration,
+)
 from overpen.games.shadowrun.gear import Calibre, Device, Mode, Weapon, WeaponClass
+from overpen.games.shadowrun.rules import RULEBOOK
+
+Calibres = Mapping[str, Calibre]
+"""The calibres that a row may name, by their folded names."""
+
+
+def read_calibre(row: Row, _: Calibres) -> Calibre:
+    name = row.name()
+    join_damage(row)
+    code = code_in(row, "damage")
+    damage = code and with_penetration(row, code)
+    marked = row.truth("velocity controlled")
+    calibre = Calibre(
+        name=name,
+        damage=damage and without_penetration(damage),
+        penetration=damage.penetration if damage else penetration_in(row),
+        velocity_controlled=bool(re.search(r"\bvc\b", name.casefold())) if marked is None else marked,
+        ammo=row.name("ammo") if row.text("ammo") else None,
+    )
+    if calibre == Calibre(name=name):
+        raise InputError("It has neither a damage code nor a penetration.")
+    if calibre.ammo:
+        try:
+            RULEBOOK.built_in().loads.key_for(calibre.ammo, "built-in kind of ammunition")
+        except InputError as error:
+            row.notes.append(f"It fires only under a rule set that adds its ammo. {error}")
+    return calibre
+
+
+def calibre_cells(calibre: Calibre) -> Iterator[dict[str, object]]:
+    yield {
+        "name": calibre.name,
+        "damage": calibre.damage,
+        "penetration": calibre.penetration,
+        "velocity controlled": calibre.velocity_controlled,
+        "ammo": calibre.ammo,
+    }
+
 
 BANDS = ("short", "medium", "long", "extreme")
 SECTION = "section"
@@ -183,3 +229,64 @@ def weapon_cells(weapon: Weapon) -> Iterator[dict[str, object]]:
         "heavy": weapon.heavy,
         "ranges": "/".join(map(str, weapon.ranges or ())),
     }
+
+
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+# Phrases about what a gun lacks, or has only with other ammunition or once it is set down.
+_CONDITIONAL = re.compile(r"\b(can|can't|cannot|no|not|without|optional|either|if|when|mount)\b")
+_SET_DOWN = re.compile(r"(?:bi|tri)pod ?\([0-9] ?rc\)?")
+_TOTAL = re.compile(r"\brc ?:? ?\(?([0-9])\b")
+_COMPENSATION = re.compile(
+    r"gas[ -]?vent ?\(?(?P<vent>[0-9]|iv|i{1,3})\b(?:\)? ?\([0-9] ?rc)?"
+    r"|(?<![0-9])(?P<before>[0-9]) ?(?:points? )?(?:rc|(?:recoil )?comp)\b"
+    r"|\bcomp(?:ensation)? ?\(?(?P<after>[0-9])\b"
+    r"|shock pads?\b(?! ?\()"
+)
+_MAGNIFICATION = re.compile(r"(?:\bmag:|\bmagnifi?cation|\bscope) ?\(?([1-3])\b|level ([1-3]) scope")
+
+
+class Fittings(Struct, frozen=True):
+    recoil_comp: int
+    device: Device
+    magnification: int
+    silenced: bool
+    heavy: bool
+
+    def __str__(self) -> str:
+        found = [
+            f"recoil compensation {self.recoil_comp}" if self.recoil_comp else "",
+            "" if self.device is Device.NONE else str(self.device),
+            f"magnification {self.magnification}" if self.magnification else "",
+            "a silencer" if self.silenced else "",
+            "doubled recoil" if self.heavy else "",
+        ]
+        return ", ".join(filter(None, found))
+
+
+def fittings_in(accessories: str) -> Fittings:
+    phrases = re.split(r"[,;]|\. (?=[A-Z][a-z]+ [a-z0-9])", accessories)
+    text = ", ".join(phrase for phrase in map(str.casefold, phrases) if not _CONDITIONAL.search(phrase))
+    scope = _MAGNIFICATION.search(text)
+    return Fittings(
+        recoil_comp=_compensation(_SET_DOWN.sub("", text)),
+        device=_sight(text),
+        magnification=int(scope[1] or scope[2]) if scope else 0,
+        silenced=bool(re.search(r"silence[rd]|suppressor", text)),
+        heavy=bool(re.search(r"(double( uncomp\w*)?|2x|heavy weapons?) recoil", text)),
+    )
+
+
+def _compensation(text: str) -> int:
+    """A stated total, or else the sum of the parts. A bare `+3 recoil` is a penalty, and is not counted."""
+    if total := _TOTAL.search(text):
+        return int(total[1])
+    figures = [
+        part["vent"] or part["before"] or part["after"] or "1" for part in _COMPENSATION.finditer(text)
+    ]
+    return sum(_ROMAN.get(figure) or int(figure) for figure in figures)
+
+
+def _sight(text: str) -> Device:
+    if re.search(r"\bsmart(link|gun| link|[12]\b)", text):
+        return Device.SMARTLINK
+    return Device.LASER if re.search(r"laser ?(sight|targeter|,|\Z)", text) else Device.NONE
