@@ -1,6 +1,6 @@
 import re
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from hypothesis import given
@@ -42,7 +42,8 @@ def test_a_file_is_read_whole_and_survives_json():
         MARS.replace("chassis:Mars\nmodel:\n", "Version:1.0\nMars\n\n").encode(),
         MARS.replace("Foot Actuator\n", "Foot Actuator\n" + "-Empty-\n" * 6).encode(),
         MARS.replace("mass:65", "mass:65.0").replace("Center Torso:", "Centre Torso:").encode(),
-        (MARS + "\nCenter Leg:\nHip\n").encode(),
+        (MARS + "\nCenter Leg:\n-Empty-\n").encode(),
+        (MARS + "\nA stray remark.\n").encode(),
     ],
     ids=lambda data: "",
 )
@@ -80,6 +81,91 @@ def test_patchwork_armor_sized_slots_and_the_keys_that_change_the_rules():
 
 
 @pytest.mark.parametrize(
+    "header",
+    [
+        "Version:1.1\nGenerator:A Designer 2\nPillbox\nPLB-3\n",
+        "Version:1.1\nPillbox\nmul id:7\n# a remark\nPLB-3\n",
+        "Generator:A Designer 2\nVersion:1.1\n\nPillbox\n\nPLB-3\n",
+        "From our archive\nVersion:1.0\nPillbox\nPLB-3\n",
+        "Pillbox\nPLB-3\n",
+        "Version:1.3\nPillbox\nmodel:PLB-3\n",
+    ],
+)
+def test_a_bare_name_is_found_among_keyed_lines(header):
+    design = read(MARS.replace("chassis:Mars\nmodel:\n", header))
+    assert (design.chassis, design.model, design.notes) == ("Pillbox", "PLB-3", ())
+
+
+def test_a_frankenmeks_locations_have_their_donors_structure():
+    own = "structure:Hybrid\nLT structure:30\nLA structure:IS Composite:100\nRA Structure:IS Endo Steel:70"
+    text = MARS.replace("structure:Standard", own).replace("Left Arm:", "Left Arm:\ndonor: Ox\ndonor type: X")
+    design = read(text)
+    assert [design.locations[at].structure for at in ("LT", "LA", "RA", "RT")] == [7, 17, 11, 15]
+    assert (design.locations["LA"].slots, design.notes) == (read(MARS).locations["LA"].slots, ())
+    blasts = (bt.explode(unit=design, location=at, damage=4, crits=False).result for at in ("LA", "RA"))
+    assert [blast.locations[at].structure for blast, at in zip(blasts, ("LA", "RA"), strict=True)] == [9, 7]
+    assert (
+        read(QUAD.replace("mass:", "LA structure:20\nRRL structure:100\nmass:")).locations["FLL"].structure
+        == 4
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "sinks"),
+    [
+        ("10 Laser", "laser"),
+        ("11 Clan Laser", "laser"),
+        ("12 Double (Clan)", "double"),
+        ("9 Compact", "compact"),
+    ],
+)
+def test_the_kind_of_heat_sink(line, sinks):
+    assert read(MARS.replace("12 Double", line)).sinks == sinks
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("chassis:Mars", "", "called Unnamed"),
+        ("chassis:Mars\nmodel:", "Mars\nM-1\nand more", "'and more', after the chassis and model"),
+        ("techbase:Inner Sphere", "techbase:Periphery", "'Periphery' is not known, so Inner Sphere"),
+        ("techbase:Inner Sphere", "", "no `TechBase:`"),
+        ("structure:Standard", "structure:Balsa", "'Balsa' is not known, so standard"),
+        ("12 Double", "12 Triple", "'12 Triple' is not known, so single"),
+        ("HD armor:9", "HD armor:9\nHD armor:3", "`HD Armor:` lines disagree, and '9'"),
+        ("260 Fusion", "260 XL", "no side torso slots"),
+        ("Cockpit\n", "Seat\n", "No slot holds its cockpit"),
+        ("Head:\n", "Head:\nIS Ammo AC/2\n", "only 6 slots"),
+        ("Left Arm:\nShoulder\n", "Left Arm:\n", "lists 11 of 12 slots"),
+        ("Left Arm:", "Center Leg:\nHip\nLeft Arm:", "has no center leg"),
+        ("mass:", "clancaseoptedoutlocs:Tail\nmass:", "'Tail'"),
+    ],
+)
+def test_a_guess_is_noted_and_every_action_warns_of_it(old, new, note):
+    design = read(MARS.replace(old, new))
+    assert [note in said for said in design.notes] == [True]
+    assert note in bt.hit(unit=design, damage=1).warnings[0]
+
+
+def test_every_line_is_used_or_reported():
+    """Changing a line changes the design, its notes or its list of what is not played, or is refused."""
+    text = MARS.replace("mass:", "quirk:cowl\nejection:Full Head\nwarp drive:1\nmass:")
+    lines, clean, idle = text.splitlines(), read(text), []
+    for at, line in enumerate(lines):
+        if line and not line.startswith("#"):
+            key, colon, _ = line.partition(":")
+            with suppress(InputError):
+                if read("\n".join([*lines[:at], f"{key}{colon}15", *lines[at + 1 :]])) == clean:
+                    idle.append(line)
+    repeats_the_slots = lines[lines.index("Left Arm:") - 1 : 0 : -1]
+    weapons = [
+        line for line in repeats_the_slots if re.search(r"(?i)^weapons:|, (left|right|center|head)", line)
+    ]
+    assert set(idle) == {"era:3075", "rules level:2", *weapons}
+    assert {"quirk: cowl", "ejection: Full Head", "warp drive: 1", "walk mp: 4"} < set(clean.not_played)
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "no `Mass:` line"),
@@ -89,6 +175,8 @@ def test_patchwork_armor_sized_slots_and_the_keys_that_change_the_rules():
         (MARS.replace("CT armor:32", "CT armor:-3"), "`CT Armor:` line says '-3'"),
         (MARS.replace("Biped", "Tank"), "Biped, Quad"),
         ("PK\x03\x04", "archive"),
+        ('<?xml version="1.0"?>\n<mech name="Ox" tons="50"/>', "Skunk Werks.*export it to MegaMek as .mtf"),
+        (MARS.replace("mass:65", "mass:65\nRT structure:12"), "`RT Structure:` line says 12 tons"),
         (" " * (limits.MTF_BYTES + 1), "over the limit"),
     ],
     ids=lambda text: text[:20],

@@ -141,7 +141,12 @@ def test_the_core_rulebooks_caps():
 
 @pytest.mark.parametrize(
     ("name", "slots", "tw", "core"),
-    [("ISGaussRifle", 7, 20, 14), ("ISBPod", 1, 2, 0), ("Coolant Pod", 1, 10, 2)],
+    [
+        ("ISGaussRifle", 7, 20, 14),
+        ("ISBPod", 1, 2, 0),
+        ("Coolant Pod", 1, 10, 2),
+        ("Blue Shield Particle Field Damper", 1, 5, 2),
+    ],
 )
 def test_equipment_explodes_for_its_figure_or_by_its_size(name, slots, tw, core):
     damages = [

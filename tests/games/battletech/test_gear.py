@@ -39,6 +39,10 @@ def sheet(**build):
         ("IS Ammo LRM-10 Extended", 9, 90),
         ("@ Machine Gun (1/2)", 100, 200),
         ("@ Gauss Rifle", 8, 0),
+        ("CLISLRM15 Ammo (Clan) Artemis-capable", 8, 120),
+        ("ISISSRM4 Ammo", 25, 200),
+        ("CLISAMS Ammo", 12, 24),
+        ("ISCLAMS Ammo", 24, 48),
     ],
 )
 def test_ammunition_is_read_by_its_pattern(name, shots, damage):
@@ -51,6 +55,48 @@ def test_an_unknown_kind_is_listed_and_named_in_a_warning(name):
     answer = bt.unit(unit=mech(LT=[name]))
     assert [bin_.name for bin_ in answer.result.bins] == [name]
     assert name in answer.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "shots", "damage"),
+    [
+        ("IS Ammo SRM-6 Tandem-Charge", 7, 126),
+        ("IS Ammo MML-5 SRM Tandem-Charge", 10, 150),
+        ("IS Ammo SRM-2 Dead-Fire", 50, 300),
+        ("ISLRM10 Ammo Dead-Fire", 12, 240),
+        ("Clan Ammo LRM-15 (Clan) Smoke", 8, 60),
+        ("IS Ammo MML-7 LRM Smoke", 17, 59),
+        ("IS Ammo SRM-4 Smoke", 25, 100),
+        ("ISArrowIV Smoke Ammo", 5, 100),
+        ("IS Ammo Mortar-4 Airburst", 6, 24),
+        ("IS Ammo Mortar-4 Armor Piercing", 6, 48),
+        ("IS Ammo AC/5 Armor-Piercing", 10, 50),
+        ("IS Ammo SRM-4 Acid", 12, 96),
+        ("IS Ammo LRM-5 Heat-Seeking", 12, 60),
+        ("IS Ammo LRM-20 Thunder-Inferno", 3, 60),
+    ],
+)
+def test_a_munition_changes_the_shots_or_their_damage(name, shots, damage):
+    result = bt.explode(unit=mech(LT=[name]), crits=False).result
+    assert (sheet(LT=[name]).bins[0].shots, result.damage) == (shots, damage)
+
+
+def test_a_special_load_that_was_stored_as_a_standard_one_still_loads():
+    assert bt.explode(unit=mech(LT=["IS Ammo SRM-4 Tandem-Charge"]), shots_left="LT1=25").result.damage == 300
+
+
+def test_equipment_answers_to_a_doubled_tech_base():
+    result = sheet(LT=[*["CLISGaussRifle"] * 7, "CLISCASEII"], RT=["ISCLGaussRifle"] * 12)
+    assert [(at.location, at.slot) for at in result.explosives] == [("RT", 1), ("RT", 7), ("LT", 1)]
+    assert result.protection["LT"] == "case2"
+
+
+def test_a_pulse_module_hits_its_laser_in_place_of_a_critical_check():
+    unit = mech(LT=["Small Laser", "ISERSmallLaser", "ISRISCLaserPulseModule (omnipod)", "Small Laser"])
+    result = bt.explode(unit=unit, crits=False).result
+    assert (result.damage, result.slots_hit, result.checks_due) == (2, ("LT2", "LT3"), ())
+    first = bt.explode(unit=mech(LT=["RISC Laser Pulse Module", "Small Laser", "Small Laser"])).result
+    assert first.slots_hit == ("LT1", "LT2")
 
 
 def test_weapons_with_the_names_of_ammunition_or_case_are_neither():

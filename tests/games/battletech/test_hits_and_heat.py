@@ -161,6 +161,16 @@ def test_the_avoid_roll(heat, avoids_on):
         assert result.explosions == (total < avoids_on)
 
 
+@pytest.mark.parametrize("build", [{"sinks": "laser"}, {"RT": ["CLLaser Heat Sink"]}])
+def test_laser_sinks_lower_the_target_by_one_but_not_the_infernos(build):
+    unit = mech(LT=["IS Ammo SRM-2"], **build)
+    assert [bt.heat(unit=unit, heat=23, rolls={"avoid": two_dice(n)}).result.explosions for n in (4, 5)] == [
+        1,
+        0,
+    ]
+    assert bt.heat(unit=unit, heat=10, inferno="LT1", rolls={"inferno": [1, 2]}).result.explosions == 1
+
+
 def test_heat_under_19_or_with_nothing_to_cook_rolls_nothing():
     assert bt.heat(unit=mech(LT=[AC10]), heat=18).rolls == ()
     assert bt.heat(unit=mech(LT=[*GAUSS, "IS Gauss Ammo", "Coolant Pod"]), heat=30).rolls == ()

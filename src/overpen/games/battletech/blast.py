@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from overpen.core.dice import Dice
 from overpen.core.dice.working import Source
 from overpen.games.battletech import pilot
-from overpen.games.battletech.events import Blow, Burst, Layer
+from overpen.games.battletech.events import Blow, Burst, Layer, SlotHit
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.mech.locations import (
     HANGS_ON,
@@ -41,7 +41,11 @@ def explosion(dice: Dice, fight: Fight, state: State, step: Explosion) -> Progre
         dice.book("A blast of {} begins in the {}.", step.damage, NAMES[step.location], depth=step.depth)
     dice.trace(Burst(blast, step.location, step.slot, step.damage))
     state = pilot.in_an_explosion(dice, fight, state, depth)
-    return state, (Surge(step.location, step.damage, blast, depth=depth),)
+    if laser := step.slot and fight.mech.laser_of.get(step.slot):
+        dice.book("Its laser in {} is hit, and there is no critical check.", laser, depth=depth)
+        dice.trace(SlotHit(laser, fight.mech.part_at[laser].gear.name))
+        state = replace(state, slots_hit=state.slots_hit | {laser})
+    return state, (Surge(step.location, step.damage, blast, checked=not laser, depth=depth),)
 
 
 def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
@@ -52,7 +56,7 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
         return state, ()
     guard, before = fight.guard(step.location), state.locations[step.location]
     let_in = _capped(dice, fight, step)
-    done = harm(fight.mech.design, before.structure, let_in)
+    done = harm(fight.mech.design.structure_in(step.location), before.structure, let_in)
     state = _damage_structure(dice, fight, state, step, let_in, done)
     survives, excess = not state.wrecked(step.location), let_in - done.taken
 
@@ -74,9 +78,15 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
         state = _damage_armor(dice, fight.rules.source, state, step, layer, share, share)
 
     depth = step.depth + fight.focus.indent
-    checks = [Check(step.location, guard.ignores_criticals_on, depth=depth)] if done.points else []
+    checks = (
+        [Check(step.location, guard.ignores_criticals_on, depth=depth)]
+        if done.points and step.checked
+        else []
+    )
     neighbours = [way for way in ways if way not in _ARMOR]
-    onward = [Surge(to, share, step.blast, step.location, strips, depth=depth) for to in neighbours]
+    onward = [
+        Surge(to, share, step.blast, step.location, strips, step.checked, depth=depth) for to in neighbours
+    ]
     return state, (*checks, *onward)
 
 
@@ -95,7 +105,7 @@ def _damage_structure(dice: Dice, fight: Fight, state: State, step: Surge, damag
         dice.assumed("The {} is already destroyed, and takes none of its {}.", name, damage, depth=step.depth)
         return state
     left = before.structure - done.points
-    told = wording(fight.mech.design, left)
+    told = wording(fight.mech.design.structure_in(step.location), left)
     dice.note(fight.rules.source, told, name, damage, before.structure, left, depth=step.depth)
     state = state.with_points(step.location, replace(before, structure=left))
     if left:

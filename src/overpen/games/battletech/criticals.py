@@ -62,7 +62,9 @@ def is_due(fight: Fight, state: State, location: str) -> bool:
 def _modifier(fight: Fight, location: str) -> int:
     design = fight.mech.design
     hardened = "hardened" in design.locations[location].armor_type.casefold()
-    return _STRUCTURE_MODIFIERS.get(design.structure, 0) + (_HARDENED_MODIFIER if hardened else 0)
+    return _STRUCTURE_MODIFIERS.get(design.structure_in(location), 0) + (
+        _HARDENED_MODIFIER if hardened else 0
+    )
 
 
 def critical(dice: Dice, fight: Fight, state: State, step: Critical) -> Progress:
@@ -97,6 +99,8 @@ def _pick(dice: Dice, fight: Fight, state: State, parts: list[Part]) -> Slot:
 
 def _likeness(fight: Fight, state: State, part: Part) -> Hashable:
     if fight.focus.every_slot:
+        return part.slot
+    if part.slot in fight.mech.laser_of or part.slot in fight.mech.laser_of.values():
         return part.slot
     if not matters(fight, state, part):
         return _plated(state, part)

@@ -24,7 +24,7 @@ class Heat(Target, frozen=True, kw_only=True):
 def heat(dice: Dice, turn: Heat) -> Stage[Outcome]:
     fight = begin(dice, turn)
     loaded = [store_at(fight.mech, slot_on(turn.unit, slot, "inferno"), "inferno") for slot in turn.inferno]
-    loaded += [part for part in fight.mech.stores if "inferno" in part.gear.name.casefold()]
+    loaded += [part for part in fight.mech.stores if any(bin_.munition.inferno for bin_ in part.gear.bins)]
     inferno = [Overheat(turn.heat, tuple(part.slot for part in loaded))] if loaded else []
     return play.start(dice, fight, *inferno, Overheat(turn.heat))
 

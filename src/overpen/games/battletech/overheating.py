@@ -10,6 +10,7 @@ from overpen.games.battletech.steps import Explosion, Overheat, Progress
 _AVOID_ON = {19: 4, 23: 6, 28: 8}
 _INFERNO_AVOIDS_ON = {10: 4, 14: 6, 19: 8, 23: 10, 28: 12}
 _MOST_INFERNO_HEAT = 30
+_LASER_SINKS = -1
 
 
 def overheat(dice: Dice, fight: Fight, state: State, step: Overheat) -> Progress:
@@ -22,6 +23,9 @@ def overheat(dice: Dice, fight: Fight, state: State, step: Overheat) -> Progress
     if not (bins := _bins_at_risk(fight, state, step)):
         dice.book("There is no {} left that heat can set off.", what)
         return state, ()
+    if fight.mech.laser_sinks and not step.inferno:
+        dice.book("Laser heat sinks change the target of {} by {:+}.", avoid_on, _LASER_SINKS)
+        avoid_on += _LASER_SINKS
     avoided = dice.reaches("inferno" if step.inferno else "avoid", 2, avoid_on)
     told = "At {} heat, the {} holds on {} or more: {} {}."
     dice.book(told, step.heat, what, avoid_on, dice.last_roll, "holds" if avoided else "fails")

@@ -11,7 +11,7 @@ from overpen.core.fields import Input
 from overpen.core.names import either
 from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import Named
-from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive
+from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive, Glossary, Munition, glossary
 
 Row = tuple[str, ...]
 
@@ -89,8 +89,13 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     secondary: Spread
     guards: Guards
     ammunition: Named[Ammunition]
+    munitions: Named[Munition]
     explosives: Named[Explosive]
     weapons: Named[Weapon]
+
+    @property
+    def glossary(self) -> Glossary:
+        return glossary(self.ammunition, self.munitions, self.explosives)
 
     @property
     def source(self) -> Source:

@@ -73,6 +73,8 @@ class Surge(Step, frozen=True):
     came_from: str | None = None
     strips: bool = False
     """It was capped on the way, and so strips the armor where it ends."""
+    checked: bool = True
+    """The locations that it damages have critical checks."""
 
 
 class Check(Step, frozen=True):

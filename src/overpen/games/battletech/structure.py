@@ -4,7 +4,7 @@ from math import ceil
 
 from msgspec import Struct
 
-from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.design import Structure
 from overpen.games.battletech.mech.locations import HANGS_ON, ROLES
 from overpen.games.battletech.mech.state import State
 
@@ -16,11 +16,11 @@ class Harm(Struct, frozen=True):
     """The damage that this uses up."""
 
 
-def harm(design: Design, structure: int, damage: int) -> Harm:
+def harm(built: Structure, structure: int, damage: int) -> Harm:
     """Composite structure takes double damage, and reinforced half, rounded up."""
-    if design.structure == "composite":
+    if built == "composite":
         return Harm(min(structure, 2 * damage), min(damage, ceil(structure / 2)))
-    if design.structure == "reinforced":
+    if built == "reinforced":
         return Harm(min(structure, ceil(damage / 2)), min(damage, 2 * structure))
     return Harm(min(structure, damage), min(structure, damage))
 
@@ -31,8 +31,8 @@ def arm_on(location: str, state: State) -> str | None:
     return next((limb for limb in limbs if not state.wrecked(limb)), None)
 
 
-def wording(design: Design, left: int) -> str:
+def wording(built: Structure, left: int) -> str:
     """The working for it, to be filled with the location, the damage, and the structure before and after."""
-    built = f"{design.structure} " if design.structure in ("composite", "reinforced") else ""
+    kind = f"{built} " if built in ("composite", "reinforced") else ""
     ending = "." if left else ", and it is destroyed."
-    return "The {} takes {}: its " + built + "structure drops from {} to {}" + ending
+    return "The {} takes {}: its " + kind + "structure drops from {} to {}" + ending

@@ -106,8 +106,8 @@ def store_at(mech: Mech, slot: Slot, field: str) -> Part:
 
 
 def checked_shots(part: Part, shots: int, field: str) -> int:
-    if shots > part.shots and part.gear.known:
-        raise InputError(f"{part.gear.name} in {part.slot} holds 0 to {part.shots}, not {shots}.", field)
+    if shots > part.room and part.gear.known:
+        raise InputError(f"{part.gear.name} in {part.slot} holds 0 to {part.room}, not {shots}.", field)
     return shots if part.shots else 0
 
 

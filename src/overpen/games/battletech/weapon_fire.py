@@ -77,10 +77,10 @@ def _through_armor(dice: Dice, state: State, step: Strike) -> tuple[State, int]:
 def _through_structure(
     dice: Dice, fight: Fight, state: State, step: Strike, damage: int
 ) -> tuple[State, int]:
-    points, design = state.locations[step.location], fight.mech.design
-    done = harm(design, points.structure, damage)
+    points, built = state.locations[step.location], fight.mech.design.structure_in(step.location)
+    done = harm(built, points.structure, damage)
     left = points.structure - done.points
-    dice.book(wording(design, left), NAMES[step.location], damage, points.structure, left, depth=step.depth)
+    dice.book(wording(built, left), NAMES[step.location], damage, points.structure, left, depth=step.depth)
     if not left and (arm := arm_on(step.location, state)):
         dice.book("The {} falls off with it.", NAMES[arm], depth=step.depth + 1)
     _trace(dice, step, "structure", damage, done)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from overpen.core.dice import Dice
 from overpen.core.dice.statistics import Statistic
+from overpen.core.errors import OverpenError
 from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, unharmed_percent
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.focus import Focus
@@ -22,16 +23,22 @@ T = TypeVar("T", bound=Hashable)
 _CONDITIONS = {load: Condition(load=load) for load in LOADS}
 
 
+class StepRolled(OverpenError):
+    """Dice were rolled in a study that was to be exact. It has to begin again, as an estimate."""
+
+
 class _StudyDice(Dice):
     """Seeded dice that keep no working, and want only what the study measures."""
 
-    def __init__(self, seed: str) -> None:
-        self._random = Random(seed)
+    def __init__(self, seed: str | None) -> None:
+        self._random = None if seed is None else Random(seed)
 
     def wants(self, *fields: str) -> bool:
         return not set(MEASURES).isdisjoint(fields)
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        if self._random is None:
+            raise StepRolled("A replaced step rolls dice, so this study cannot be exact.")
         return statistic.read(statistic.throw(self._random))
 
 
@@ -45,7 +52,7 @@ def blow_up(file: str, mechs: list[Mech], plan: Plan) -> Iterator[Finding]:
     if not bins:
         return
     # Each file has a seed of its own, so that an estimate does not depend on how the work was shared out.
-    dice = _StudyDice(f"{plan.seed} {file}")
+    dice = _StudyDice(f"{plan.seed} {file}" if plan.estimated else None)
     for load in LOADS:
         fights = _fights(mechs, plan, load)
         known: dict[Hashable, tuple[int, ...]] = {}

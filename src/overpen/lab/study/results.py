@@ -41,10 +41,12 @@ class Plan(Struct, frozen=True):
     """Total Warfare, which the others are measured against, is first."""
     trials: int
     seed: int
+    steps_roll: bool = False
+    """A replaced step has been seen to roll dice."""
 
     @property
     def estimated(self) -> bool:
-        return self.rule_sets[0].crits
+        return self.rule_sets[0].crits or self.steps_roll
 
 
 class Finding(Struct, frozen=True, gc=False):

@@ -10,6 +10,11 @@ from overpen.games.battletech.mech.locations import LAYOUTS, NAMES, Layout, slot
 
 Amount = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Name = Annotated[str, Meta(max_length=limits.TEXT_CHARACTERS)]
+Structure = Literal["standard", "composite", "reinforced", "industrial"]
+Sinks = Literal["laser", "compact", "double", "single"]
+
+MOST_NOTES = 100
+Notes = Annotated[tuple[Name, ...], Meta(max_length=MOST_NOTES)]
 
 EMPTY = ""
 SUPERHEAVY_OVER = 100
@@ -77,6 +82,8 @@ class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     rear: Amount = 0
     slots: tuple[Name, ...] = ()
     armor_type: Name = "Standard"
+    structure_type: Structure | None = None
+    """If it is not that of the rest of the 'Mech."""
 
 
 class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
@@ -90,8 +97,14 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     clan_name: Name = ""
     clan: bool = False
     clan_case_left_out: tuple[Name, ...] = ()
-    structure: Literal["standard", "composite", "reinforced", "industrial"] = "standard"
+    structure: Structure = "standard"
     heavy_duty_gyro: bool = False
+    sinks: Sinks | None = None
+    """A design that was stored before this was read has none."""
+    notes: Notes = ()
+    """What had to be guessed or left out when its file was read."""
+    not_played: Notes = ()
+    """The lines of its file that no rule uses, such as quirks."""
 
     def __post_init__(self) -> None:
         if self.locations.keys() != set(LAYOUTS[self.layout]):
@@ -107,6 +120,9 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def superheavy(self) -> bool:
         return self.tons > SUPERHEAVY_OVER
+
+    def structure_in(self, location: str) -> Structure:
+        return self.locations[location].structure_type or self.structure
 
     def most_armor(self, location: str) -> int:
         """The most armor, front and rear together, that the construction rules allow there."""

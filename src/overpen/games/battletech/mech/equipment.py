@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.names import fold
@@ -17,24 +18,20 @@ Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "
 _SUFFIX = re.compile(r"\(\s*(omnipod|r|t|split|armored)\s*\)|:\s*size\s*:\s*[\d.]+", re.IGNORECASE)
 _AMMUNITION = re.compile(r"ammo|ammunition|pods|coolantpod|c3sensors")
 _FILLER = re.compile(
-    r"endo(steel|composite)|ferro(fibrous|lamellor)|stealth|^(is|industrial)?tsm$|triplestrength|reflective"
-    r"|reactive|^(is|clan|ballistic|isballistic)?reinforced|impactresistant|antipenetrative|heatdissipating"
+    r"endo(steel|composite)|ferro(fibrous|lamellor)|stealth|^(industrial|prototype)?tsm$|triplestrength"
+    r"|reflective|reactive|^(ballistic)?reinforced|impactresistant|antipenetrative|heatdissipating|^$"
 )
-_SYSTEMS: dict[str, Kind] = {
-    "engine": "engine",
-    "fusionengine": "engine",
-    "gyro": "gyro",
-    "cockpit": "cockpit",
-    "case": "case",
-    "caseprototype": "case",
-    "prototypecase": "case",
-    "casep": "case",
-    "caseii": "case2",
+_SYSTEMS: dict[Kind, re.Pattern[str]] = {
+    "engine": re.compile(r".*engine"),
+    "gyro": re.compile(r".*gyro"),
+    "cockpit": re.compile(r".*cockpit"),
+    "case": re.compile(r"(prototype)?case(p|prototype)?"),
+    "case2": re.compile(r"case(ii|2)"),
 }
 _TECH_BASE = re.compile(r"^(is|clan|cl)")
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _NOT_THE_KIND = re.compile(r"ammo|ammunition|narc\W*capable")
-_HALF_A_LOAD = re.compile(r"half|\b1/2\b|precision|armor[\W_]*piercing", re.IGNORECASE)
+_HALF_A_LOAD = re.compile(r"half|\b1/2\b", re.IGNORECASE)
 _SHOTS_IN_BRACKETS = re.compile(r"\(\s*([0-9]{1,3})\s*\)")
 _LONGEST_SPELLING = 7
 
@@ -57,6 +54,18 @@ class Ammunition(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("Give either shots, the number in a full bin, or sizes.")
 
 
+class Munition(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a special load changes in some `kinds` of ammunition, or in any if none is named."""
+
+    kinds: tuple[str, ...] = ()
+    extra_damage: Count = 0
+    """For each missile."""
+    damage_percent: Count = 100
+    shots_percent: Annotated[int, Meta(ge=1, le=1000)] = 100
+    inferno: bool = False
+    aliases: tuple[str, ...] = ()
+
+
 class Explosive(Struct, frozen=True, forbid_unknown_fields=True):
     """Equipment that explodes on its first critical hit. Without `slots`, it is as large as it is built."""
 
@@ -64,6 +73,8 @@ class Explosive(Struct, frozen=True, forbid_unknown_fields=True):
     slots: Count = 0
     aliases: tuple[str, ...] = ()
     pod: bool = False
+    on_a_laser: bool = False
+    """Its blast hits the laser that it is fitted to, in place of any critical check."""
 
 
 class Bin(Struct, frozen=True):
@@ -74,6 +85,13 @@ class Bin(Struct, frozen=True):
     per_shot: int = 0
     known: bool = True
     component: bool = False
+    size: int = 1
+    munition: Munition = Munition()
+    room: int = 0
+    """The most that it may be said to hold. Editions differ on special loads, so that is a standard one."""
+
+    def damage(self, shots: int) -> int:
+        return shots * self.per_shot * self.munition.damage_percent // 100
 
 
 class Gear(Struct, frozen=True):
@@ -111,41 +129,57 @@ class Gear(Struct, frozen=True):
 class Glossary:
     """Reads slot names by one rule set's tables, and remembers what it has read."""
 
-    def __init__(self, ammunition: Named[Ammunition], explosives: Named[Explosive]) -> None:
+    def __init__(
+        self, ammunition: Named[Ammunition], munitions: Named[Munition], explosives: Named[Explosive]
+    ) -> None:
         self._bins = dict(spelt for row in ammunition.items() for spelt in _spellings(*row))
-        self._explosives = {
-            fold(name): row for key, row in explosives.items() for name in (key, *row.aliases)
-        }
+        self._munitions: dict[str, Munition] = _by_spelling(munitions)
+        self._explosives: dict[str, Explosive] = _by_spelling(explosives)
         self.gear = lru_cache(maxsize=8192)(self._read)
 
     def _read(self, slot: str) -> Gear:
         names = [" ".join(_SUFFIX.sub("", name).split()) for name in slot.split("|")[:2]]
         name, armored = " + ".join(names), "(armored)" in slot.casefold()
-        folded = _folded(names[0])
-        bare = _TECH_BASE.sub("", folded)
-        if explosive := self._explosives.get(folded) or self._explosives.get(bare):
-            return Gear(name, "explosive", armored, explosive=explosive)
+        spellings = list(_without_tech_bases(_folded(names[0])))
+        if known := [self._explosives[spelt] for spelt in spellings if spelt in self._explosives]:
+            return Gear(name, "explosive", armored, explosive=known[0])
         if bins := tuple(self._bin(name) for name in names if _AMMUNITION.search(_folded(name))):
             return Gear(name, "ammunition", armored, bins)
-        if not folded or _FILLER.search(folded):
+        if _FILLER.search(spellings[-1]):
             return Gear(name, "filler")
-        return Gear(name, _SYSTEMS.get(bare, "other"), armored)
+        systems = (kind for kind, pattern in _SYSTEMS.items() if pattern.fullmatch(spellings[-1]))
+        return Gear(name, next(systems, "other"), armored)
 
     def _bin(self, name: str) -> Bin:
-        """The known kind with the longest spelling inside this name."""
-        spellings = [phrase for phrase in _phrases(name) if phrase in self._bins]
-        if not spellings:
+        """The known kind with the longest spelling inside this name, and likewise its munition."""
+        phrases = sorted(_phrases(name), key=len, reverse=True)
+        if not (full := next((self._bins[phrase] for phrase in phrases if phrase in self._bins), None)):
             return Bin(name, known=False)
-        full = self._bins[max(spellings, key=len)]
-        shots = max(1, full.shots // 2) if _HALF_A_LOAD.search(name) else full.shots
+        named = [self._munitions[phrase] for phrase in phrases if phrase in self._munitions]
+        fitting = [row for row in named if not row.kinds or full.name in row.kinds]
+        munition = fitting[0] if fitting else Munition()
+        standard = max(1, full.shots // 2) if _HALF_A_LOAD.search(name) else full.shots
+        shots = max(1, standard * munition.shots_percent // 100)
         if stated := _SHOTS_IN_BRACKETS.search(name):
-            shots = int(stated[1])
-        return Bin(name, shots, full.per_shot, component=full.component)
+            shots = standard = int(stated[1])
+        per_shot, room = full.per_shot + full.size * munition.extra_damage, max(shots, standard)
+        return replace(full, name=name, shots=shots, per_shot=per_shot, munition=munition, room=room)
 
 
-@lru_cache(maxsize=16)
-def glossary(ammunition: Named[Ammunition], explosives: Named[Explosive]) -> Glossary:
-    return Glossary(ammunition, explosives)
+glossary = lru_cache(maxsize=16)(Glossary)
+
+Row = TypeVar("Row", Munition, Explosive)
+
+
+def _by_spelling(table: Named[Row]) -> dict[str, Row]:
+    return {fold(name): row for key, row in table.items() for name in (key, *row.aliases)}
+
+
+def _without_tech_bases(folded: str) -> Iterator[str]:
+    """The name, and then less each tech base in front: some programs put their own before the maker's."""
+    yield folded
+    while found := _TECH_BASE.match(folded):
+        yield (folded := folded[found.end() :])
 
 
 def _folded(name: str) -> str:
@@ -159,7 +193,7 @@ def _spellings(key: str, row: Ammunition) -> Iterator[tuple[str, Bin]]:
         if row.shots:
             yield fold(pattern), Bin(key, row.shots, row.damage, component=row.component)
         for size, shots in row.sizes:
-            yield fold(pattern.replace("#", str(size))), Bin(key, shots, size * row.damage)
+            yield fold(pattern.replace("#", str(size))), Bin(key, shots, size * row.damage, size=size)
 
 
 def _phrases(name: str) -> Iterator[str]:
@@ -168,6 +202,4 @@ def _phrases(name: str) -> Iterator[str]:
     words = _WORD.findall(_NOT_THE_KIND.sub(" ", spaced.casefold()))
     for start in range(len(words)):
         for end in range(start + 1, min(len(words), start + _LONGEST_SPELLING) + 1):
-            phrase = "".join(words[start:end])
-            yield phrase
-            yield _TECH_BASE.sub("", phrase)
+            yield from _without_tech_bases("".join(words[start:end]))

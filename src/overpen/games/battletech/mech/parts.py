@@ -8,10 +8,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from overpen.core.names import quoted
-from overpen.core.values import FrozenMap, Named
+from overpen.core.names import fold, quoted
+from overpen.core.values import FrozenMap
 from overpen.games.battletech.mech.design import Design
-from overpen.games.battletech.mech.equipment import Ammunition, Explosive, Gear, Kind, glossary
+from overpen.games.battletech.mech.equipment import Explosive, Gear, Glossary, Kind
 from overpen.games.battletech.mech.locations import HANGS_ON, NAMES, SLOTS, Slot
 from overpen.games.battletech.mech.state import Points
 from overpen.games.battletech.rules import Rules
@@ -36,18 +36,21 @@ class Part(Struct, frozen=True):
         """A full load. Explosive equipment counts as one shot, which a pod that has been fired lacks."""
         return 1 if self.gear.explosive else sum(bin_.shots for bin_ in self.gear.bins)
 
+    @property
+    def room(self) -> int:
+        return 1 if self.gear.explosive else sum(bin_.room for bin_ in self.gear.bins)
+
 
 class Mech:
     """What the rules ask of a design, worked out once. Get one from `mech_for`."""
 
-    def __init__(self, design: Design, ammunition: Named[Ammunition], explosives: Named[Explosive]) -> None:
+    def __init__(self, design: Design, glossary: Glossary) -> None:
         self.design = design
         self.parts: dict[str, tuple[Part, ...]] = {}
         self.protection: dict[str, Protection] = {}
         self.of_kind: dict[Kind, list[Part]] = defaultdict(list)
-        read = glossary(ammunition, explosives).gear
         for location, section in design.locations.items():
-            self._fit(location, [read(name) for name in section.slots])
+            self._fit(location, [glossary.gear(name) for name in section.slots])
         self.part_at = {part.slot: part for parts in self.parts.values() for part in parts}
         self.stores = [*self.of_kind["ammunition"], *self.of_kind["explosive"]]
         self.stores_in = {name: [p for p in self.stores if p.location == name] for name in design.locations}
@@ -60,6 +63,7 @@ class Mech:
             for end in (item[0], item[-1])
             if end.location != slot.location
         }
+        self.laser_of = dict(self._lasers())
         self.fresh = FrozenMap(
             {name: Points(at.structure, at.armor, at.rear) for name, at in design.locations.items()}
         )
@@ -120,6 +124,21 @@ class Mech:
                 other_half = pieces.pop(inward, ()) if explosive.slots else ()
                 yield other_half + piece
 
+    def _lasers(self) -> Iterator[tuple[Slot, Slot]]:
+        """Each pulse module, with the laser that is nearest above it, or failing that below."""
+        for part in self.of_kind["explosive"]:
+            if part.gear.explosive and part.gear.explosive.on_a_laser:
+                others = (other for other in self.parts[part.location] if other.gear.kind == "other")
+                lasers = [other.slot for other in others if fold(other.gear.name).endswith("laser")]
+                above = [slot for slot in lasers if slot.number < part.slot.number]
+                if lasers:
+                    yield part.slot, above[-1] if above else lasers[0]
+
+    @property
+    def laser_sinks(self) -> bool:
+        in_slots = ("laserheatsink" in fold(part.gear.name) for part in self.of_kind["other"])
+        return self.design.sinks == "laser" or any(in_slots)
+
     def damage(self, part: Part, shots: int, rules: Rules) -> int:
         """What a slot with so many shots left explodes for."""
         explosive, bins = part.gear.explosive, part.gear.bins
@@ -129,11 +148,12 @@ class Mech:
             return rules.component_damage_per_slot * (len(self.item(part)) if explosive else shots)
         if explosive:
             return explosive.damage
-        first = min(shots, bins[0].shots)
-        return first * bins[0].per_shot + (shots - first) * bins[-1].per_shot
+        first = min(shots, bins[0].room)
+        return bins[0].damage(first) + bins[-1].damage(shots - first)
 
     def oddities(self) -> Iterator[str]:
         """What a user should know of this design before trusting a result."""
+        yield from (f"In the file of {self.design.name}: {note}" for note in self.design.notes)
         for slot, name in self.unknown:
             yield (
                 f"{quoted(name)} in {slot} is an unknown kind of ammunition, so it does not explode here. "
@@ -149,4 +169,4 @@ _mech = lru_cache(maxsize=64)(Mech)
 
 def mech_for(design: Design, rules: Rules) -> Mech:
     """The same object for the same design and tables, so that exact odds can tell by identity."""
-    return _mech(design, rules.ammunition, rules.explosives)
+    return _mech(design, rules.glossary)
