@@ -69,6 +69,7 @@ def small_fights(draw):
         "ISAMS Ammo",
         "ISAMS Ammo",
         "ISMPod",
+        "ISRISCLaserPulseModule",
         "ISMagshotGR",
         ENGINE,
         f"{ENGINE} (armored)",
@@ -95,7 +96,9 @@ def small_fights(draw):
             ]
         )
     )
-    switches = {switch: draw(st.booleans()) for switch in ("share_with_destroyed", "eject")}
+    switches = {
+        switch: draw(st.booleans()) for switch in ("share_with_destroyed", "share_with_blasted", "eject")
+    }
     state = {"pilot_hits": draw(st.sampled_from([0, 3])), "rules": draw(st.sampled_from(RULE_SETS))}
     return name, inputs | switches | state | {"unit": unit}
 

@@ -102,6 +102,25 @@ def test_a_destroyed_location_passes_on_all_its_share_unless_it_is_left_out():
     assert (left_out["RT"], left_out["LA"], left_out["LL"]) == (12, 2, 6)
 
 
+def test_a_blast_never_goes_where_an_earlier_one_has_destroyed():
+    earlier = {"locations": "RT.structure=0", "blasted": "RT"}
+    # The center torso's 6 goes two ways, and not three.
+    assert structure(blast(mech(), "CT", 22, "multi", **earlier))["LT"] == 9
+    assert structure(blast(mech(), "CT", 22, "multi", share_with_blasted=True, **earlier))["LT"] == 10
+    assert structure(blast(mech(), "CT", 22, "multi", locations="RT.structure=3", blasted="RT"))["RT"] == 1
+    assert points(blast(mech(), "RL", 15, "multi", **earlier), "RL") == (0, 5, 0)
+    assert structure(blast(mech(), "RL", 15, "tw", **earlier))["CT"] == 13
+
+
+def test_nor_where_one_has_in_the_same_action():
+    unit = mech(LT=["IS Ammo AC/20"], LL=["ISAMS Ammo"])
+    rolls = {"critical": [[1, 1], [4, 4], [1, 1]]}
+    inputs = {"location": "LT", "slot": 1, "shots": 1, "rules": "multi", "rolls": rolls}
+    # The arm takes 3 and is checked first; then the leg takes 3, and its 24 has only its own armor left.
+    result = bt.explode(unit=unit, **inputs).result
+    assert (points(result, "LL"), structure(result)["CT"]) == ((0, 0, 0), 13)
+
+
 @pytest.mark.parametrize("rules", ["omni", "multi", "tw"])
 def test_case_stops_a_blast_that_starts_there_or_arrives(rules):
     unit = mech(LT=["ISCASE"])
@@ -197,7 +216,10 @@ def test_the_pilot():
     sixth = blast(mech(), "LA", 1, "tw", pilot_hits=4)
     assert (sixth.pilot_dead, sixth.destroyed) == (True, True)
     gone = blast(mech(), "CT", 100, "tw", eject=True)
-    assert (gone.ejected, gone.pilot_dead, gone.pilot_hits, gone.destroyed) == (True, False, 0, True)
+    assert (gone.ejected, gone.pilot_dead, gone.pilot_hits, gone.destroyed) == (True, False, 2, True)
+    too_late = blast(mech(), "LA", 1, "tw", eject=True, pilot_hits=4)
+    assert (too_late.ejected, too_late.pilot_dead) == (False, True)
+    assert blast(mech(), "LA", 1, "tw", ejected=True).pilot_hits == 0
 
 
 @pytest.mark.parametrize(
@@ -343,5 +365,5 @@ def test_points_that_the_location_could_never_have_are_refused(given):
 def test_a_pilot_who_is_told_to_eject_from_a_torso_does_so_with_a_warning():
     unit = mech(HD=["Sensors"], CT=["Cockpit"])
     answer = bt.explode(unit=unit, location="CT", damage=99, rules="tw", crits=False, eject=True)
-    assert (answer.result.ejected, answer.result.pilot_dead, answer.result.pilot_hits) == (True, False, 0)
+    assert (answer.result.ejected, answer.result.pilot_dead, answer.result.pilot_hits) == (True, False, 2)
     assert "torso-mounted" in answer.warnings[0]

@@ -212,3 +212,38 @@ def test_of_equal_bins_heat_sets_off_the_first_on_the_sheet():
     unit = mech(RT=[AC10, AC10], LT=[AC10], LL=[AC10])
     result = bt.heat(unit=unit, heat=28, crits=False, rolls={"avoid": [1, 1]}).result
     assert result.slots_hit == ("RT1",)
+
+
+def test_a_figure_that_overrides_a_weapons_is_in_the_working_and_warned_of():
+    answer = bt.hit(unit=mech(), weapon="lrm-5", damage=3, group=5, location="LL", rolls={"cluster": MISS})
+    said = "A damage of 3 for each missile or pellet overrides the 1 of the lrm-5."
+    assert (answer.result.damage, answer.steps[0].text, answer.warnings) == (3, said, (said,))
+
+
+@pytest.mark.parametrize(
+    ("inputs", "said", "warned"),
+    [
+        ({"shots": 3}, "given 3 shots, in place of its 10", False),
+        ({"shots": 3, "load": 50}, "given 3 shots, in place of its 5", False),
+        ({"shots": 3, "shots_left": "LT1=7"}, "given 3 shots, in place of its 7", True),
+        ({"shots_left": "LT1=3", "load": 50}, "in place of a 50% load", False),
+        ({"load": 25}, "has a 25% load", False),
+    ],
+)
+def test_the_working_says_where_a_bins_shots_come_from(inputs, said, warned):
+    answer = bt.explode(unit=mech(LT=[AC10]), **inputs)
+    assert (answer.result.damage, said in answer.steps[0].text, bool(answer.warnings)) == (30, True, warned)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "warning"),
+    [
+        ({"cluster_modifier": 2}, "no cluster roll"),
+        ({"weapon": "streak-srm-2", "damage": 2, "cluster_modifier": 2}, "no cluster roll"),
+        ({"blasted": "LA"}, "still has structure"),
+        ({"slots_hit": "LA5"}, "nothing that can be hit"),
+        ({"plates_hit": "LA1"}, "not armored"),
+    ],
+)
+def test_an_input_that_another_leaves_without_effect_is_warned_of(inputs, warning):
+    assert [warning in said for said in bt.hit(unit=mech(), **{"damage": 1} | inputs).warnings] == [True]

@@ -63,7 +63,7 @@ def surge(dice: Dice, fight: Fight, state: State, step: Surge) -> Progress:
     held_back = step.damage - let_in
     vented = held_back if guard.lets_out(survives) else 0
     strips = step.strips or (held_back > 0 and guard.vents == "all")
-    ways = _destinations(fight, state, step) if excess and not guard.stops else ()
+    ways = _destinations(dice, fight, state, step) if excess and not guard.stops else ()
     share = ceil(excess / len(ways)) if ways else 0
     lost = held_back - vented + (0 if ways else excess)
     dice.trace(_blow(step, "structure", step.damage, done, lost, passed=share * len(ways) + vented))
@@ -122,11 +122,19 @@ def _explain_arm(dice: Dice, fight: Fight, arm: str, depth: int) -> None:
         dice.assumed("The {} is detached with it, but takes any share of the blast.", NAMES[arm], depth=depth)
 
 
-def _destinations(fight: Fight, state: State, step: Surge) -> tuple[str, ...]:
+def _destinations(dice: Dice, fight: Fight, state: State, step: Surge) -> tuple[str, ...]:
     """The armor and the locations that share the excess. The blast never turns back."""
     spread = fight.rules.secondary if step.came_from else fight.rules.original
     row = getattr(spread, ROLES[step.location])
     ways = _ways(row, fight.mech.design.layout, step.location, step.came_from)
+    if not fight.rules.share_with_blasted and (blasted := [way for way in ways if way in state.blasted]):
+        told = (
+            "An explosion has already destroyed the {}, so this one does not go there (share_with_blasted)."
+        )
+        dice.house(told, " and the ".join(NAMES[way] for way in blasted), depth=step.depth + 1)
+        if not (ways := tuple(way for way in ways if way not in blasted)):
+            dice.assumed("With no other way out, it goes to the location's own armor.", depth=step.depth + 1)
+            return ("armor",)
     if fight.rules.share_with_destroyed:
         return ways
     points = state.locations[step.location]

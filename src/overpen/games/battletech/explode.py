@@ -1,6 +1,6 @@
 """`bt explode`: a bin, a piece of equipment or a bare amount of damage goes off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -14,12 +14,21 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech import play
 from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.mech.locations import NAMES, Location, Slot
-from overpen.games.battletech.mech.parts import Mech, Part
+from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.steps import Explosion
-from overpen.games.battletech.target import Target, begin, checked_shots, place, store_at, what_explodes
+from overpen.games.battletech.target import (
+    Target,
+    begin,
+    checked_shots,
+    contradictions,
+    place,
+    slot_on,
+    store_at,
+    what_explodes,
+)
 
 
 class Blast(Target, frozen=True, kw_only=True):
@@ -37,8 +46,24 @@ def explode(dice: Dice, blast: Blast) -> Stage[Outcome]:
     part = _named_part(fight.mech, blast)
     if blast.shots is not None:
         shots = dict.fromkeys(fight.mech.item(part), checked_shots(part, blast.shots, "shots"))
+        if blast.shots != fight.shots[part.slot]:
+            told = "{} is given {:shot|shots}, in place of its {}."
+            dice.book(told, part.slot, blast.shots, fight.shots[part.slot])
         fight = replace(fight, shots=FrozenMap(fight.shots | shots))
+    elif blast.condition.load != 100 and part.gear.loadable:
+        named = part.slot in (slot_on(blast.unit, slot, "shots_left") for slot in blast.condition.shots_left)
+        told = "{0} has its own count of shots, in place of a {1}% load." if named else "{0} has a {1}% load."
+        dice.book(told, part.slot, blast.condition.load)
     return _set_off(dice, fight, part)
+
+
+def _contradictions(blast: Blast) -> Iterator[str]:
+    yield from contradictions(blast)
+    if blast.shots is not None and blast.damage is None:
+        slot = _named_part(mech_for(blast.unit, blast.rules), blast).slot
+        for named, left in blast.condition.shots_left.items():
+            if slot_on(blast.unit, named, "shots_left") == slot and left != blast.shots:
+                yield f"shots overrides shots_left: {slot} explodes with {blast.shots}, not {left}."
 
 
 def _set_off(dice: Dice, fight: Fight, part: Part) -> Stage[Outcome]:
@@ -107,4 +132,5 @@ EXPLODE = Action(
     switches=SWITCHES,
     report=report,
     assumes=lambda blast: assumptions(blast.rules),
+    warns=_contradictions,
 )

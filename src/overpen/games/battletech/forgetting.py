@@ -7,7 +7,7 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import has_come_about
 from overpen.games.battletech.criticals import matters
 from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.mech.locations import TORSOS, Slot
+from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech.state import Points, State
 from overpen.games.battletech.steps import Check, Critical, Hit, Progress, Step, Steps, Strike, Surge
 
@@ -36,14 +36,29 @@ def _for_this_action_alone(fight: Fight, state: State, pending: Steps) -> Progre
     """Forget the locations and points that none of the pending steps could make matter."""
     to_come = sum(step.damage for step in pending if isinstance(step, Hit | Strike))
     every_point = fight.focus.sheet or not fight.rules.share_with_destroyed
-    # Blowing a limb off would change the sheet, or where a weapon's damage goes next.
-    may_idle = TORSOS if every_point or to_come else state.locations.keys() - {"HD"}
+    # Blowing a limb off would change the sheet, or where a weapon's damage or a later blast goes.
+    may_idle = set(TORSOS)
+    if not (every_point or to_come):
+        may_idle |= state.locations.keys() - {"HD"} - _limbs_in_the_way(fight, state, pending)
     idle = {location for location in may_idle if _is_idle(fight, state, location)}
     limbs = idle.difference(TORSOS)
     if not every_point:
         state = _without_spare_points(fight, state, to_come, limbs)
     pending = tuple(step for step in pending if not _is_moot(step, idle, limbs))
     return replace(state, slots_hit=_slots_that_count(fight, state, pending, idle)), pending
+
+
+def _limbs_in_the_way(fight: Fight, state: State, pending: Steps) -> set[str]:
+    """The limbs whose loss to a blast would change how another is shared out."""
+    if fight.rules.share_with_blasted:
+        return set()
+    if any(fight.charge(state, part) for part in fight.mech.stores):
+        return set(HANGS_ON)
+    torsos: set[str] = set()
+    for step in pending:
+        if isinstance(step, Surge) and step.location in TORSOS:
+            torsos |= {step.location} if step.came_from == "CT" else set(TORSOS) - {step.came_from}
+    return {limb for limb, torso in HANGS_ON.items() if torso in torsos}
 
 
 def _is_moot(step: Step, idle: set[str], idle_limbs: set[str]) -> bool:
@@ -83,7 +98,10 @@ def _without_spare_points(fight: Fight, state: State, to_come: int, idle_limbs: 
         vented = to_come and fight.guard(name).vents not in ("nothing", "all")
         most = limits.MECH_POINTS if vented else to_come if structure else 0
         locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
-    blown_off, blasted = state.blown_off - idle_limbs, state.blasted & {"CT"}
+    blown_off, blasted = (
+        state.blown_off - idle_limbs,
+        state.blasted & {"CT"} if fight.rules.share_with_blasted else state.blasted - idle_limbs,
+    )
     return replace(state, locations=FrozenMap(locations), blown_off=blown_off, blasted=blasted)
 
 

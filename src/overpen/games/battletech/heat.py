@@ -13,7 +13,7 @@ from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.steps import Overheat
-from overpen.games.battletech.target import Target, begin, slot_on, store_at
+from overpen.games.battletech.target import Target, begin, contradictions, slot_on, store_at
 
 
 class Heat(Target, frozen=True, kw_only=True):
@@ -49,4 +49,6 @@ HEAT = Action(
     switches=SWITCHES,
     report=report,
     assumes=lambda turn: assumptions(turn.rules),
+    warns=contradictions,
+    repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",
 )

@@ -1,6 +1,6 @@
 """`bt hit`: a weapon's damage arrives from one side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -21,7 +21,7 @@ from overpen.games.battletech.mech.state import CARRIES, Outcome
 from overpen.games.battletech.reports import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES, Weapon
 from overpen.games.battletech.steps import Volley
-from overpen.games.battletech.target import Target, begin, place
+from overpen.games.battletech.target import Target, begin, contradictions, place
 
 # Armor that changes a weapon's damage, by rules that are not among ours.
 _SPECIAL_ARMOR = ("hardened", "lamellor", "reflective", "reactive", "ballistic", "impact", "commercial")
@@ -49,6 +49,8 @@ class Attack(Target, frozen=True, kw_only=True):
 
 def hit(dice: Dice, attack: Attack) -> Stage[Outcome]:
     fight, weapon = begin(dice, attack), _weapon(attack)
+    for override in _overrides(attack):
+        dice.book("{}", override)
     if special := _special_armor(attack.unit):
         dice.warn("{} armor takes damage here as standard armor does: adjust the damage for it.", special)
     volley = Volley(
@@ -77,6 +79,27 @@ def _weapon(attack: Attack) -> Weapon:
     return weapon
 
 
+def _overrides(attack: Attack) -> Iterator[str]:
+    if attack.weapon:
+        own, used = attack.rules.weapons[attack.weapon], _weapon(attack)
+        each = " for each missile or pellet" if used.cluster > 1 else ""
+        for name, usual, given, unit in (
+            ("damage", own.damage, attack.damage, each),
+            ("cluster", own.cluster, attack.cluster, ""),
+            ("group", own.group or used.damage, attack.group, ""),
+        ):
+            if given not in (None, usual):
+                yield f"A {name} of {given}{unit} overrides the {usual} of the {attack.weapon}."
+
+
+def _contradictions(attack: Attack) -> Iterator[str]:
+    yield from contradictions(attack)
+    yield from _overrides(attack)
+    weapon = _weapon(attack)
+    if attack.cluster_modifier and (weapon.streak or weapon.cluster == 1):
+        yield "This hit has no cluster roll, so cluster_modifier changes nothing."
+
+
 def _special_armor(design: Design) -> str | None:
     kinds = (section.armor_type for section in design.locations.values())
     return next((kind for kind in kinds if any(word in fold(kind) for word in _SPECIAL_ARMOR)), None)
@@ -101,4 +124,6 @@ HIT = Action(
     switches=SWITCHES,
     report=report,
     assumes=lambda attack: assumptions(attack.rules),
+    warns=_contradictions,
+    repeat_leaves_out="Every attempt hits, with no to-hit roll, and no pilot wakes up between them.",
 )

@@ -13,14 +13,13 @@ _STAYS_AWAKE_ON = {1: 3, 2: 5, 3: 7, 4: 10, 5: 11}
 
 
 def in_an_explosion(dice: Dice, fight: Fight, state: State, depth: int) -> State:
-    if not state.pilot_aboard:
+    state = fate(dice, fight, hurt(dice, state, fight.rules.pilot_hits_per_explosion, depth), depth)
+    if not (fight.eject and state.pilot_aboard):
         return state
-    if not fight.eject:
-        return hurt(dice, state, fight.rules.pilot_hits_per_explosion, depth)
     if fight.mech.cockpit == "HD":
-        dice.book("The pilot ejects ahead of the blast.", depth=depth)
+        dice.book("The pilot ejects before the blast spreads.", depth=depth)
     else:
-        dice.assumed("The pilot ejects from the torso ahead of the blast.", depth=depth)
+        dice.assumed("The pilot ejects from the torso before the blast spreads.", depth=depth)
         dice.warn("This cockpit is torso-mounted. If your rules allow no ejection from one, leave eject off.")
     return replace(state, ejected=True)
 

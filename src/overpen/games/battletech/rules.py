@@ -78,6 +78,9 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     crits: Annotated[bool, Input("Roll the critical checks. Without, they are only listed.")]
     case: Annotated[bool, Input("CASE and CASE II work; the house text does not mention them.")]
     share_with_destroyed: Annotated[bool, Input("Stripped armor and destroyed locations still take a share.")]
+    share_with_blasted: Annotated[
+        bool, Input("A location that an earlier blast destroyed still takes a share.")
+    ]
     center_torso_kills: Annotated[bool, Input("A blast that destroys the center torso kills the pilot.")]
     salvage_by_location: Annotated[bool, Input("A blast spoils only the locations that it destroys.")]
     pilot_hits_per_explosion: Annotated[int, Meta(ge=0, le=6)]
@@ -105,5 +108,12 @@ class Rules(RuleSet, frozen=True, kw_only=True):
 
 _STRAIGHT_IN = Spread((), (), ("center_torso",), ("side_torso",), ("side_torso",), ("center_torso",))
 
-SWITCHES = ("crits", "case", "share_with_destroyed", "center_torso_kills", "salvage_by_location")
+SWITCHES = (
+    "crits",
+    "case",
+    "share_with_destroyed",
+    "share_with_blasted",
+    "center_torso_kills",
+    "salvage_by_location",
+)
 RULEBOOK = RuleBook("battletech", Rules, Path(__file__).with_name("rules.toml"))

@@ -1,6 +1,6 @@
 """The 'Mech and the condition that an action is given, checked against the design and set up as a fight."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import ceil
 from typing import Annotated
 
@@ -41,6 +41,20 @@ def begin(dice: Dice, target: Target) -> Fight:
     start, shots = starting_state(mech, target.condition), starting_shots(mech, target.condition)
     _warn_of_extra_armor(dice, mech, start)
     return Fight(mech, target.rules, start, shots, target.eject, Focus.of(dice))
+
+
+def contradictions(target: Target) -> Iterator[str]:
+    """What a condition says that its design, or the rest of it, leaves without effect."""
+    mech, condition = mech_for(target.unit, target.rules), target.condition
+    start = starting_state(mech, condition)
+    for name in condition.blasted:
+        if (location := place(target.unit, name, "blasted")) not in start.blasted:
+            yield f"blasted names the {NAMES[location]}, which still has structure and so stands."
+    for slot in sorted(start.slots_hit - mech.part_at.keys()):
+        yield f"slots_hit names {slot}, which holds nothing that can be hit."
+    for slot in sorted(start.plates_hit):
+        if slot not in mech.part_at or not mech.part_at[slot].gear.armored:
+            yield f"plates_hit names {slot}, which is not armored."
 
 
 def looked_over(dice: Dice, design: Design, rules: Rules) -> Mech:

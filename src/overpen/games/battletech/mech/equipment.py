@@ -168,7 +168,7 @@ class Glossary:
 
 glossary = lru_cache(maxsize=16)(Glossary)
 
-Row = TypeVar("Row", Munition, Explosive)
+Row = TypeVar("Row", bound=Munition | Explosive)
 
 
 def _by_spelling(table: Named[Row]) -> dict[str, Row]:
