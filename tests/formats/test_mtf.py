@@ -43,6 +43,7 @@ def test_a_file_is_read_whole_and_survives_json():
         MARS.replace("Foot Actuator\n", "Foot Actuator\n" + "-Empty-\n" * 6).encode(),
         MARS.replace("mass:65", "mass:65.0").replace("Center Torso:", "Centre Torso:").encode(),
         (MARS + "\nCenter Leg:\n-Empty-\n").encode(),
+        re.sub(r"(-Empty-\n)+(?=\n|\Z)", "", MARS).encode(),
         (MARS + "\nA stray remark.\n").encode(),
     ],
     ids=lambda data: "",
@@ -136,7 +137,6 @@ def test_the_kind_of_heat_sink(line, sinks):
         ("260 Fusion", "260 XL", "no side torso slots"),
         ("Cockpit\n", "Seat\n", "No slot holds its cockpit"),
         ("Head:\n", "Head:\nIS Ammo AC/2\n", "only 6 slots"),
-        ("Left Arm:\nShoulder\n", "Left Arm:\n", "lists 11 of 12 slots"),
         ("Left Arm:", "Center Leg:\nHip\nLeft Arm:", "has no center leg"),
         ("mass:", "clancaseoptedoutlocs:Tail\nmass:", "'Tail'"),
     ],
@@ -145,6 +145,11 @@ def test_a_guess_is_noted_and_every_action_warns_of_it(old, new, note):
     design = read(MARS.replace(old, new))
     assert [note in said for said in design.notes] == [True]
     assert note in bt.hit(unit=design, damage=1).warnings[0]
+
+
+def test_a_last_list_that_lacks_the_empty_slots_of_the_others_may_be_cut_short():
+    text = re.sub(r"(?s)Left Leg:.*", "Left Leg:\nHip\n" + "-Empty-\n" * 5 + "Right Leg:\nHip\n", MARS)
+    assert ["1 of 6 slots, as if it were cut short" in note for note in read(text).notes] == [True]
 
 
 def test_every_line_is_used_or_reported():

@@ -44,7 +44,7 @@ _PROSE = {"overview", "capabilities", "deployment", "history", "notes"}
 # Keys that bear on no fight, and the list of weapons, which only repeats what the slots say.
 _NO_BEARING = re.compile(
     r"version|generator|uuid|mulid|era|originalera|source|published|ruleslevel|role|faction|manufacturer"
-    r"|primaryfactory|system.*|image.*|icon.*|fluff.*|bv|basechassi.heatsinks|weapons|.*,ammo"
+    r"|primaryfactory|system.*|image.*|icon.*|fluff.*|bv|donor.*|basechassi.heatsinks|weapons|.*,ammo"
 )
 _NOTHING_SPECIAL = re.compile(r"(standard(\scockpit|:none)?|0)?", re.IGNORECASE)
 _NEVER_PROSE = {"config", "quirk", "weaponquirk"}
@@ -93,12 +93,12 @@ class _File:
                 block.append(line)
             elif (key := _key(line.partition(":")[0])) in _HEADINGS and line.endswith(":"):
                 block, size, prose = self._new_list(_HEADINGS[key]), slots_in(_HEADINGS[key]), False
-            elif not key.startswith("donor"):
+            else:
                 prose = key in _PROSE or (prose and key not in _NEVER_PROSE)
                 self._keep(key, line, prose)
                 if key == "version":
                     self.bare_names.clear()
-                elif block is not self.bare_names or prose or key in ("config", "mass"):
+                elif prose or key in ("config", "mass") or 0 < size <= len(block):
                     block, size = [], 0
 
     def _new_list(self, location: str) -> list[str]:
@@ -175,6 +175,7 @@ def _tidy(text: str | None) -> str:
 def _design(file: _File) -> Design:
     tons, layout = file.tons("Mass"), _layout(file)
     chassis, model = _names(file)
+    _note_a_cut(file)
     structure = _kind(file, "Structure", file.get("Structure"), _STRUCTURES, "standard")
     sections = {location: _section(file, location, tons, structure) for location in LAYOUTS[layout]}
     _note_what_is_amiss(file, sections)
@@ -276,8 +277,6 @@ def _slots(file: _File, location: str) -> tuple[str, ...]:
     if listed is None:
         raise InputError(f"it has no `{NAMES[location].title()}:` list of slots. Is the file cut short?")
     size, name = slots_in(location), NAMES[location]
-    if len(listed) < size:
-        file.notes.append(f"Its {name} lists {len(listed)} of {size} slots, so the rest are taken as empty.")
     if extra := next(filter(_slot, listed[size:]), None):
         file.notes.append(f"Its {name} has only {size} slots, so what follows is left out: {quoted(extra)}.")
     return (*map(_slot, listed[:size]), *[EMPTY] * (size - len(listed)))
@@ -286,6 +285,15 @@ def _slots(file: _File, location: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _slot(name: str) -> str:
     return EMPTY if fold(name) == "empty" else _tidy(name)
+
+
+def _note_a_cut(file: _File) -> None:
+    """Some files leave out their empty slots, but not from just the last leg."""
+    if len(file.slots) > 1:
+        (_, before), (location, last) = list(file.slots.items())[-2:]
+        if len(last) < slots_in(location) <= len(before) and not _slot(before[-1]):
+            listed = f"Its {NAMES[location]} lists {len(last)} of {slots_in(location)} slots"
+            file.notes.append(f"{listed}, as if it were cut short. The rest are taken as empty.")
 
 
 def _note_what_is_amiss(file: _File, sections: dict[str, Section]) -> None:
