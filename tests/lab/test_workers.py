@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from multiprocessing.context import SpawnProcess
 
 import pytest
 
@@ -29,6 +30,21 @@ def test_closing_stops_the_workers_in_the_middle_of_their_jobs():
 def test_a_worker_that_dies_is_an_error_and_not_a_wait():
     with pytest.raises(OverpenError, match="was stopped"):
         list(in_order(os._exit, [1, 1], 2))
+
+
+def test_ctrl_c_waits_until_each_worker_has_been_started(monkeypatch):
+    start, started = SpawnProcess.start, []
+
+    def interrupted(process):
+        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)
+        started.append(start(process))
+
+    monkeypatch.setattr(SpawnProcess, "start", interrupted)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        next(in_order(abs, [1], 2))
+    signal.signal(signal.SIGINT, usual)
+    assert (len(started), multiprocessing.active_children()) == (2, [])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import current_process, get_context, parent_process, resource_tracker
 from multiprocessing.connection import Connection, wait
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, TypeVar
 
 from overpen.core.errors import OverpenError
@@ -40,7 +40,7 @@ def in_order(
     The job is pickled once for each worker, and what it raises is raised here.
     """
     with ExitStack() as running:
-        with _ctrl_c_held():
+        with _signals_put_off(), _ctrl_c_held():
             idle = [running.enter_context(_worker()) for _ in range(workers)]
         with _noticing_a_death():
             for worker in idle:
@@ -70,6 +70,21 @@ def _noticing_a_death() -> Iterator[None]:
         yield
     except (EOFError, OSError):
         raise OverpenError("One of the working processes was stopped, perhaps for lack of memory.") from None
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """A worker that is abandoned while it is being started would print a traceback."""
+    stops = (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ()
+    came: list[int] = []
+    usual = {stop: signal.signal(stop, lambda number, _: came.append(number)) for stop in stops}
+    try:
+        yield
+    finally:
+        for stop, handler in usual.items():
+            signal.signal(stop, handler)
+        for number in came:
+            signal.raise_signal(number)
 
 
 @contextmanager
