@@ -175,7 +175,7 @@ def _tidy(text: str | None) -> str:
 def _design(file: _File) -> Design:
     tons, layout = file.tons("Mass"), _layout(file)
     chassis, model = _names(file)
-    _note_a_cut(file)
+    _note_a_cut(file, layout)
     structure = _kind(file, "Structure", file.get("Structure"), _STRUCTURES, "standard")
     sections = {location: _section(file, location, tons, structure) for location in LAYOUTS[layout]}
     _note_what_is_amiss(file, sections)
@@ -287,10 +287,11 @@ def _slot(name: str) -> str:
     return EMPTY if fold(name) == "empty" else _tidy(name)
 
 
-def _note_a_cut(file: _File) -> None:
+def _note_a_cut(file: _File, layout: Layout) -> None:
     """Some files leave out their empty slots, but not from just the last leg."""
-    if len(file.slots) > 1:
-        (_, before), (location, last) = list(file.slots.items())[-2:]
+    lists = [(at, listed) for at, listed in file.slots.items() if at != "CL" or layout == "tripod"]
+    if len(lists) > 1:
+        (_, before), (location, last) = lists[-2:]
         if len(last) < slots_in(location) <= len(before) and not _slot(before[-1]):
             listed = f"Its {NAMES[location]} lists {len(last)} of {slots_in(location)} slots"
             file.notes.append(f"{listed}, as if it were cut short. The rest are taken as empty.")
