@@ -9,15 +9,16 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from unittest.mock import patch
 
+from overpen.fight import Roles
 from overpen.games import find_action
-from overpen.table import Seats, Table
+from overpen.table import Table
 
 SIZES = (100, 10_000)
 REPEATS = 200
 
 
 def _shoot(table: Table) -> None:
-    table.play(find_action("sr2.barrier"), {"damage": "9M", "attack": "explosive"}, Seats(target="wall"))
+    table.play(find_action("sr2.barrier"), Roles(targets=("wall",)), {"damage": "9M", "attack": "explosive"})
 
 
 def _table_with(entries: int, folder: Path) -> Table:

@@ -20,6 +20,7 @@ from overpen.library import Library
 
 Out = TypeVar("Out", bound=Struct)
 Goal = str | Mapping[str, object]
+_LIBRARY = Library(code=True)
 
 
 class Rule(Generic[Out]):
@@ -43,7 +44,7 @@ class Rule(Generic[Out]):
         **inputs: object,
     ) -> Answer[Out]:
         """Resolve it once. Any roll that is not in `rolls` is rolled, from `seed` if there is one."""
-        return resolve(self._action, _given(inputs), Library(), rolls=rolls, seed=seed)
+        return resolve(self._action, _given(inputs), _LIBRARY, rolls=rolls, seed=seed)
 
     def odds(
         self, of: str | None = None, *, repeat: int = 1, seed: int | None = None, **inputs: object
@@ -71,10 +72,10 @@ class Rule(Generic[Out]):
     ) -> Comparison:
         """The odds for every combination of `vary`; `most` or `least` names the best cells."""
         query = Query(of=of, repeat=repeat, until=until, seed=seed)
-        return sweep(self._action, _given(inputs), vary, Library(), query, most=most, least=least)
+        return sweep(self._action, _given(inputs), vary, _LIBRARY, query, most=most, least=least)
 
     def _weigh(self, query: Query, inputs: Mapping[str, object]) -> Odds:
-        return Calculator(self._action, query).odds(self._action.form.fill(_given(inputs), Library()))
+        return Calculator(self._action, query).odds(self._action.form.fill(_given(inputs), _LIBRARY))
 
 
 def action(name: str) -> Rule[Any]:

@@ -1,8 +1,7 @@
 """Chromatic Shadows barriers and ICE."""
 
 from overpen.api import Rule
-from overpen.games.chromatic.attack import ATTACK
-from overpen.games.chromatic.hack import HACK
+from overpen.games.chromatic.actions import ATTACK, HACK
 
 __all__ = ["attack", "hack"]
 

@@ -12,6 +12,7 @@ from overpen.core.answer import Answer, resolve
 from overpen.core.dice.budget import Budget
 from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError, OverpenError
+from overpen.core.fight import ROLES, Roles
 from overpen.core.names import unknown
 from overpen.core.odds.query import Calculator, Query
 from overpen.core.odds.result import Odds
@@ -21,7 +22,7 @@ from overpen.games import find_action
 
 if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
-    from overpen.table import Seats, Table
+    from overpen.table import Table
 
 Shape = TypeVar("Shape", bound=Struct)
 
@@ -42,6 +43,7 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     table: str | None = None
     shooter: str | None = None
     target: str | None = None
+    targets: list[str] | None = None
     cover: str | None = None
     revision: int | None = None
     id: Any = None
@@ -53,8 +55,16 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def at_table(self) -> bool:
         """Whether it names a table, or a piece or revision of the current one."""
-        named = (self.table, self.shooter, self.target, self.cover, self.revision)
+        named = (self.table, self.shooter, self.target, self.targets, self.cover, self.revision)
         return any(name is not None for name in named)
+
+    @property
+    def roles(self) -> Roles:
+        if self.target is not None and self.targets is not None:
+            raise InputError("Give either a target or a list of targets, not both.", "targets")
+        return Roles(
+            self.shooter, tuple(self.targets or ()) if self.target is None else (self.target,), self.cover
+        )
 
     @property
     def writes(self) -> bool:
@@ -80,34 +90,28 @@ class CompareRequest(Request, frozen=True, kw_only=True, forbid_unknown_fields=T
     least: str | None = None
 
     @property
+    def at_table(self) -> bool:
+        inputs = find_action(self.action).form.fields
+        return super().at_table or any(role in self.vary and role not in inputs for role in ROLES)
+
+    @property
     def writes(self) -> bool:
         return False
 
 
-def _seated(request: Request, shelf: Shelf) -> tuple["Table", "Seats"]:
-    from overpen.table import Seats, Table
+def _table(request: Request, shelf: Shelf) -> "Table":
+    from overpen.table import Table
 
-    return Table(request.table, shelf), Seats(request.shooter, request.target, request.cover)
+    return Table(request.table, shelf)
 
 
 def pinned(request: Request, shelf: Shelf) -> Request:
     """The request, tied to its table as that is now, so that it can be sent again with more dice."""
     if not request.at_table:
         return request
-    table, _ = _seated(request, shelf)
+    table = _table(request, shelf)
     revision = table.revision() if request.revision is None else request.revision
     return replace(request, table=table.name, revision=revision)
-
-
-def drawn(request: Request, shelf: Shelf) -> dict[str, Any]:
-    """The request's input, over whatever its table supplies. The table is only read."""
-    if not request.at_table:
-        return request.input
-    table, seats = _seated(request, shelf)
-    varied = request.vary if isinstance(request, CompareRequest) else ()
-    return table.draw(
-        find_action(request.action), request.input, seats, varied=varied, revision=request.revision
-    )
 
 
 def play(request: Request, shelf: Shelf) -> Answer[Any]:
@@ -118,8 +122,9 @@ def play(request: Request, shelf: Shelf) -> Answer[Any]:
     dice: dict[str, Any] = {"rolls": request.rolls, "seed": request.seed, "ask": request.ask}
     if not request.at_table:
         return resolve(action, request.input, shelf, **dice)
-    table, seats = _seated(request, shelf)
-    return table.play(action, request.input, seats, revision=request.revision, **dice)
+    return _table(request, shelf).play(
+        action, request.roles, request.input, revision=request.revision, **dice
+    )
 
 
 def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, object], Odds]:
@@ -128,16 +133,24 @@ def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, obj
         raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
     action = find_action(request.action)
     calculator = Calculator(action, request.query(budget))
-    given = drawn(request, shelf)
-    inputs = action.form.fill(given, shelf)
-    return action.form.echo(given, inputs), calculator.odds(inputs)
+    if not request.at_table:
+        inputs = action.form.fill(request.input, shelf)
+        return action.form.echo(request.input, inputs), calculator.odds(inputs)
+    from overpen.fight import declare
+
+    fight = _table(request, shelf).fight(request.revision)
+    move = declare(fight, action, request.roles, request.input, shelf, for_odds=True)
+    return dict(move.echo), calculator.odds(move.inputs, move.warnings)
+
+
+def odds_json(request: Request, echo: Mapping[str, object], odds: Odds) -> dict[str, Any]:
+    return {"action": request.action, "input": to_json(echo), **odds.to_json(request.long_fractions)}
 
 
 def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
     """The JSON answer to a request. Raises OverpenError if it will not do."""
     if request.wants_odds:
-        given, odds = weigh(request, shelf, budget)
-        return {"action": request.action, "input": to_json(given), **odds.to_json(request.long_fractions)}
+        return odds_json(request, *weigh(request, shelf, budget))
     request = pinned(request, shelf) if request.ask else request
     try:
         return play(request, shelf).to_json()
@@ -155,7 +168,8 @@ def compare(
 
     action, query = find_action(request.action), request.query(budget)
     aim = {"most": request.most, "least": request.least}
-    return sweep(action, drawn(request, shelf), request.vary, shelf, query, **aim, progress=progress)
+    at = (_table(request, shelf).fight(request.revision), request.roles) if request.at_table else None
+    return sweep(action, request.input, request.vary, shelf, query, **aim, at=at, progress=progress)
 
 
 def read_json(text: bytes) -> object:

@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
-from overpen.formats.rule_file import SECTIONS, rulebook
+from overpen.formats.rule_file import SECTIONS
 from overpen.formats.rule_template import rule_template
+from overpen.games import find_rulebook
 from overpen.library import Library
 
 
@@ -13,7 +14,7 @@ from overpen.library import Library
 def rules(read):
     def rules(text, section="shadowrun"):
         (rule_file,) = read(text, "ours.toml").things("rules")
-        return rulebook(section).find(rule_file.contents, Library())
+        return find_rulebook(section).find(rule_file.contents, Library())
 
     return rules
 
@@ -68,4 +69,4 @@ def test_a_file_from_a_word_processor_reads_like_a_clean_one(rules):
 def test_the_template_shows_every_value_as_it_is(rules, section):
     uncommented = re.sub(r"(?m)^# ", "", rule_template())
     assert uncommented != rule_template()
-    assert rules(uncommented, section) == replace(rulebook(section).built_in(), name="ours")
+    assert rules(uncommented, section) == replace(find_rulebook(section).built_in(), name="ours")

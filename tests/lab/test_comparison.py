@@ -47,7 +47,7 @@ def test_an_aim_may_be_a_goal_or_the_fewest_attempts():
 def test_a_refused_cell_does_not_stop_the_rest():
     comparison = cs.hack.compare({"max_ice": [1, 4]}, pool=5, ice=3)
     assert [cell.get("error", {}).get("field") for cell in comparison.to_json()["cells"]] == ["max_ice", None]
-    assert "refuse 1" in comparison.warnings[0]
+    assert "refuse max_ice 1: max_ice is" in comparison.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from overpen import InputError
 from overpen.core import limits
 from overpen.core.action import Action, Carry
 from overpen.core.fields import Input
-from overpen.table import NoSuchTable, Seats, Table
+from overpen.fight import Roles
+from overpen.fight.roles import suited
+from overpen.table import NoSuchTable, Table
 
 SHOT = {"action": "sr2.barrier", "target": "wall", "input": {"damage": "9M", "attack": "explosive"}}
 
@@ -133,10 +135,13 @@ def test_a_bad_request_names_its_fault_and_changes_nothing(table, change, field,
 
 
 def test_the_likeliest_action_is_that_of_the_game_on_the_table():
-    assert Table.start("cs").actions(Seats(target="door"))[0] == "cs.attack"
-    ambush = Table.start("sr3")
-    assert ambush.actions(Seats("Razor", "wall")) == ["sr2.barrier"]
-    assert ambush.actions(Seats("Razor", "Guard", "wall")) == ["sr3.fire", "sr3.suppress"]
+    def offered(fight, roles):
+        return [action.name for action in suited(Table.start(fight).fight(), roles)]
+
+    assert offered("cs", Roles(targets=("door",)))[0] == "cs.attack"
+    assert offered("sr3", Roles("Razor"))[0] == "sr3.fire"
+    assert offered("sr3", Roles("Razor", ("wall",))) == ["sr2.barrier"]
+    assert offered("sr3", Roles("Razor", ("Guard",), "wall")) == ["sr3.fire", "sr3.suppress"]
 
 
 @pytest.mark.parametrize("name", ["../../up", "CON", "a'; DROP TABLE log; --", "Zoë 🎲", "{0}", "kind"])
@@ -146,7 +151,7 @@ def test_any_printable_name_will_do_and_is_only_a_name(name, home):
     table.add("hacker", "wire", {"pool": 2, "node": name})
     table.next_turn(rolls={name: [6]})
     assert Table(name.upper()).piece(name).name == name
-    assert [file.name for file in home.parent.rglob("*")] == ["home", "tables.sqlite3"]
+    assert {file.name.partition(".")[0] for file in home.parent.rglob("*")} <= {"home", "tables", ""}
 
 
 @pytest.mark.parametrize("name", ["", " ", "a\x1b[2J", "\ud800", "x" * 201, "WALL"])

@@ -9,7 +9,8 @@ import click
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.games import GameMenu
 from overpen.cli.odds import question_flags
-from overpen.cli.seating import request_for, table_flags
+from overpen.cli.paths import FILE_TO_WRITE, say_written
+from overpen.cli.roles import request_for, table_flags
 from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.dice.budget import Budget
 from overpen.core.errors import InputError
@@ -20,18 +21,20 @@ from overpen.lab.files import check_destination
 from overpen.library import Library
 from overpen.requests import CompareRequest, compare
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FLAGS = [
     click.Option(
         ["--vary"],
         multiple=True,
         metavar="INPUT=VALUES",
-        help="An input and its values: rules=house,book or dice=1..20 or cover=0..100:25 or attack=all.",
+        help="An input and its values: rules=house,book or dice=1..20 or cover=0..100:25 or attack=all. "
+        "At a table, also a role and its pieces: target=Guard,Gunner.",
     ),
     click.Option(["--most"], metavar="AIM", help='Name the cell with the most of a field, or of "wound>=S".'),
     click.Option(["--least"], metavar="AIM", help="Name the cell with the least."),
-    click.Option(["--csv"], type=_FILE, help="Write the table to a .csv, .tsv or .xlsx file."),
-    click.Option(["--chart"], type=_FILE, multiple=True, help="Draw a chart in an .svg or .png file."),
+    click.Option(["--csv"], type=FILE_TO_WRITE, help="Write the table to a .csv, .tsv or .xlsx file."),
+    click.Option(
+        ["--chart"], type=FILE_TO_WRITE, multiple=True, help="Draw a chart in an .svg or .png file."
+    ),
 ]
 
 
@@ -54,9 +57,10 @@ def _command(name: str) -> click.Command:
         asked |= {"odds": options.pop("of"), "vary": _read_vary(vary)}
         request = from_json(request_for(action, given, options) | asked, CompareRequest)
         with progress_bar("Comparing") as progress:
-            comparison = compare(request, Library(), Budget(), progress)
-        for path in files:
-            comparison.save(path)
+            comparison = compare(request, Library(code=True), Budget(), progress)
+        with progress_bar("Writing"):
+            for path in files:
+                comparison.save(path)
         if as_json:
             print_json(comparison.to_json())
             return
@@ -65,7 +69,7 @@ def _command(name: str) -> click.Command:
             say(comparison.verdict, bold=True)
         print_notes(comparison.warnings, comparison.assumptions)
         for path in files:
-            say(f"Wrote {path}.")
+            say_written(path)
 
     options = [*_FLAGS, *question_flags(action), *table_flags(action), JSON_FLAG]
     return action_command(

@@ -1,12 +1,13 @@
 """`overpen library`: looking through what has been imported."""
 
+import re
 from pathlib import Path
 
 import click
 
 from overpen.cli.flags import JSON_FLAG
 from overpen.cli.paths import FILE_TO_WRITE, say_written
-from overpen.cli.terminal import print_json, print_sheet, progress_bar, say
+from overpen.cli.terminal import hang, print_json, print_sheet, progress_bar, say
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
 from overpen.library.files import write_file
@@ -113,3 +114,49 @@ def forget(kind: str | None, name: str | None, source: str | None, everything: b
     with progress_bar("Forgetting"):
         forgotten = browsing.forget([kind_named(kind)] if kind else list(KINDS), name, source)
     say(f"Forgot {forgotten[0].thing.name if len(forgotten) == 1 else f'{len(forgotten):,} things'}.")
+
+
+@library.command(params=[JSON_FLAG])
+def steps(as_json: bool) -> None:
+    """List the steps of the rules that a Python file of your own can replace."""
+    from inspect import getdoc
+
+    from overpen.games import every_step
+
+    listed = [
+        {
+            "name": name,
+            "signature": str(step.signature),
+            "about": (getdoc(step.function) or "").split("\n\n")[0],
+        }
+        for name, step in sorted(every_step().items())
+    ]
+    for row in listed:
+        # The paths of types, such as the dice's, are not for a user to import.
+        row |= {
+            "signature": re.sub(r"(\w+\.)+", "", row["signature"]),
+            "about": " ".join(row["about"].split()),
+        }
+    if as_json:
+        print_json({"steps": listed})
+        return
+    for row in listed:
+        say(row["name"] + row["signature"], bold=True)
+        hang("  ", row["about"])
+    say('\nPut @replaces("NAME") from overpen.kit over your own function, and give its file as --rules.')
+
+
+@library.command()
+@click.argument("file")
+def register(file: str) -> None:
+    """Let requests, the web app and tables name a Python file of your own steps.
+
+    The file is run whenever its rule set is played, so register only code that you trust.
+    """
+    from overpen.library import rule_sets
+
+    if not file.casefold().endswith(".py"):
+        raise InputError(f"{file} should end in .py. A TOML rule set is kept with `overpen import`.", "file")
+    step_file = rule_sets.steps_in_file(file)
+    rule_sets.register(step_file)
+    say(f"Registered the rule set {step_file.name}, which replaces {', '.join(step_file.replacements)}.")

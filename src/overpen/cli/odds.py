@@ -7,15 +7,15 @@ import click
 
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.games import GameMenu
-from overpen.cli.seating import request_for, table_flags
-from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, say
+from overpen.cli.roles import request_for, table_flags
+from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget
 from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import Sheet, label, percent
 from overpen.games import find_action
 from overpen.library import Library
-from overpen.requests import Request, answer, read_request, weigh
+from overpen.requests import Request, odds_json, read_request, weigh
 
 _SHORT_FRACTION = 25
 _ATTEMPTS_SHOWN = 0.995
@@ -45,16 +45,17 @@ def _command(name: str) -> click.Command:
         listed: int | None,
         long_fractions: bool,
         as_json: bool,
-        **seats: Any,
+        **roles: Any,
     ) -> None:
         asked = {"odds": of or action.question, "repeat": 1 if repeat is None else repeat, "until": until}
         more = {"seed": seed, "listed": listed, "long_fractions": long_fractions}
-        request = read_request(request_for(action, given, seats) | asked | more, Request)
+        request = read_request(request_for(action, given, roles) | asked | more, Request)
+        with progress_bar("Counting the odds"):
+            echo, odds = weigh(request, Library(code=True), Budget())
         if as_json:
-            print_json(answer(request, Library(), Budget()))
+            print_json(odds_json(request, echo, odds))
         else:
-            _, odds = weigh(request, Library(), Budget())
-            _print_odds(odds, request.repeat, long_fractions, every_row=listed is not None)
+            _print_odds(odds, long_fractions, every_row=listed is not None)
 
     options = [
         *question_flags(action),
@@ -66,10 +67,10 @@ def _command(name: str) -> click.Command:
     return action_command(action, give_odds, options, verb="odds")
 
 
-def _print_odds(odds: Odds, repeat: int, long_fractions: bool, *, every_row: bool) -> None:
+def _print_odds(odds: Odds, long_fractions: bool, *, every_row: bool) -> None:
     values = odds.values() if every_row else _likely_values(odds)
     columns = _columns(odds, values, long_fractions)
-    say(_title(odds, repeat), bold=True)
+    say(_title(odds), bold=True)
     if values:
         print_sheet(Sheet("", tuple(columns), tuple(zip(*columns.values(), strict=True))))
         if unlisted := odds.total - sum(odds.weights[value] for value in values):
@@ -107,12 +108,10 @@ def _columns(odds: Odds, values: list[Any], long_fractions: bool) -> dict[str, l
     return columns | {"": [bar(row["p"] / tallest) for row in rows]}
 
 
-def _title(odds: Odds, repeat: int) -> str:
-    subject = f"attempts until {odds.until}" if isinstance(odds, Attempts) else odds.of
-    after = f" after {repeat} attempts" if repeat > 1 else ""
+def _title(odds: Odds) -> str:
     if odds.exact:
-        return f"Exact odds of {subject}{after}"
-    return f"Estimated odds of {subject}{after}, from {odds.trials:,} trials (seed {odds.seed})"
+        return f"Exact odds of {odds.subject}"
+    return f"Estimated odds of {odds.subject}, from {odds.trials:,} trials (seed {odds.seed})"
 
 
 menu = GameMenu(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from overpen.cli.asking import ask_for_dice, typed_rolls
 from overpen.cli.flags import JSON_FLAG, action_command
-from overpen.cli.seating import request_for, table_flags
+from overpen.cli.roles import request_for, table_flags
 from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, say
 from overpen.core.action import Action
 from overpen.core.answer import Answer
@@ -27,11 +27,11 @@ def resolve_command(name: str) -> click.Command:
         seed: int | None,
         roll: Sequence[str] | None = None,
         ask: bool | None = None,
-        **seats: Any,
+        **roles: Any,
     ) -> None:
         dice = {"rolls": typed_rolls(roll or ()), "seed": seed}
-        request = read_request(request_for(action, given, seats) | dice, Request)
-        answer = _ask_for_dice(request) if ask else play(request, Library())
+        request = read_request(request_for(action, given, roles) | dice, Request)
+        answer = _ask_for_dice(request) if ask else play(request, Library(code=True))
         if as_json:
             print_json(answer.to_json())
         else:
@@ -41,24 +41,24 @@ def resolve_command(name: str) -> click.Command:
 
 
 def _dice_flags(action: Action[Any, Any]) -> list[click.Option]:
-    seed = click.Option(
-        ["--seed"], type=int, metavar="N", hidden=not action.rolls, help="Repeat an earlier roll."
-    )
-    if not action.rolls:
-        return [seed]
+    # Even an action that rolls nothing may roll in a step of the user's own.
+    hidden = not action.rolls
     typed = f"Real dice for a roll ({', '.join(action.rolls)}). Give it again if the roll is made again."
+    ask = "Say what to roll at each point, and take the faces."
     return [
-        click.Option(["--roll"], multiple=True, metavar="NAME=3,5,9", help=typed),
-        click.Option(["--ask"], is_flag=True, help="Say what to roll at each point, and take the faces."),
-        seed,
+        click.Option(["--roll"], multiple=True, metavar="NAME=3,5,9", hidden=hidden, help=typed),
+        click.Option(["--ask"], is_flag=True, hidden=hidden, help=ask),
+        click.Option(["--seed"], type=int, metavar="N", hidden=hidden, help="Repeat an earlier roll."),
     ]
 
 
 def _ask_for_dice(request: Request) -> Answer[Any]:
     """Every attempt has the same seed and the same revision of the table."""
     seed = new_seed() if request.seed is None else request.seed
-    asking = pinned(replace(request, ask=True, seed=seed), Library())
-    return ask_for_dice(lambda rolls: play(replace(asking, rolls=rolls), Library()), request.rolls or {})
+    asking = pinned(replace(request, ask=True, seed=seed), Library(code=True))
+    return ask_for_dice(
+        lambda rolls: play(replace(asking, rolls=rolls), Library(code=True)), request.rolls or {}
+    )
 
 
 def print_answer(answer: Answer[Any]) -> None:

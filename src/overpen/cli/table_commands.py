@@ -8,7 +8,7 @@ import click
 from msgspec.structs import replace
 
 from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag
-from overpen.cli.seating import revision_flag
+from overpen.cli.roles import revision_flag
 from overpen.cli.table_output import print_logged
 from overpen.core.errors import InputError
 from overpen.core.fields import Field

@@ -6,7 +6,7 @@ import click
 
 from overpen.cli.flags import JSON_FLAG
 from overpen.cli.paths import FILE_TO_WRITE, write_out
-from overpen.cli.seating import revision_flag
+from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import TableCommand
 from overpen.cli.table_output import print_entry, print_view, summary
 from overpen.cli.terminal import hang, print_json, progress_bar, say

@@ -5,28 +5,35 @@ from collections.abc import Sequence
 import click
 
 from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag, as_flags
-from overpen.cli.seating import revision_flag
+from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import Prefaced, values_command
 from overpen.cli.table_output import print_logged
 from overpen.core.errors import InputError
 from overpen.core.names import fold
-from overpen.games.tabletop import KINDS, find_kind
+from overpen.fight.edits import FROM
+from overpen.games import KINDS, find_kind
 from overpen.table import Table, kinds
-from overpen.table.edits import FROM
 
 
 def _add(table: str | None, kind_name: str, name: str | None) -> click.Command:
     kind = find_kind(kind_name)
     example = " ".join(["overpen table add", kind.name, "NAME", *as_flags(kind.example)])
 
-    def run(given: dict[str, object], pattern: str | None, revision: int | None, as_json: bool) -> None:
+    def run(
+        given: dict[str, object], pattern: str | None, count: int | None, revision: int | None, as_json: bool
+    ) -> None:
         if name is None:
             raise InputError(f"Give the {kind.name} a name, as in: {example}", "name")
-        logged = Table(table).add(kind.name, name, given | {FROM: pattern}, revision=revision)
+        logged = Table(table).add(kind.name, name, given | {FROM: pattern}, count=count, revision=revision)
         print_logged(logged, as_json)
 
     start = f"Start from another {kind.name}, on the table or imported."
-    options = [click.Option(["--from", "pattern"], metavar="NAME", help=start), revision_flag(), JSON_FLAG]
+    options = [
+        click.Option(["--from", "pattern"], metavar="NAME", help=start),
+        click.Option(["--count"], type=int, metavar="N", help="Add N of them, numbered after the name."),
+        revision_flag(),
+        JSON_FLAG,
+    ]
     flags = map(InputFlag, kind.form.fields.values())
     return FormCommand("", run, flags, options, help=kind.summary, example=example)
 

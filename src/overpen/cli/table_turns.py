@@ -6,13 +6,14 @@ import click
 
 from overpen.cli.asking import ask_for_dice, typed_rolls
 from overpen.cli.flags import JSON_FLAG
-from overpen.cli.seating import revision_flag
+from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import Prefaced, TableCommand, values_command
 from overpen.cli.table_output import print_logged
 from overpen.core.dice.rolled import new_seed
 from overpen.core.names import either
-from overpen.games.tabletop import CLOCKS, find_clock
-from overpen.table import Table, rule_fields
+from overpen.games import CLOCKS, find_clock
+from overpen.table import Table
+from overpen.table.house_rules import rule_form
 
 
 @click.command("next", cls=TableCommand, params=[revision_flag(), JSON_FLAG])
@@ -52,7 +53,7 @@ def _turn(table: str | None, game: str) -> click.Command:
 
 def _rules(table: str | None, game: str) -> click.Command:
     return values_command(
-        rule_fields(game).values(),
+        rule_form(game).fields.values(),
         lambda values, revision: Table(table).keep_rules(game, values, revision=revision),
         f"Keep the rule set and switches for {game}.",
     )
@@ -61,5 +62,10 @@ def _rules(table: str | None, game: str) -> click.Command:
 COMMANDS = (
     next_turn,
     Prefaced("turn", "GAME", _turn, f"Set the turn of {either(CLOCKS)} by hand."),
-    Prefaced("rules", "GAME", _rules, "Keep a game's --rules and switches for every action."),
+    Prefaced(
+        "rules",
+        "GAME",
+        _rules,
+        "Keep a game's --rules and switches for every action. GAME is shadowrun (or sr2 or sr3), cs or bt.",
+    ),
 )

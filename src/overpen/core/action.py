@@ -8,9 +8,11 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from overpen.core.dice import Dice, Stage
+from overpen.core.fight import Play
 from overpen.core.form import Form
 from overpen.core.report import Report, label, shown
-from overpen.core.rule_sets import RuleBook
+from overpen.core.rule_sets import RuleBook, RuleSet
+from overpen.core.shelf import RULES
 
 In = TypeVar("In", bound=Struct)
 Out = TypeVar("Out", bound=Struct)
@@ -41,6 +43,10 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
     example: Mapping[str, object]
     rolls: tuple[str, ...] = ()
     carries: tuple[Carry, ...] = ()
+    lasting: tuple[str, ...] = ()
+    """Result fields that follow from what is carried, and so tell of every attempt so far."""
+    play: Play[In, Out] | None = None
+    """How it draws on the pieces of a fight, and what it leaves on them."""
     rulebook: RuleBook[Any] | None = None
     switches: tuple[str, ...] = ()
     """The switches of the rule set that this action reads, which become inputs."""
@@ -53,6 +59,10 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
     repeat_leaves_out: str = ""
     """A sentence on what one attempt does not pass to the next, though a player would expect it to."""
 
+    @property
+    def game(self) -> str:
+        return self.name.partition(".")[0]
+
     @cached_property
     def form(self) -> Form[In]:
         return Form(self.inputs, self.rulebook, self.switches)
@@ -63,6 +73,15 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
         facts = asdict(result)
         headline = f"{label(self.question)}: {shown(facts.pop(self.question))}"
         return Report(headline, tuple((label(name), value) for name, value in facts.items()))
+
+    def rules_of(self, inputs: In) -> RuleSet | None:
+        rules: RuleSet | None = getattr(inputs, RULES) if self.rulebook else None
+        return rules
+
+    def own_rules(self, inputs: In) -> str | None:
+        """The name of the rule set, if it is the user's own."""
+        rules = self.rules_of(inputs)
+        return rules.name if rules and self.rulebook and rules.name not in self.rulebook.names else None
 
     def assumptions(self, inputs: In) -> tuple[str, ...]:
         return tuple(self.assumes(inputs)) if self.assumes else ()

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from enum import Enum
+from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -15,8 +16,8 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, plain_dashes, quoted, unknown
-from overpen.core.shelf import Shelf
-from overpen.core.values import Notation, from_json
+from overpen.core.shelf import NO_SHELF, Shelf
+from overpen.core.values import FrozenMap, Notation, from_json, to_json
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})")
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
@@ -35,6 +36,8 @@ class Input(Struct, frozen=True):
     """The text is the name of a row in this table of the rule set, and arrives as the row's key."""
     shelf: str | None = None
     """Text is the name of something of this kind that the user keeps, and arrives as that thing."""
+    tally: bool = False
+    """Where a piece has this value, text with a sign, such as +1, changes it."""
 
 
 class Field(Struct, frozen=True):
@@ -76,6 +79,29 @@ class Field(Struct, frozen=True):
             raise InputError(error.message, self.name) from None
         return value
 
+    def builds_on_a_value(self, raw: object) -> bool:
+        """Whether what was typed only changes a value that is there: a signed tally, or some rows."""
+        return (self.about.tally and signed(raw) is not None) or get_origin(self.kind) is FrozenMap
+
+    def read_over(self, value: Any, raw: object, rules: object, shelf: Shelf) -> object:
+        """As `read`, for a value that is there. A table keeps the rows that are not named."""
+        if value is None or not self.builds_on_a_value(raw):
+            return self.read(raw, rules, shelf)
+        if (change := signed(raw)) is not None and self.about.tally:
+            return int(min(max(value + change, self.about.low), self.about.high))
+        rows = _unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
+        if not isinstance(rows, Mapping):
+            return self.read(raw, rules, shelf)
+        merged = to_json(value)
+        for key, row in rows.items():
+            merged = _with_rows(merged, {str(from_json(key, get_args(self.kind)[0], self.name)): row})
+        return self.read(merged, rules, shelf)
+
+    def checked(self, value: object, rules: object) -> object:
+        """A value that has its type already, if it is in range and in the rule set's table."""
+        is_limited = self.kind in (int, float) or self.about.table
+        return self.read(value, rules, NO_SHELF) if is_limited else value
+
     def _several(self, kind: str, raw: object, shelf: Shelf) -> tuple[object, ...]:
         """A list of things, each given by its name or in full."""
         items = _unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
@@ -93,6 +119,26 @@ class Field(Struct, frozen=True):
             what = "a whole number" if self.kind is int else "a number"
             raise InputError(f"{self.name} must be {what} from {low:,} to {high:,}, not {quoted(raw)}.")
         return number
+
+
+def signed(raw: object) -> int | None:
+    """The change that text such as `+2` asks for. A number from JSON is never a change."""
+    is_signed = isinstance(raw, str) and plain_dashes(raw).lstrip().startswith(("+", "-"))
+    return None if not is_signed or (change := _number(raw, int)) is None else int(change)
+
+
+def _with_rows(table: object, rows: object) -> object:
+    """Rows are matched whatever their spelling, and one that is left blank is taken out."""
+    if not (isinstance(table, Mapping) and isinstance(rows, Mapping)):
+        return rows
+    merged, spellings = dict(table), {fold(key): key for key in table}
+    for typed, row in rows.items():
+        key = typed if typed in table else spellings.get(fold(str(typed)), typed)
+        if row == "":
+            merged.pop(key, None)
+        elif row is not None:
+            merged[key] = _with_rows(merged.get(key), row)
+    return merged
 
 
 @cache
@@ -154,6 +200,8 @@ def _number(raw: object, kind: type) -> float | None:
         if not _NUMBER.fullmatch(text):
             return None
         raw = float(text) if "." in text else int(text)
+    elif isinstance(raw, Fraction):
+        raw = float(raw)
     if isinstance(raw, bool) or not isinstance(raw, int | float):
         return None
     if isinstance(raw, float) and not math.isfinite(raw):

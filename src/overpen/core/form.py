@@ -1,6 +1,7 @@
 """An action's inputs as one flat list of names, whatever the shape of the type that the rule takes."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -9,10 +10,16 @@ from msgspec.structs import replace
 from overpen.core.errors import InputError
 from overpen.core.fields import Field, Input, declared, field_for, is_a
 from overpen.core.names import unknown
-from overpen.core.rule_sets import RuleBook
+from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.shelf import RULES, Shelf
 
 In = TypeVar("In", bound=Struct)
+Values = Mapping[str, Any]
+"""Inputs by name."""
+
+
+class RulesAlone(Struct, frozen=True):
+    rules: RuleSet
 
 
 class Form(Generic[In]):
@@ -42,6 +49,11 @@ class Form(Generic[In]):
             self._add(rulebook.switches[name] for name in switches)
         self._required = [field for field in self.fields.values() if field.required and field.part != RULES]
 
+    @staticmethod
+    @cache
+    def of_rules(rulebook: RuleBook[Any]) -> "Form[RulesAlone]":
+        return Form(RulesAlone, rulebook, rulebook.switches)
+
     def _add(self, fields: Iterable[Field]) -> None:
         for field in fields:
             if self.fields.setdefault(field.name, field) is not field:
@@ -66,21 +78,42 @@ class Form(Generic[In]):
             return [*self._rulebook.names, *shelf.names(RULES)]
         return list(shelf.names(field.about.shelf)) if field.about.shelf else field.choices(rules)
 
-    def fill(self, given: Mapping[str, object], shelf: Shelf) -> In:
+    def fill(self, given: Values, shelf: Shelf) -> In:
         """The input type for some values as people type them. None is the same as not given."""
-        rules = self.rules(given.get(RULES), shelf)
-        by_part: dict[str | None, dict[str, object]] = {part: {} for part in (None, RULES, *self._parts)}
+        return self.build(self.read(given, shelf))
+
+    def read(self, given: Values, shelf: Shelf, over: Values | None = None) -> dict[str, Any]:
+        """`over`, with values as people type them read into it. None takes one out."""
+        values = dict(over or ())
+        if self._rulebook and (given.get(RULES) is not None or RULES not in values):
+            values[RULES] = self.rules(given.get(RULES), shelf)
+        rules = values[RULES] if self._rulebook else None
         for name, raw in given.items():
             field = self.field(name)
-            if raw is not None and not (rules and name == RULES):
-                by_part[field.part][name] = field.read(raw, rules, shelf)
+            if rules and name == RULES:
+                continue
+            if raw is None:
+                values.pop(name, None)
+            else:
+                values[name] = field.read_over(values.get(name), raw, rules, shelf)
+        return values
+
+    def build(self, values: Values) -> In:
+        """The input type for values that have been read."""
         for field in self._required:
-            if given.get(field.name) is None:
+            if field.name not in values:
                 raise InputError(f"{field.name} is needed. {field.about.help}".strip(), field.name)
+        by_part: dict[str | None, dict[str, Any]] = {part: {} for part in (None, RULES, *self._parts)}
+        for name, value in values.items():
+            by_part[self.fields[name].part][name] = value
         top = by_part[None] | {name: kind(**by_part[name]) for name, kind in self._parts.items()}
-        if rules:
-            top[RULES] = replace(rules, **by_part[RULES]) if by_part[RULES] else rules
+        if switches := by_part[RULES]:
+            rules = switches.pop(RULES)
+            top[RULES] = replace(rules, **switches) if switches else rules
         return self._kind(**top)
+
+    def values(self, inputs: In) -> dict[str, Any]:
+        return {name: self.get(inputs, name) for name in self.fields}
 
     def get(self, inputs: In, name: str) -> Any:
         part = self.fields[name].part

@@ -59,5 +59,6 @@ WEB_CELLS = 5_000
 
 # Tables
 PIECES = 500  # on one table
+PLACE = 50_000  # a piece's metres or hexes from 0
 TABLE_EXPORT_BYTES = 200_000_000
 TABLE_WAIT_SECONDS = 30  # for another writer to finish

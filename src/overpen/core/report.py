@@ -48,9 +48,9 @@ def label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def percent(chance: float) -> str:
+def percent(chance: float | Fraction) -> str:
     """A chance to two places, never rounded to the impossible or the certain."""
-    text = f"{chance:.2%}"
+    text = f"{float(chance):.2%}"
     if 0 < chance < 1 and text in ("0.00%", "100.00%"):
         return "<0.01%" if chance < 0.5 else ">99.99%"
     return text

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Field, declared, field_for
@@ -14,6 +15,9 @@ from overpen.core.names import fold, quoted, unknown
 from overpen.core.shelf import RULES, Shelf
 from overpen.core.step import StepFile
 from overpen.core.values import from_json
+
+STEPS_HASH = "steps_sha256"
+"""In a rule set's contents, the hash of the file of steps that is registered under its name."""
 
 
 class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, kw_only=True):
@@ -73,6 +77,8 @@ class RuleBook(Generic[T]):
             return self.built_in(fold(given))
         if (contents := shelf.rule_file(given)) is None:
             raise unknown("rule set", given, [*self.names, *shelf.names(RULES)], RULES)
+        if isinstance(contents, StepFile):
+            return replace(self.built_in(), name=contents.name, step_file=contents)
         return self.extended({"name": given, **contents}, shelf)
 
     def extended(self, contents: Mapping[str, Any], shelf: Shelf) -> T:
@@ -80,13 +86,19 @@ class RuleBook(Generic[T]):
         changes = contents.get(self.section, {})
         if not isinstance(changes, Mapping):
             raise InputError(f"{self.section} should be a table, as in [{self.section}].", self.section)
+        if "step_file" in changes:
+            key = f"{self.section}.step_file"
+            raise InputError(f"{key}: There is no such key.", key)
         settings = self._settings({"base": self.names[0], **changes})
         for name in changes.keys() & self.switches.keys():
             try:
                 settings[name] = self.switches[name].read(changes[name], None, shelf)
             except InputError as error:
                 raise InputError(f"{self.section}.{name}: {error}", f"{self.section}.{name}") from None
-        return from_json(settings | {"name": str(contents.get("name", "custom"))}, self.kind, self.section)
+        rules = from_json(settings | {"name": str(contents.get("name", "custom"))}, self.kind, self.section)
+        if STEPS_HASH in contents:
+            return replace(rules, step_file=shelf.step_file(rules.name, str(contents[STEPS_HASH])))
+        return rules
 
     def _settings(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         own = dict(changes)

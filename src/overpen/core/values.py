@@ -1,5 +1,6 @@
 """Immutable values, and their way to and from JSON."""
 
+import json
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -7,6 +8,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar, get_args, get_origin
 
 import msgspec
+from msgspec import Struct
 
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
@@ -83,7 +85,10 @@ class Notation(str):
 
 def to_json(value: object) -> Any:
     """Any of our values as plain dicts, lists, strings and numbers."""
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_encode))
+    try:
+        return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_encode))
+    except UnicodeEncodeError:  # As in the name of a file that is not UTF-8, which only json will escape.
+        return json.loads(json.dumps(msgspec.to_builtins(value, enc_hook=_encode, str_keys=True)))
 
 
 def from_json(data: object, kind: type[T], key: str = "") -> T:
@@ -121,7 +126,9 @@ def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, obj
     for key, row in data.items():
         try:
             name = msgspec.convert(key, key_kind, strict=False, dec_hook=_decode)
-            rows[name] = msgspec.convert(row, row_kind, strict=False, str_keys=True, dec_hook=_decode)
+            # A row of one action's result may be another's input, though it is of another type.
+            plain = to_json(row) if isinstance(row, Struct) else row
+            rows[name] = msgspec.convert(plain, row_kind, strict=False, str_keys=True, dec_hook=_decode)
         except msgspec.ValidationError as error:
             raise ValueError(f"{error} - at `$.{key}`") from None
     return rows

@@ -1,7 +1,6 @@
 """A user's TOML file of house rules: checked key by key, and kept as it was written."""
 
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import Any
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from overpen.core.rule_sets import RuleBook
 from overpen.core.shelf import Shelf
 from overpen.formats.nested import read_toml
 from overpen.formats.text import tidy
+from overpen.games import find_rulebook
 
 FORMAT = 1
 SECTIONS = ("shadowrun", "chromatic", "battletech")
@@ -20,20 +20,17 @@ _TEXTS = ("name", "about")
 _MOST_MISTAKES = 10
 
 
-class RuleFile(Struct, frozen=True, forbid_unknown_fields=True):
+class RuleFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     text: str
     about: str = ""
+    path: str = ""
+    """Of a registered file of steps, which has no `text` here. Nothing that is imported has one."""
 
     @property
     def contents(self) -> dict[str, Any]:
         """What a rule book extends its own rules by."""
         return {**_sections(read_toml(self.text)), "name": self.name}
-
-
-def rulebook(section: str) -> RuleBook[Any]:
-    book: RuleBook[Any] = import_module(f"overpen.games.{section}.rules").RULEBOOK
-    return book
 
 
 def read_rule_file(text: str, unnamed: str, shelf: Shelf) -> RuleFile:
@@ -46,7 +43,7 @@ def read_rule_file(text: str, unnamed: str, shelf: Shelf) -> RuleFile:
         raise InputError("It has one section twice, in two spellings. Put them together.")
     mistakes = list(_top_mistakes(contents))
     for section, changes in _sections(contents).items():
-        mistakes += _section_mistakes(rulebook(section), changes, shelf)
+        mistakes += _section_mistakes(find_rulebook(section), changes, shelf)
     if mistakes:
         listed = "\n  ".join(mistake.message for mistake in mistakes[:_MOST_MISTAKES])
         raise InputError(f"It has mistakes:\n  {listed}" if mistakes[1:] else listed, mistakes[0].field)
@@ -55,12 +52,11 @@ def read_rule_file(text: str, unnamed: str, shelf: Shelf) -> RuleFile:
     return RuleFile(tidy(contents.get("name", "")) or unnamed, text, tidy(contents.get("about", "")))
 
 
-def check_name(name: str) -> None:
+def check_name(name: str, advice: str = 'Give another, as in name = "thursday".') -> None:
     """Refuse a name under which a kept rule set could never be asked for."""
-    advice = 'Give another, as in name = "thursday".'
-    if any(fold(name) in rulebook(section).names for section in SECTIONS):
+    if any(fold(name) in find_rulebook(section).names for section in SECTIONS):
         raise InputError(f"name: {quoted(name)} is a built-in rule set. {advice}", "name")
-    if not fold(name) or "," in name or ".." in name or name.casefold().endswith(".toml"):
+    if not fold(name) or "," in name or ".." in name or name.casefold().endswith((".toml", ".py")):
         raise InputError(f"name: {quoted(name)} would read as a list or a file. {advice}", "name")
 
 
@@ -81,7 +77,7 @@ def _top_mistakes(contents: Mapping[str, Any]) -> Iterator[InputError]:
 
 def _misplaced(key: str) -> InputError:
     for section in SECTIONS:
-        for known in ("base", *rulebook(section).kind.__struct_fields__):
+        for known in ("base", *find_rulebook(section).kind.__struct_fields__):
             if fold(known) == key:
                 return InputError(
                     f"{known}: This belongs under a game's section, such as [{section}].", known
@@ -113,7 +109,7 @@ def _mistake(book: RuleBook[Any], changes: object, shelf: Shelf) -> InputError |
 
 
 def _with_suggestion(mistake: InputError, book: RuleBook[Any], key: str) -> InputError:
-    keys = [known for known in ("base", *book.kind.__struct_fields__) if known != "name"]
+    keys = [known for known in ("base", *book.kind.__struct_fields__) if known not in ("name", "step_file")]
     if key and key not in keys and (near := nearest(key, keys, 1)):
         return InputError(f"{mistake} Did you mean {near[0]}?", mistake.field)
     return mistake

@@ -9,7 +9,8 @@ import msgspec
 
 from overpen.core.rule_sets import RuleBook
 from overpen.core.values import to_json
-from overpen.formats.rule_file import FORMAT, SECTIONS, rulebook
+from overpen.formats.rule_file import FORMAT, SECTIONS
+from overpen.games import find_rulebook
 
 _TOP = f"""\
 ## Each line with one # shows a value as it is now. Take the # away and change what your table changes,
@@ -21,7 +22,7 @@ about = "Our table's rules"
 
 
 def rule_template() -> str:
-    return "\n".join([_TOP, *(line for section in SECTIONS for line in _section(rulebook(section)))])
+    return "\n".join([_TOP, *(line for section in SECTIONS for line in _section(find_rulebook(section)))])
 
 
 def _section(book: RuleBook[Any]) -> Iterator[str]:

@@ -1,12 +1,17 @@
-"""The games, and the register of their actions. A game is imported only when one of its actions is used."""
+"""The register of the games: their actions, pieces and turns. A game is imported only when it is used."""
 
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from overpen.core.action import Action
 from overpen.core.errors import RuleError
-from overpen.core.names import unknown
+from overpen.core.fight import Clock, Kind, Play
+from overpen.core.names import fold, unknown
+from overpen.core.rule_sets import RuleBook
+from overpen.core.step import STEPS, RuleStep
 
 ENTRY_POINTS = "overpen.actions"
 
@@ -16,8 +21,11 @@ TITLES = {
     "cs": "Chromatic Shadows barriers and ICE",
     "bt": "BattleTech explosions",
 }
+SECTIONS = {"sr2": "shadowrun", "sr3": "shadowrun", "cs": "chromatic", "bt": "battletech"}
+"""Each game's package, which is also its section in a rule file."""
 
-_BUILT_IN = {
+# Of the actions that suit some pieces equally well, the first is the usual one.
+_ACTIONS = {
     "sr2.barrier": "shadowrun.sr2:BARRIER",
     "sr2.attacks": "shadowrun.sr2:ATTACKS",
     "sr3.fire": "shadowrun.fire:FIRE",
@@ -26,13 +34,57 @@ _BUILT_IN = {
     "sr3.initiative": "shadowrun.pace:INITIATIVE",
     "sr3.posture": "shadowrun.posture:POSTURE",
     "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
-    "cs.attack": "chromatic.attack:ATTACK",
-    "cs.hack": "chromatic.hack:HACK",
-    "bt.unit": "battletech.unit:UNIT",
-    "bt.explode": "battletech.explode:EXPLODE",
+    "cs.attack": "chromatic.actions:ATTACK",
+    "cs.hack": "chromatic.actions:HACK",
     "bt.hit": "battletech.hit:HIT",
+    "bt.explode": "battletech.explode:EXPLODE",
     "bt.heat": "battletech.heat:HEAT",
+    "bt.unit": "battletech.unit:UNIT",
 }
+
+KINDS = {
+    "barrier": "scenery_kinds:BARRIER",
+    "vehicle": "scenery_kinds:VEHICLE",
+    "character": "shadowrun.table.characters:CHARACTER",
+    "zone": "shadowrun.table.zones:ZONE",
+    "node": "chromatic.table:NODE",
+    "hacker": "chromatic.table:HACKER",
+    "fighter": "chromatic.table:FIGHTER",
+    "mech": "battletech.table:MECH",
+}
+
+CLOCKS = {
+    "sr3": "shadowrun.table.turn:TURNS",
+    "cs": "chromatic.table:ROUNDS",
+}
+
+FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game in ("sr3", "cs", "bt")}
+
+# Plays that their actions do not declare yet.
+_PLAYS = {
+    "sr2.barrier": "shadowrun.table.plays:BARRIER",
+    "sr2.attacks": "shadowrun.table.plays:ATTACKS",
+    "sr3.fire": "shadowrun.table.plays:FIRE",
+    "sr3.suppress": "shadowrun.table.plays:SUPPRESS",
+    "sr3.rate": "shadowrun.table.plays:RATE",
+    "sr3.initiative": "shadowrun.table.plays:INITIATIVE",
+    "sr3.posture": "shadowrun.table.plays:POSTURE",
+    # BattleTech
+    "bt.hit": "battletech.table:HIT",
+    "bt.explode": "battletech.table:EXPLODE",
+    "bt.heat": "battletech.table:HEAT",
+    "bt.unit": "battletech.table:UNIT",
+}
+
+
+def declared_play(action: Action[Any, Any]) -> Play[Any, Any] | None:
+    return action.play or (_load(_PLAYS[action.name]) if action.name in _PLAYS else None)
+
+
+@cache
+def _load(place: str) -> Any:
+    module, attribute = place.split(":")
+    return getattr(import_module(f"{__name__}.{module}"), attribute)
 
 
 @cache
@@ -44,18 +96,17 @@ def _installed() -> dict[str, Any]:
 
 
 def action_names() -> list[str]:
-    return list(dict.fromkeys([*_BUILT_IN, *_installed()]))
+    return list(dict.fromkeys([*_ACTIONS, *_installed()]))
 
 
 def is_action(name: str) -> bool:
-    return name in _BUILT_IN or name in _installed()
+    return name in _ACTIONS or name in _installed()
 
 
 def find_action(name: str) -> Action[Any, Any]:
     """The action called `game.action`."""
-    if name in _BUILT_IN:
-        module, attribute = _BUILT_IN[name].split(":")
-        built_in: Action[Any, Any] = getattr(import_module(f"{__name__}.{module}"), attribute)
+    if name in _ACTIONS:
+        built_in: Action[Any, Any] = _load(_ACTIONS[name])
         return built_in
     if name not in _installed():
         raise unknown("action", name, action_names(), "action")
@@ -67,3 +118,38 @@ def find_action(name: str) -> Action[Any, Any]:
     if not isinstance(action, Action) or action.name != name:
         raise RuleError(f"{point.value} should be an Action named {name}.", "action")
     return action
+
+
+def every_action() -> list[Action[Any, Any]]:
+    """One that fails to load is left out, so that it spoils no other. Asking for it by name says why."""
+    actions = []
+    for name in action_names():
+        with suppress(RuleError):
+            actions.append(find_action(name))
+    return actions
+
+
+def every_step() -> dict[str, RuleStep[*tuple[Any, ...], Any]]:
+    """The steps that a user's file can replace. Importing an action names its steps."""
+    for name in _ACTIONS:
+        find_action(name)
+    return STEPS
+
+
+def find_rulebook(section: str) -> RuleBook[Any]:
+    rulebook: RuleBook[Any] = _load(f"{section}.rules:RULEBOOK")
+    return rulebook
+
+
+def find_kind(name: str) -> Kind[Any]:
+    if (place := KINDS.get(name) or KINDS.get(fold(name))) is None:
+        raise unknown("kind of piece", name, KINDS, "kind")
+    kind: Kind[Any] = _load(place)
+    return kind
+
+
+def find_clock(game: str) -> Clock[Any]:
+    if game not in CLOCKS:
+        raise unknown("game with turns", game, CLOCKS, "game")
+    clock: Clock[Any] = _load(CLOCKS[game])
+    return clock

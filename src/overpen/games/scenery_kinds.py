@@ -6,32 +6,35 @@ from typing import Any
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
+from overpen.core.fight import Fight, Kind
+from overpen.core.form import Values
 from overpen.core.names import unknown
-from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
+from overpen.core.pieces import Card, Monitor
 from overpen.core.report import shown
+from overpen.core.shelf import Shelf
 from overpen.core.values import Named
 from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
 
 
-def _read_barrier(values: Values, barrier: Barrier | None, scene: Scene) -> Values:
+def _read_barrier(values: Values, barrier: Barrier | None, fight: Fight, shelf: Shelf) -> Values:
     if values.get("rating") is not None:
         return values
     if values.get("material") is not None:
-        material = BARRIER.form.field("material").read(values["material"], None, scene.shelf)
-        made = _made_of(str(material), scene)
+        material = BARRIER.form.field("material").read(values["material"], None, shelf)
+        made = _made_of(str(material), fight)
         return {"full_rating": None, **made, **{name: raw for name, raw in values.items() if raw is not None}}
     if barrier is None:
         raise InputError("A barrier needs a rating or a material.", "rating")
     return {**values, "rating": barrier.full_rating} if "rating" in values else values
 
 
-def _made_of(material: str, scene: Scene) -> Values:
+def _made_of(material: str, fight: Fight) -> Values:
     """A material's figures, from whichever game lists it."""
     from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
     from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
 
-    lists: list[Named[Any]] = [scene.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
-    lists.append(scene.rules("cs", CHROMATIC).materials)
+    lists: list[Named[Any]] = [fight.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
+    lists.append(fight.rules("cs", CHROMATIC).materials)
     for materials in lists:
         with suppress(InputError):
             row = materials[materials.key_for(material, "material")]
@@ -40,7 +43,7 @@ def _made_of(material: str, scene: Scene) -> Values:
     raise unknown("material", material, names, "material")
 
 
-def _with_full_rating(barrier: Barrier, _: Scene) -> Barrier:
+def _with_full_rating(barrier: Barrier, _: Fight) -> Barrier:
     return replace(barrier, full_rating=max(barrier.rating, barrier.full_rating or 0))
 
 
@@ -58,7 +61,14 @@ def _barrier_card(barrier: Barrier) -> Card:
 
 
 def _vehicle_card(vehicle: Vehicle) -> Card:
-    facts = (("Body", vehicle.body), ("Armor", vehicle.armor or None), ("Barrier rating", vehicle.rating))
+    facts = (
+        ("Body", vehicle.body),
+        ("Armor", vehicle.armor or None),
+        ("Barrier rating", vehicle.rating),
+        ("Pool", vehicle.pool),
+        ("DV", vehicle.dv),
+        ("AP", vehicle.ap or None),
+    )
     wrecked = vehicle.boxes >= VEHICLE_BOXES
     # Chromatic Shadows wears a vehicle's rating down, and has no use for boxes.
     has_boxes = vehicle.boxes or vehicle.rating is None
@@ -71,19 +81,19 @@ def _vehicle_card(vehicle: Vehicle) -> Card:
 
 
 BARRIER = Kind(
-    name="barrier",
     summary="A wall, door or window that weakens as it is shot.",
     type=Barrier,
     card=_barrier_card,
     example={"rating": 12},
     read=_read_barrier,
     completed=_with_full_rating,
+    fresh=lambda barrier: replace(barrier, rating=barrier.full_rating or barrier.rating, holes=()),
 )
 
 VEHICLE = Kind(
-    name="vehicle",
-    summary="A car, truck or drone to shoot at.",
+    summary="A car, truck or drone.",
     type=Vehicle,
     card=_vehicle_card,
     example={"body": 3},
+    fresh=lambda vehicle: replace(vehicle, boxes=0, rating=None),
 )

@@ -9,10 +9,14 @@ from typing import Any
 from msgspec import Struct
 
 from overpen.core import limits
+from overpen.core.action import Action
 from overpen.core.errors import InputError
+from overpen.core.fight import COVER, ROLES, Fight
 from overpen.core.form import Form
 from overpen.core.names import fold, plain_dashes, quoted
+from overpen.core.pieces import name_order
 from overpen.core.shelf import RULES, Shelf
+from overpen.fight.roles import candidates
 
 _NUMBERS = re.compile(r"([-+]?\d{1,12})\s*(?:\.\.|-|\u2026)\s*([-+]?\d{1,12})(?:\s*:\s*(\d{1,12}))?")
 
@@ -20,28 +24,49 @@ _NUMBERS = re.compile(r"([-+]?\d{1,12})\s*(?:\.\.|-|\u2026)\s*([-+]?\d{1,12})(?:
 class Axis(Struct, frozen=True):
     name: str
     values: tuple[Any, ...]
+    role: str | None = None
+    """The role that its values take, if they are pieces and not values of an input."""
 
 
 def read_axes(
-    form: Form[Any], vary: Mapping[str, object], given: Mapping[str, object], shelf: Shelf
+    action: Action[Any, Any], vary: Mapping[str, object], rules: object, shelf: Shelf, fight: Fight | None
 ) -> list[Axis]:
     """Axes from lists, or from text such as `house,book`, `1..20`, `0..100:25`, `short..long` or `all`."""
     if not vary:
         raise InputError("Name an input to vary, as in rules=house,book or dice=1..20.", "vary")
-    rules = form.rules(given.get(RULES), shelf)
+    named = {name.strip().replace("-", "_"): values for name, values in vary.items()}
     axes = [
-        _axis(form, name.strip().replace("-", "_"), values, rules, shelf) for name, values in vary.items()
+        (fight and _pieces(fight, action, name, values)) or _axis(action.form, name, values, rules, shelf)
+        for name, values in named.items()
     ]
     _check_size(prod(len(axis.values) for axis in axes))
     return axes
 
 
+def _pieces(fight: Fight, action: Action[Any, Any], name: str, given: object) -> Axis | None:
+    """The pieces for a role to take. Where `cover` is also a per cent, only words are pieces."""
+    role = COVER if name == "through" else name
+    if role not in ROLES or not isinstance(given, Iterable):
+        return None
+    names = _items(given) if isinstance(given, str) else list(map(str, islice(given, limits.PIECES)))
+    if name in action.form.fields and not (role == COVER and any(map(str.isalpha, "".join(names)))):
+        return None
+    if [each.lower() for each in names] == ["all"]:
+        names = sorted(candidates(fight, action, role), key=name_order)
+    if not names:
+        raise InputError(f"{name} needs some pieces to take, as in Guard,Gunner.", name)
+    return Axis(name, tuple(dict.fromkeys(fight.called(each, name) for each in names)), role)
+
+
+def _items(text: str) -> list[str]:
+    """Values that hold commas, such as a 'Mech's locations, are parted by semicolons."""
+    return [item.strip() for item in text.split(";" if ";" in text else ",") if item.strip()]
+
+
 def _axis(form: Form[Any], name: str, given: object, rules: object, shelf: Shelf) -> Axis:
     field = form.field(name)
     if isinstance(given, str):
-        # Values that hold commas, such as a 'Mech's locations, are parted by semicolons.
-        items = [item.strip() for item in given.split(";" if ";" in given else ",") if item.strip()]
-        given = [value for item in items for value in _expand(form, name, item, rules, shelf)]
+        given = [value for item in _items(given) for value in _expand(form, name, item, rules, shelf)]
     elif isinstance(given, Iterable):
         given = list(islice(given, limits.CELLS + 1))
     if not isinstance(given, list) or not given:

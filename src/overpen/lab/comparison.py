@@ -1,14 +1,18 @@
 """The odds of one action over every combination of some inputs."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from overpen.core.errors import InputError
+from overpen.core.names import either
 from overpen.core.odds.question import Goal, rank
 from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import Sheet, label, percent, shown
@@ -45,7 +49,6 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
     input: Mapping[str, object]
     axes: tuple[Axis, ...]
     cells: tuple[Cell, ...]
-    repeat: int
     aim: Aim | None
 
     @cached_property
@@ -94,11 +97,12 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def title(self) -> str:
         first = self._all_odds[0]
-        subject = f"attempts until {first.until}" if isinstance(first, Attempts) else self._subject
-        after = f" after {self.repeat} attempts" if self.repeat > 1 else ""
+        subject = (
+            first.subject if isinstance(first, Attempts) else first.subject.replace(self.of, self._subject, 1)
+        )
         by = ", ".join(axis.name for axis in self.axes)
         estimated = "" if self.exact else " (estimated)"
-        return f"{self.action.replace('.', ' ')}: {subject}{after} by {by}{estimated}".replace("_", " ")
+        return f"{self.action.replace('.', ' ')}: {subject} by {by}{estimated}".replace("_", " ")
 
     @property
     def verdict(self) -> str:
@@ -117,14 +121,25 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def warnings(self) -> list[str]:
-        """The warnings that every cell gives, then how many cells were refused or estimated."""
-        shared = [
-            note for note in self._all_odds[0].warnings if all(note in o.warnings for o in self._all_odds)
+        """Every cell's warnings and refusals, with where each holds; then what to know of the whole."""
+        warned: dict[str, list[Cell]] = defaultdict(list)
+        refused: dict[str, list[Cell]] = defaultdict(list)
+        for cell in self.cells:
+            for warning in dict.fromkeys(cell.odds.warnings) if cell.odds else ():
+                warned[warning].append(cell)
+            if cell.error:
+                refused[cell.error.message].append(cell)
+        everywhere = len(self._all_odds)
+        shared = [warning for warning, cells in warned.items() if len(cells) == everywhere]
+        in_places = [(cells, "For {}: {}", note) for note, cells in warned.items() if len(cells) < everywhere]
+        refusals = [(cells, "The rules refuse {}: {}", reason) for reason, cells in refused.items()]
+        for notes in (in_places, refusals):
+            shared += [told.format(self._where(cells), note) for cells, told, note in _of_each_kind(notes)]
+        shared += [
+            f"Varying {axis.name} changes nothing here. Another input may override it, or it has no bearing."
+            for axis in self.axes
+            if self._changes_nothing(axis)
         ]
-        if refused := [cell for cell in self.cells if cell.error]:
-            shared.append(
-                f"The rules refuse {len(refused):,} of the cells, as for {refused[0]}: {refused[0].error}"
-            )
         if trials := [odds.trials for odds in self._all_odds if odds.trials]:
             shared.append(
                 f"{len(trials):,} of the cells (~) are estimates from {min(trials):,} trials or more."
@@ -132,6 +147,32 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
         if any(isinstance(odds, Attempts) and odds.never for odds in self._all_odds):
             shared.append("Where the end may never come, there is no mean.")
         return shared
+
+    def _where(self, cells: Sequence[Cell]) -> str:
+        """Some cells in a few words, such as `rules book, rounds 15 or 30`."""
+        taken = {
+            axis.name: list(dict.fromkeys(shown(cell.input[axis.name]) for cell in cells))
+            for axis in self.axes
+        }
+        narrowed = {
+            axis.name: taken[axis.name] for axis in self.axes if len(taken[axis.name]) < len(axis.values)
+        }
+        is_a_block = prod(map(len, taken.values())) == len(cells)
+        if is_a_block and all(len(values) <= _TIES_NAMED for values in narrowed.values()):
+            return ", ".join(f"{name} {either(values)}" for name, values in narrowed.items())
+        return f"{len(cells):,} cells, such as {cells[0]}"
+
+    def _changes_nothing(self, axis: Axis) -> bool:
+        """Whether each cell has just the odds of the one before it along this axis."""
+        stride = prod(len(later.values) for later in self.axes[self.axes.index(axis) + 1 :])
+        pairs = (
+            (self.cells[index - stride].odds, cell.odds)
+            for index, cell in enumerate(self.cells)
+            if index // stride % len(axis.values)
+        )
+        return len(axis.values) > 1 and all(
+            before and after and before.fractions() == after.fractions() for before, after in pairs
+        )
 
     def sheet(self) -> Sheet:
         """The table for people: each value's chance if there are few, then the measure."""
@@ -141,6 +182,7 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
         headings = [*map(shown, values), self.measure.label]
         if values and not self.aim and self.measure.kind == "chance":
             headings.pop()  # It would only repeat the last value's chance.
+        reasons = ["Why it is refused"] if len(self._all_odds) < len(self.cells) else []
         rows = []
         for cell, score in zip(self.cells, self.scores, strict=True):
             figures = ["-"] * len(headings)
@@ -148,8 +190,10 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
                 chances = [percent(odds.weights.get(value, 0) / odds.total) for value in values]
                 figures = [*chances, self.measure.text(_as_float(score))][: len(headings)]
                 figures = figures if odds.exact else [f"~{figure}" for figure in figures]
-            rows.append((*cell.input.values(), *figures))
-        return Sheet(self.title, (*(label(axis.name) for axis in self.axes), *headings), tuple(rows))
+            rows.append((*cell.input.values(), *figures, *[str(cell.error or "")] * len(reasons)))
+        return Sheet(
+            self.title, (*(label(axis.name) for axis in self.axes), *headings, *reasons), tuple(rows)
+        )
 
     def rows(self) -> Iterator[list[object]]:
         """The table for spreadsheets: a heading, then numbers as numbers."""
@@ -189,6 +233,17 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
             "warnings": self.warnings,
             "assumptions": self.assumptions,
         }
+
+
+def _of_each_kind(notes: list[tuple[list[Cell], str, str]]) -> Iterator[tuple[list[Cell], str, str]]:
+    """Of many notes that differ only in their numbers, the first few stand for the rest."""
+    alike = defaultdict(list)
+    for note in notes:
+        alike[re.sub(r"[0-9]+", "", note[-1])].append(note)
+    for kind in alike.values():
+        yield from kind[:_TIES_NAMED]
+        if rest := [cell for cells, *_ in kind[_TIES_NAMED:] for cell in cells]:
+            yield rest, kind[0][1], "likewise."
 
 
 def _as_float(score: Fraction | None) -> float | None:

@@ -10,15 +10,20 @@ from msgspec.structs import replace
 
 from overpen.core.action import Action
 from overpen.core.errors import InputError
-from overpen.core.form import Form
+from overpen.core.form import Form, Values
 from overpen.core.odds.query import Calculator, Query
 from overpen.core.odds.question import goal, question
 from overpen.core.odds.result import AttemptCount
 from overpen.core.shelf import RULES, Shelf
+from overpen.fight import Fight, Roles, declare
 from overpen.lab.axes import Axis, read_axes
 from overpen.lab.comparison import Aim, Cell, Comparison
 
 Progress = Callable[[int, int], None]
+Filled = tuple[Any, tuple[str, ...]]
+"""A cell's inputs, and any warnings that come with them."""
+Cells = Iterator[tuple[dict[str, Any], Callable[[], Filled]]]
+"""Each cell's varied values, and a way to make its inputs."""
 
 
 def sweep(
@@ -30,27 +35,35 @@ def sweep(
     *,
     most: str | None = None,
     least: str | None = None,
+    at: tuple[Fight, Roles] | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Answer `query` for every combination of `vary`. A cell that the rules refuse does not stop the rest."""
-    axes = read_axes(action.form, vary, given, shelf)
+    """Answer `query` for every combination of `vary`. A cell that the rules refuse does not stop the rest.
+
+    `at` a fight, each cell is a move there, and is refused if the move would be.
+    """
+    fight = at[0] if at else None
+    kept = fight.group_rules.get(action.game) if fight else None
+    rules = action.form.rules(given.get(RULES) or (kept and kept.rule_set), shelf)
+    axes = read_axes(action, vary, rules, shelf, fight)
     aim, query = _read_aim(action, query, most, least)
     calculator = Calculator(action, query)
     count = prod(len(axis.values) for axis in axes)
+    moves = _Moves(action, given, shelf, *at) if at else None
     cells: list[Cell] = []
-    for varied, fill in _cells(action.form, given, axes, shelf):
+    for varied, fill in moves.cells(axes) if moves else _cells(action.form, given, axes, shelf):
         try:
-            cells.append(Cell(varied, calculator.odds(fill())))
+            cells.append(Cell(varied, calculator.odds(*fill())))
         except InputError as error:
             cells.append(Cell(varied, None, error.with_traceback(None)))
         if progress:
             progress(len(cells), count)
     if cells[0].error and all(cell.error for cell in cells):
         raise cells[0].error
-    fixed = {name: raw for name, raw in given.items() if name not in cells[0].input}
-    return Comparison(
-        action=action.name, input=fixed, axes=tuple(axes), cells=tuple(cells), repeat=query.repeat, aim=aim
-    )
+    shared = {
+        name: raw for name, raw in (moves.shared if moves else given).items() if name not in cells[0].input
+    }
+    return Comparison(action=action.name, input=shared, axes=tuple(axes), cells=tuple(cells), aim=aim)
 
 
 def _read_aim(
@@ -69,10 +82,7 @@ def _read_aim(
     return Aim(bool(most), wanted), replace(query, of=path)
 
 
-def _cells(
-    form: Form[Any], given: Mapping[str, object], axes: Sequence[Axis], shelf: Shelf
-) -> Iterator[tuple[dict[str, Any], Callable[[], Any]]]:
-    """Each cell's varied values, and a way to make its inputs."""
+def _cells(form: Form[Any], given: Mapping[str, object], axes: Sequence[Axis], shelf: Shelf) -> Cells:
     names = [axis.name for axis in axes]
     rules_axis = names.index(RULES) if RULES in names else None
     rule_sets = [given.get(RULES)] if rules_axis is None else axes[rules_axis].values
@@ -99,7 +109,7 @@ class _Filler:
         self._inputs: Any = None
         self._place: Sequence[int] = ()
 
-    def fill(self, varied: Mapping[str, object], place: Sequence[int]) -> Any:
+    def fill(self, varied: Mapping[str, object], place: Sequence[int]) -> Filled:
         """The parts that the last cell had too stay the same objects, which makes them quick to look up."""
         if self._inputs is None:
             self._inputs = self._form.fill({**self._given, **varied}, self._shelf)
@@ -108,4 +118,31 @@ class _Filler:
             moved = {name: values[place[at]] for at, name, values in self._read if place[at] != last[at]}
             self._inputs = self._form.changed(self._inputs, moved)
         self._place = place
-        return self._inputs
+        return self._inputs, ()
+
+
+class _Moves:
+    """Declares each cell as a move in a fight. `shared` is what the legal ones have in common."""
+
+    def __init__(
+        self, action: Action[Any, Any], given: Values, shelf: Shelf, fight: Fight, roles: Roles
+    ) -> None:
+        self._action, self._given, self._shelf, self._fight, self._roles = action, given, shelf, fight, roles
+        self.shared: Values = {}
+
+    def cells(self, axes: Sequence[Axis]) -> Cells:
+        for values in product(*(axis.values for axis in axes)):
+            varied = list(zip(axes, values, strict=True))
+            yield {axis.name: value for axis, value in varied}, partial(self._declared, varied)
+
+    def _declared(self, varied: Sequence[tuple[Axis, Any]]) -> Filled:
+        roles, given = self._roles, dict(self._given)
+        for axis, value in varied:
+            if axis.role:
+                roles = roles.with_piece(axis.role, value)
+            else:
+                given[axis.name] = value
+        move = declare(self._fight, self._action, roles, given, self._shelf, for_odds=True)
+        earlier = self.shared or move.echo
+        self.shared = {name: value for name, value in earlier.items() if move.echo.get(name) == value}
+        return move.inputs, move.warnings

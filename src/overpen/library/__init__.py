@@ -6,18 +6,24 @@ Every command makes a Library and most never use it, so each method imports what
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from overpen.core.names import unknown
-from overpen.core.shelf import RULES
+from overpen.core.errors import InputError
+from overpen.core.names import quoted, unknown
+from overpen.core.shelf import RULES, Shelf
+from overpen.core.step import StepFile
 from overpen.library.kinds import CHARACTER, KINDS
 
 _UNIT = "unit"
 
 
-class Library:
-    """The user's shelf. With `files` off, as on the web, a name is never taken for a path."""
+class Library(Shelf):
+    """The user's shelf. With `files` off, as on the web, a name is never taken for a path.
 
-    def __init__(self, *, files: bool = True) -> None:
-        self._files = files
+    Only with `code` on is a file of Python run by its path. That is for paths that the user has typed, and
+    never for a request, which could come from anyone.
+    """
+
+    def __init__(self, *, files: bool = True, code: bool = False) -> None:
+        self._files, self._code = files, code
 
     def find(self, kind: str, name: str) -> object:
         if kind == _UNIT:
@@ -33,12 +39,30 @@ class Library:
             thing = lookup.loaded(kind, thing, lookup.calibres())
         return thing.as_piece() if kind == CHARACTER else thing
 
-    def rule_file(self, name: str) -> Mapping[str, Any] | None:
-        from overpen.library.rule_sets import kept_rules, rules_in_file
+    def rule_file(self, name: str) -> Mapping[str, Any] | StepFile | None:
+        from overpen.library import rule_sets
 
-        if self._files and name.strip().casefold().endswith(".toml"):
-            return rules_in_file(name.strip(), self)
-        return kept_rules(name)
+        path = name.strip()
+        if path.casefold().endswith(".py"):
+            if not self._code:
+                advice = "Register it with `overpen library register FILE`, and give its name."
+                raise InputError(
+                    f"A request cannot run a file of code such as {quoted(path)}. {advice}", RULES
+                )
+            return rule_sets.steps_in_file(path)
+        if self._files and path.casefold().endswith(".toml"):
+            return rule_sets.rules_in_file(path, self)
+        return rule_sets.kept_rules(name)
+
+    def step_file(self, name: str, sha256: str) -> StepFile:
+        from overpen.library import rule_sets
+
+        return rule_sets.registered_steps(name, sha256)
+
+    def register(self, file: StepFile) -> str:
+        from overpen.library import rule_sets
+
+        return rule_sets.register(file)
 
     def names(self, kind: str) -> Sequence[str]:
         if kind == _UNIT:

@@ -9,12 +9,14 @@ from msgspec import Meta, Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
+from overpen.core.pieces import checked_name
+from overpen.core.values import from_json
 from overpen.formats.nested import read_json
 from overpen.formats.text import decode
+from overpen.games import find_kind
 from overpen.table.ledger import Ledger
-from overpen.table.naming import checked_name
-from overpen.table.records import Change, Entry, Record, Section, State, apply
-from overpen.table.scenes import kind_of, read_record
+from overpen.table.records import Change, Entry, HouseRules, Record, Section, State, apply
+from overpen.table.stored import read_piece, read_turn
 
 FORMAT = "overpen-table"
 # As an export is written, no value takes fewer than ten bytes.
@@ -115,9 +117,14 @@ def _check(state: State, section: Section, name: str) -> None:
     try:
         if checked_name(name, "piece") != name:
             raise InputError("the name has stray spaces")
-        value = read_record(section, name, state[section][name])
+        record = state[section][name]
         if section == "pieces":
-            kind_of(value).card(value)
+            piece = read_piece(record)
+            find_kind(piece.kind).card(piece)
+        elif section == "turns":
+            read_turn(name, record)
+        else:
+            from_json(record, HouseRules)
     except InputError as error:
         raise _damaged(f"{section}, {quoted(name)}: {error.message.rstrip('.')}") from None
 

@@ -1,70 +1,123 @@
-"""The rule sets and switches that a group plays by, which are set once for a table."""
+"""The rule sets and switches that a group plays by, which are set once for a table.
 
-from collections.abc import Mapping
+Shadowrun's two editions share a rule book. Whatever is set for only one of them holds for both.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import replace
-
-from overpen.core.action import Action
-from overpen.core.errors import InputError
-from overpen.core.fields import Field
+from overpen.core.errors import OverpenError
+from overpen.core.fight import GroupRules
+from overpen.core.form import Form, Values
 from overpen.core.names import fold, unknown
-from overpen.core.pieces import HouseRules, Scene, Values
-from overpen.core.rule_sets import RuleBook
-from overpen.core.shelf import RULES, Shelf
-from overpen.games import action_names, find_action
-from overpen.table.edits import Edit, overlaid, require_some
-from overpen.table.records import Entry, Move
-from overpen.table.scenes import plain
-from overpen.table.wording import rules_in_words
+from overpen.core.report import shown
+from overpen.core.rule_sets import STEPS_HASH, RuleBook
+from overpen.core.shelf import NO_SHELF, RULES, Shelf
+from overpen.core.values import FrozenMap, from_json
+from overpen.fight.edits import require_some
+from overpen.games import SECTIONS, find_rulebook
+from overpen.table.records import HouseRules, Record, as_record
+
+Records = Mapping[str, Record]
 
 
-def _ruled_actions(game: str) -> list[Action[Any, Any]]:
-    names = action_names()
-    actions = [find_action(name) for name in names if name.startswith(f"{game}.")]
-    if not actions:
-        raise unknown("game", game, dict.fromkeys(name.partition(".")[0] for name in names), "game")
-    if ruled := [action for action in actions if action.rulebook]:
-        return ruled
-    raise InputError(f"The game {game} has no rule sets or switches.", "game")
+def games_of(name: str) -> list[str]:
+    """The game with this name, or the games of a section such as `shadowrun`."""
+    if games := [game for game, section in SECTIONS.items() if fold(name) in (game, section)]:
+        return games
+    raise unknown("game", name, [*SECTIONS, "shadowrun"], "game")
 
 
-def rule_fields(game: str) -> dict[str, Field]:
-    """`rules`, and every switch that one of a game's actions reads."""
-    fields = (field for action in _ruled_actions(game) for field in action.form.fields.values())
-    return {field.name: field for field in fields if field.part == RULES}
+def rule_form(game: str) -> Form[Any]:
+    """A form with only a game's rule set and its switches."""
+    return Form.of_rules(find_rulebook(SECTIONS[games_of(game)[0]]))
 
 
-def keep(scene: Scene, game: str, values: Values) -> Edit:
-    """Keep a game's `rules` and some of its switches. None puts one back to its default."""
-    fields = rule_fields(game)
-    require_some(values, fields)
-    for name in values.keys() - fields.keys():
-        raise unknown("switch", name, fields, name)
-    kept = scene.house_rules.get(game, HouseRules())
-    given = overlaid({RULES: kept.rules, **kept.switches}, values)
-    rules = given.pop(RULES, None)
-    switches: dict[str, object] = {}
-    for rulebook in dict.fromkeys(action.rulebook for action in _ruled_actions(game) if action.rulebook):
-        rules = _whole(rules, rulebook, scene.shelf)
-        rule_set = rulebook.find(rules, scene.shelf)
-        own = [field for name, field in rulebook.switches.items() if name in given]
-        switches |= {field.name: field.read(given[field.name], rule_set, scene.shelf) for field in own}
-    kept = HouseRules(rules, plain(switches))
-    entry = Entry(move=Move.RULES, headline=f"The table plays {game} by {rules_in_words(kept)}.")
-    return replace(scene, house_rules={**scene.house_rules, game: kept}), entry
+def settings_of(records: Records, game: str) -> dict[str, Any]:
+    """A game's `rules` and switches: its own, over those of any game that shares its rule book."""
+    sharing = [other for other in games_of(SECTIONS[game]) if other != game]
+    return {name: value for each in (*sharing, game) for name, value in _own(records, each).items()}
+
+
+def _own(records: Records, game: str) -> dict[str, Any]:
+    kept = from_json(records.get(game, {}), HouseRules)
+    return _given({RULES: kept.rules, **kept.switches})
+
+
+def _given(values: Values) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def group_rules(records: Records, shelf: Shelf) -> FrozenMap[str, GroupRules]:
+    settings = {game: settings_of(records, game) for game in SECTIONS} if records else {}
+    return FrozenMap({game: _resolved(game, kept, shelf) for game, kept in settings.items() if kept})
+
+
+def _resolved(game: str, settings: Values, shelf: Shelf) -> GroupRules:
+    """A table with rules that cannot be had still opens. It says why, and refuses to play by others."""
+    form, rules = rule_form(game), settings.get(RULES)
+    # A name or a path in a stored table is never looked up: a table could come from anyone.
+    shelf = shelf if isinstance(rules, Mapping) else NO_SHELF
+    try:
+        return GroupRules(form.fill(settings, shelf).rules, settings)
+    except OverpenError as error:
+        fault = f"The table's rules cannot be played. {error}"
+        return GroupRules(form.fill({}, shelf).rules, settings, fault)
+
+
+def keep(records: Records, name: str, typed: Values, shelf: Shelf) -> dict[str, Record]:
+    """The records with a game's `rules` and some switches set. None puts one back to its default."""
+    form, (*others, game) = rule_form(name), games_of(name)
+    require_some(typed, form.fields)
+    for key in typed.keys() - form.fields.keys():
+        raise unknown("switch", key, form.fields, key)
+    values = form.read(typed, shelf)
+    values[RULES] = _whole(typed.get(RULES), find_rulebook(SECTIONS[game]), shelf)
+    changes = {key: values.get(key) for key in typed}
+    kept = {**records, game: _record(_own(records, game) | changes)}
+    for other in records.keys() & others:
+        kept[other] = _record(_own(records, other) | dict.fromkeys(changes))
+    return kept
+
+
+def _record(settings: Values) -> Record:
+    switches = _given(settings)
+    return as_record(HouseRules(switches.pop(RULES, None), switches))
 
 
 def _whole(rules: object, rulebook: RuleBook[Any], shelf: Shelf) -> str | dict[str, Any] | None:
-    """A built-in rule set's name, or all of a user's own, so that the table does not depend on its file."""
-    name: str = rulebook.find(rules, shelf).name
+    """A built-in rule set's name, or all of a user's own figures. Of code, only its name and hash."""
+    rule_set = rulebook.find(rules, shelf)
+    if rule_set.step_file:
+        return {"name": rule_set.name, STEPS_HASH: shelf.register(rule_set.step_file)}
     if isinstance(rules, str) and fold(rules) not in rulebook.names:
-        return plain({"name": name, **(shelf.rule_file(rules) or {})})
-    return plain(rules) if isinstance(rules, Mapping) else None if rules is None else name
+        rules = shelf.rule_file(rules)
+    if isinstance(rules, Mapping):
+        return as_record({"name": rule_set.name, **rules})
+    return None if rules is None else str(rule_set.name)
 
 
-def inputs_for(scene: Scene, action: Action[Any, Any]) -> dict[str, object]:
-    """Those of the group's rules and switches that an action reads."""
-    kept = scene.house_rules.get(action.name.partition(".")[0], HouseRules())
-    house = overlaid({RULES: kept.rules}, kept.switches)
-    return {name: value for name, value in house.items() if name in action.form.fields}
+def in_words(settings: Values) -> str:
+    switches = dict(settings)
+    rules = switches.pop(RULES, "default")
+    name = rules.get("name", "custom") if isinstance(rules, Mapping) else rules
+    thrown = ", ".join(f"{switch}={_in_a_word(value)}" for switch, value in switches.items())
+    return f"the {name} rules" + (f", with {thrown}" if thrown else "")
+
+
+def _in_a_word(value: object) -> str:
+    if isinstance(value, Mapping):
+        return str(value.get("name"))
+    return str(value).lower() if isinstance(value, bool) else shown(value)
+
+
+def sentences(records: Records, name: str | None = None) -> Iterator[str]:
+    """What the table plays each game by, or only the one that is named and those that share its book."""
+    sections = [SECTIONS[games_of(name)[0]]] if name else dict.fromkeys(map(SECTIONS.get, records))
+    for games in map(games_of, filter(None, sections)):
+        first, *others = settings = [settings_of(records, game) for game in games]
+        if all(other == first for other in others):
+            yield f"The table plays {' and '.join(games)} by {in_words(first)}."
+        else:
+            each = (f"{game} by {in_words(kept)}" for game, kept in zip(games, settings, strict=True))
+            yield f"The table plays {', but '.join(each)}, so a shot at a wall and one through it may differ."

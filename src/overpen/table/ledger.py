@@ -11,10 +11,9 @@ from msgspec.structs import replace
 from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.names import quoted, unknown
-from overpen.core.pieces import name_key
+from overpen.core.pieces import checked_name, name_key
 from overpen.library.database import Damaged, sealed, unsealed
 from overpen.table.errors import NoSuchTable, StaleRevision
-from overpen.table.naming import checked_name
 from overpen.table.records import Change, Entry, Record, State, apply, empty_state
 
 

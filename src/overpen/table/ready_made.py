@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from overpen.core.names import unknown
 from overpen.core.values import from_json
-from overpen.games.tabletop import FIGHTS
-from overpen.table.edits import NewPiece
+from overpen.fight.edits import NewPiece
+from overpen.games import FIGHTS
 
 
-class Fight(Struct, frozen=True, forbid_unknown_fields=True):
+class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
     """A fight to start from. `name` is its table's, and `moves` are some commands to try."""
 
     game: str
@@ -21,14 +21,14 @@ class Fight(Struct, frozen=True, forbid_unknown_fields=True):
     pieces: tuple[NewPiece, ...]
 
 
-def fights() -> list[Fight]:
+def fights() -> list[ReadyMade]:
     files = (
         {"game": game} | tomllib.loads(path.read_text(encoding="utf-8")) for game, path in FIGHTS.items()
     )
-    return [from_json(file, Fight) for file in files]
+    return [from_json(file, ReadyMade) for file in files]
 
 
-def find_fight(name: str) -> Fight:
+def find_fight(name: str) -> ReadyMade:
     """The ready-made fight with this name, or for this game."""
     every = fights()
     for fight in every:

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any, Literal, get_args
 
+import msgspec
 from msgspec import Struct
 
 from overpen.core.dice.working import Step
+from overpen.core.errors import InputError
+from overpen.core.values import to_json
 
 Section = Literal["pieces", "turns", "rules"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
@@ -35,7 +38,14 @@ class Change(Struct, frozen=True, forbid_unknown_fields=True):
         return {key: value for key, value in (record | self.after).items() if key not in gone}
 
 
-class Move(StrEnum):
+class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The rule set that a group plays one game by: a built-in name or a rule file's contents."""
+
+    rules: str | dict[str, Any] | None = None
+    switches: dict[str, Any] = {}
+
+
+class EntryKind(StrEnum):
     ACTION = "action"
     ADD = "add"
     SET = "set"
@@ -49,11 +59,13 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
 
     number: int = 0
     at: str = ""
-    move: Move
+    move: EntryKind
     headline: str
     action: str | None = None
     shooter: str | None = None
     target: str | None = None
+    targets: tuple[str, ...] = ()
+    """All of them, if there are several; `target` is then the first."""
     cover: str | None = None
     input: Record | None = None
     seed: int | None = None
@@ -66,8 +78,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     @property
     def title(self) -> str:
         """Who did what to whom, such as `sr3 fire: Joe at Bob behind wall`; nothing if it is no action."""
-        seats = zip(("", "at ", "behind "), (self.shooter, self.target, self.cover), strict=True)
-        who = " ".join(word + name for word, name in seats if name)
+        names = (self.shooter, ", ".join(self.targets) or self.target, self.cover)
+        who = " ".join(word + name for word, name in zip(("", "at ", "behind "), names, strict=True) if name)
         what = (self.action or "").replace(".", " ")
         return f"{what}: {who}" if who else what
 
@@ -77,6 +89,15 @@ class Logged(Struct, frozen=True):
 
     revision: int
     entries: tuple[Entry, ...]
+
+
+def as_record(value: object) -> Record:
+    record = dict(to_json(value))
+    try:
+        msgspec.json.encode(record)
+    except UnicodeError:
+        raise InputError("Some of that text is not valid Unicode. Type it again.") from None
+    return record
 
 
 def empty_state() -> State:

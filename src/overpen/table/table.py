@@ -1,6 +1,6 @@
 """A kept fight."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
@@ -8,17 +8,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.pieces import Scene, Values, free_name
+from overpen.core.form import Values
+from overpen.core.pieces import free_name
 from overpen.core.shelf import Shelf
+from overpen.fight import Fight, Roles, declare
+from overpen.fight.edits import NewPiece
+from overpen.fight.roles import play_of
 from overpen.library import Library
-from overpen.table import actions, edits, exports, house_rules, turns, wording
-from overpen.table.actions import Played, Seats
+from overpen.table import entries, exports, house_rules, wording
 from overpen.table.database import database_path, transaction
-from overpen.table.edits import Edit, NewPiece
+from overpen.table.entries import Played, Told
 from overpen.table.ledger import Ledger, Summary, summaries
 from overpen.table.ready_made import find_fight
-from overpen.table.records import Entry, Logged, State, differences
-from overpen.table.scenes import scene_of, state_after
+from overpen.table.records import Entry, EntryKind, Logged, State, differences
+from overpen.table.stored import fight_of, state_after
 from overpen.table.view import PieceView, View, piece_view, view_of
 
 Out = TypeVar("Out", bound=Struct)
@@ -40,7 +43,7 @@ class Table:
     def __init__(self, name: str | None = None, shelf: Shelf | None = None) -> None:
         """Open the table with this name, or the current one."""
         self._path = database_path()
-        self._shelf = shelf or Library()
+        self._shelf = shelf or Library(code=True)
         with transaction(self._path, write=False) as connection:
             self.name = Ledger(connection, name).name
 
@@ -60,7 +63,8 @@ class Table:
         with transaction(database_path(), write=True) as connection:
             taken = [summary.name for summary in summaries(connection)]
             ledger = Ledger.create(connection, free_name(ready.name, taken) if name is None else name)
-            _write(ledger, shelf or Library(), lambda scene: edits.add(scene, list(ready.pieces)))
+            library = shelf or Library()
+            _write(ledger, library, lambda empty: entries.added(empty, ready.pieces, library))
         return cls(ledger.name, shelf)
 
     @classmethod
@@ -79,15 +83,16 @@ class Table:
             ledger.expect(revision)
             yield ledger
 
-    def _edit(self, revision: int | None, edit: Callable[[Scene], Edit]) -> Logged:
+    def _edit(self, revision: int | None, edit: Callable[[Fight], Told]) -> Logged:
         with self._ledger(write=True, revision=revision) as ledger:
             entry = _write(ledger, self._shelf, edit)
         return Logged(ledger.revision, (entry,))
 
-    def _scene(self, revision: int | None = None) -> Scene:
+    def fight(self, revision: int | None = None) -> Fight:
+        """The fight as it stands, in memory. Nothing that is done with it changes the table."""
         with self._ledger(revision=revision) as ledger:
             state = ledger.state()
-        return scene_of(state, self._shelf)
+        return fight_of(state, self._shelf)
 
     def revision(self) -> int:
         """A number that rises with every write, undo and redo. It is cheap to poll."""
@@ -97,11 +102,11 @@ class Table:
     def view(self, last: int | None = 10) -> View:
         """The table now, with its `last` few entries, or with all of them for None."""
         with self._ledger() as ledger:
-            return view_of(ledger, scene_of(ledger.state(), self._shelf), _page(ledger, last, None))
+            return view_of(ledger, self._shelf, _page(ledger, last, None))
 
     def piece(self, name: str) -> PieceView:
-        scene = self._scene()
-        return piece_view(scene, scene.called(name))
+        fight = self.fight()
+        return piece_view(fight, fight.called(name))
 
     def log(self, last: int | None = None, before: int | None = None) -> list[Entry]:
         """The `last` entries with numbers under `before`, oldest first."""
@@ -126,27 +131,44 @@ class Table:
             ledger.delete()
 
     def add(
-        self, kind: str, name: str, values: Values | None = None, *, revision: int | None = None
+        self,
+        kind: str,
+        name: str,
+        values: Values | None = None,
+        *,
+        count: int | None = None,
+        revision: int | None = None,
     ) -> Logged:
-        return self.add_all([NewPiece(kind, name, dict(values or {}))], revision=revision)
+        """Add a piece; or a `count` of them, with numbers after the name."""
+        return self.add_all([NewPiece(kind, name, dict(values or {}), count)], revision=revision)
 
     def add_all(self, pieces: Iterable[NewPiece], *, revision: int | None = None) -> Logged:
         """Add several pieces as one entry: all of them, or none."""
-        return self._edit(revision, lambda scene: edits.add(scene, list(pieces)))
+        return self._edit(revision, lambda fight: entries.added(fight, pieces, self._shelf))
 
-    def set(self, piece: str, values: Values, *, whole: bool = False, revision: int | None = None) -> Logged:
+    def set(
+        self, piece: str, values: Values, *, whole: bool | Container[str] = False, revision: int | None = None
+    ) -> Logged:
         """Set values of a piece by hand. None puts one back to its default.
 
         A table of values, such as skills, keeps the rows that are left out, unless it is given `whole`.
         """
-        return self._edit(revision, lambda scene: edits.change(scene, piece, values, whole))
+        names = whole if not isinstance(whole, bool) else values if whole else ()
+        return self._edit(
+            revision, lambda fight: entries.set_by_hand(fight, piece, values, self._shelf, names)
+        )
 
     def remove(self, piece: str, *, revision: int | None = None) -> Logged:
-        return self._edit(revision, lambda scene: edits.remove(scene, piece))
+        return self._edit(revision, lambda fight: entries.removed(fight, piece))
 
     def keep_rules(self, game: str, values: Values, *, revision: int | None = None) -> Logged:
         """Play a game by these `rules` and switches from now on. None puts one back to its default."""
-        return self._edit(revision, lambda scene: house_rules.keep(scene, game, values))
+        with self._ledger(write=True, revision=revision) as ledger:
+            state = ledger.state()
+            kept = house_rules.keep(state["rules"], game, values, self._shelf)
+            entry = Entry(move=EntryKind.RULES, headline=" ".join(house_rules.sentences(kept, game)))
+            entry = _log(ledger, entry, state, state | {"rules": kept})
+        return Logged(ledger.revision, (entry,))
 
     def next_turn(
         self,
@@ -158,68 +180,53 @@ class Table:
         revision: int | None = None,
     ) -> Logged:
         """Pass the turn on. `rolls` go by piece; with `ask`, a missing one raises RollNeeded."""
-        return self._edit(revision, lambda scene: turns.advance(scene, game, rolls or {}, seed, ask))
+        return self._edit(revision, lambda fight: entries.turn_passed(fight, game, rolls or {}, seed, ask))
 
     def set_turn(self, values: Values, game: str | None = None, *, revision: int | None = None) -> Logged:
-        return self._edit(revision, lambda scene: turns.change(scene, game, values))
+        return self._edit(revision, lambda fight: entries.turn_set(fight, game, values))
 
     def undo(self, steps: int = 1, *, revision: int | None = None) -> Logged:
         with self._ledger(write=True, revision=revision) as ledger:
-            entries = ledger.undo(steps)
-        return Logged(ledger.revision, tuple(entries))
+            undone = ledger.undo(steps)
+        return Logged(ledger.revision, tuple(undone))
 
     def redo(self, steps: int = 1, *, revision: int | None = None) -> Logged:
         with self._ledger(write=True, revision=revision) as ledger:
-            entries = ledger.redo(steps)
-        return Logged(ledger.revision, tuple(entries))
-
-    def actions(self, seats: Seats) -> list[str]:
-        """The actions that these pieces can take, the likeliest first."""
-        return actions.suited(self._scene(), seats)
-
-    def draw(
-        self,
-        action: Action[Any, Any],
-        given: Values,
-        seats: Seats,
-        *,
-        varied: Iterable[str] = (),
-        revision: int | None = None,
-    ) -> dict[str, object]:
-        """The inputs to weigh an action with: those given, over those of the pieces. Nothing changes."""
-        scene = replace(self._scene(revision), weighing=True)
-        return actions.drawn(actions.seated(scene, action, seats), action, given, varied)
+            redone = ledger.redo(steps)
+        return Logged(ledger.revision, tuple(redone))
 
     def play(
         self,
         action: Action[Any, Out],
+        roles: Roles,
         given: Values,
-        seats: Seats,
         *,
         rolls: Values | None = None,
         seed: int | None = None,
         ask: bool = False,
         revision: int | None = None,
     ) -> Played[Out]:
-        """Resolve an action and keep its result. RollNeeded leaves the table unchanged and unlocked."""
-        with self._ledger(write=True, revision=revision) as ledger:
+        """Make a move and keep its result, or take a look. RollNeeded leaves the table as it was."""
+        is_a_move = play_of(action).settle is not None
+        with self._ledger(write=is_a_move, revision=revision) as ledger:
             state = ledger.state()
-            scene = actions.seated(scene_of(state, self._shelf), action, seats)
-            answer, edit = actions.resolved(scene, action, given, rolls, seed, ask)
-            entry = _log(ledger, state, scene, edit)
-        return actions.played(answer, entry, ledger.name, ledger.revision)
+            fight = fight_of(state, self._shelf)
+            move = declare(fight, action, roles, given, self._shelf)
+            answer, (after, entry) = entries.move_made(fight, move, rolls or {}, seed, ask)
+            if is_a_move:
+                entry = _log(ledger, entry, state, state_after(state, fight, after))
+        return entries.played(answer, entry, ledger.name, ledger.revision)
 
 
-def _write(ledger: Ledger, shelf: Shelf, edit: Callable[[Scene], Edit]) -> Entry:
+def _write(ledger: Ledger, shelf: Shelf, edit: Callable[[Fight], Told]) -> Entry:
     state = ledger.state()
-    scene = scene_of(state, shelf)
-    return _log(ledger, state, scene, edit(scene))
+    fight = fight_of(state, shelf)
+    after, entry = edit(fight)
+    return _log(ledger, entry, state, state_after(state, fight, after))
 
 
-def _log(ledger: Ledger, state: State, before: Scene, edit: Edit) -> Entry:
-    after, entry = edit
-    changes = tuple(differences(state, state_after(state, before, after)))
-    return ledger.append(replace(entry, changes=changes, warnings=(*entry.warnings, *after.warnings)))
+def _log(ledger: Ledger, entry: Entry, before: State, after: State) -> Entry:
+    return ledger.append(replace(entry, changes=tuple(differences(before, after))))
 
 
 def _page(ledger: Ledger, last: int | None, before: int | None) -> list[Entry]:

@@ -1,13 +1,18 @@
 """A table as people see it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from overpen.core.pieces import Card, HouseRules, Scene
-from overpen.games.tabletop import KINDS
+from overpen.core.fight import Fight
+from overpen.core.pieces import Card, name_order
+from overpen.core.shelf import Shelf
+from overpen.core.values import from_json
+from overpen.fight.turns import clocks_running
+from overpen.games import KINDS, find_kind
+from overpen.table import house_rules
 from overpen.table.ledger import Ledger
-from overpen.table.records import Entry, Record
-from overpen.table.scenes import KIND, kind_of, plain, values_of
-from overpen.table.turns import clocks_running
+from overpen.table.records import Entry, HouseRules, Record, as_record
+from overpen.table.stored import KIND, fight_of, piece_record, turn_record
 
 
 class PieceView(Struct, frozen=True):
@@ -34,6 +39,8 @@ class View(Struct, frozen=True, kw_only=True):
     pieces: tuple[PieceView, ...]
     turns: tuple[TurnView, ...]
     rules: dict[str, HouseRules]
+    notes: tuple[str, ...]
+    """What the table plays by, in words, and what stands in the way of that."""
     entries: int
     undone: int
     log: tuple[Entry, ...]
@@ -42,31 +49,36 @@ class View(Struct, frozen=True, kw_only=True):
         """The table as `table show --json` gives it."""
         pieces = {piece.name: {KIND: piece.kind, **piece.values} for piece in self.pieces}
         turns = {turn.game: {"text": turn.text, "order": turn.order, **turn.values} for turn in self.turns}
-        return plain(self) | plain({"pieces": pieces, "turns": turns})
+        return as_record(self) | as_record({"pieces": pieces, "turns": turns})
 
 
-def piece_view(scene: Scene, name: str) -> PieceView:
-    piece = scene.pieces[name]
-    kind = kind_of(piece)
-    return PieceView(name, kind.name, values_of(kind.form, piece), kind.card(piece))
+def piece_view(fight: Fight, name: str) -> PieceView:
+    piece = fight.pieces[name]
+    values, card = piece_record(piece), find_kind(piece.kind).card(piece)
+    place = tuple(fact for fact in (("Team", piece.team), ("At", piece.at)) if fact[1] is not None)
+    return PieceView(name, values.pop(KIND), values, replace(card, facts=(*place, *card.facts)))
 
 
-def view_of(ledger: Ledger, scene: Scene, log: list[Entry]) -> View:
-    pieces = [piece_view(scene, name) for name in scene.pieces]
+def view_of(ledger: Ledger, shelf: Shelf, log: list[Entry]) -> View:
+    state = ledger.state()
+    fight = fight_of(state, shelf)
+    pieces = [piece_view(fight, name) for name in fight.pieces]
     turns = [
         TurnView(
-            clock.game, clock.describe(scene), clock.order(scene), values_of(clock.form, scene.turn(clock))
+            clock.game, clock.describe(fight), clock.order(fight), turn_record(clock.game, fight.turn(clock))
         )
-        for clock in clocks_running(scene)
+        for clock in clocks_running(fight)
     ]
+    faults = dict.fromkeys(kept.fault for kept in fight.group_rules.values() if kept.fault)
     return View(
         name=ledger.name,
         revision=ledger.revision,
         pieces=tuple(
-            sorted(pieces, key=lambda piece: (list(KINDS).index(piece.kind), piece.name.casefold()))
+            sorted(pieces, key=lambda piece: (list(KINDS).index(piece.kind), name_order(piece.name)))
         ),
         turns=tuple(turns),
-        rules=dict(scene.house_rules),
+        rules={game: from_json(record, HouseRules) for game, record in state["rules"].items()},
+        notes=(*house_rules.sentences(state["rules"]), *faults),
         entries=ledger.head,
         undone=ledger.last() - ledger.head,
         log=tuple(log),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from overpen.core.pieces import HouseRules
 from overpen.core.report import shown
-from overpen.table.records import Change, Entry, Move
+from overpen.table.house_rules import in_words
+from overpen.table.records import Change, Entry, EntryKind, HouseRules
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~@&#]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_VALUE = 60
@@ -28,10 +28,15 @@ def _changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, 
 
 
 def _leaves(path: Path, was: object, now: object) -> Iterator[tuple[Path, object, object]]:
-    if isinstance(was, Mapping) and isinstance(now, Mapping) and _named(was) == was:
+    """Something that keeps its name, such as a weapon with new figures, is told figure by figure."""
+    if isinstance(was, Mapping) and isinstance(now, Mapping) and _named(was) in (was, _named(now)):
         for key in {**was, **now}:
             yield from _leaves((*path, key), was.get(key), now.get(key))
-    elif was != now:
+    elif isinstance(was, list) and isinstance(now, list) and _named(was) == _named(now):
+        for old, new in zip(was, now, strict=True):
+            yield from _leaves((*path, str(_named(old))), old, new)
+    # A piece from an earlier release gains the values that it lacked, which is no change to tell.
+    elif was != now and not (was is None and not now):
         yield path, was, now
 
 
@@ -56,7 +61,7 @@ def changes_by_piece(entry: Entry) -> dict[str, str]:
     for piece, value, was, now in _changed_values(entry.changes):
         if value != "table":
             by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
-        elif entry.move not in (Move.ADD, Move.REMOVE):
+        elif entry.move not in (EntryKind.ADD, EntryKind.REMOVE):
             by_piece.setdefault(piece, []).append(f"now {now} the table")
     return {piece: "; ".join(values) for piece, values in by_piece.items()}
 
@@ -77,9 +82,7 @@ def inputs_in_words(entry: Entry) -> str:
 
 
 def rules_in_words(kept: HouseRules) -> str:
-    name = kept.rules.get("name", "custom") if isinstance(kept.rules, dict) else kept.rules or "default"
-    thrown = ", ".join(f"{switch}={str(value).lower()}" for switch, value in kept.switches.items())
-    return f"the {name} rules" + (f", with {thrown}" if thrown else "")
+    return in_words({"rules": kept.rules or "default", **kept.switches})
 
 
 def markdown(name: str, entries: Iterable[Entry]) -> str:

@@ -1,19 +1,22 @@
 """Answering a question about an action: exactly if the budget allows, and otherwise by sampling."""
 
+from enum import Enum
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget, Meter, OverBudget
 from overpen.core.dice.exact import ExactDice, Weights
 from overpen.core.errors import InputError
+from overpen.core.fields import is_a
 from overpen.core.odds import until
 from overpen.core.odds.estimate import SampledDice, tally
-from overpen.core.odds.question import Goal, goal, question
+from overpen.core.odds.question import Goal, Question, goal, question
 from overpen.core.odds.repeat import Chain
 from overpen.core.odds.result import AttemptCount, Attempts, Odds
 from overpen.core.report import percent
@@ -54,11 +57,37 @@ class Calculator:
         )
         self._meter = Meter(query.budget)
         self._dice = self._new_dice()
+        self._subject, self._cautions = self._in_words()
 
     def _new_dice(self) -> ExactDice:
         return ExactDice([self._question.field], self._question.read, self._meter)
 
-    def odds(self, inputs: Any) -> Odds:
+    def odds(self, inputs: Any, warnings: tuple[str, ...] = ()) -> Odds:
+        """The odds, with these `warnings` and all else that whoever reads them should know."""
+        action, odds = self._action, self._counted(inputs)
+        warnings = (*warnings, *action.warns(inputs), *odds.warnings, *self._cautions)
+        assumptions = action.assumptions(inputs)
+        if rule_set := action.own_rules(inputs):
+            assumptions = (f"These odds are by the rule set {rule_set}.", *assumptions)
+        return replace(odds, subject=self._subject, warnings=warnings, assumptions=assumptions)
+
+    def _in_words(self) -> tuple[str, tuple[str, ...]]:
+        """What the odds are of, and what a reader might wrongly take them for."""
+        action, asked, repeat = self._action, self._question, self._query.repeat
+        left_out = (action.repeat_leaves_out,) if action.repeat_leaves_out else ()
+        if self._goal:
+            return f"attempts until {self._goal}", left_out
+        if repeat == 1:
+            return asked.path, ()
+        lasting = {field for carry in action.carries for field in (carry.result, *carry.only_for)}
+        if asked.field in (*lasting, *action.lasting):
+            return f"{asked.path} after {repeat} attempts", left_out
+        until = f'"{asked.path}{_any_at_all(asked)}"'
+        advice = f"For the chance in any of them, ask for the attempts until {until}, and read row {repeat}."
+        alone = f"These odds are of the last of the {repeat} attempts alone. {advice}"
+        return f"{asked.path} on attempt {repeat} alone", (alone, *left_out)
+
+    def _counted(self, inputs: Any) -> Odds:
         self._meter.restart()
         try:
             return self._attempts(inputs, self._goal) if self._goal else self._exact(inputs)
@@ -79,23 +108,20 @@ class Calculator:
             weights=weights,
             total=total,
             warnings=dice.warnings(),
-            assumptions=self._action.assumptions(inputs),
         )
 
     def _attempts(self, inputs: Any, goal: Goal) -> Attempts:
         if self._already_met(inputs, goal):
-            return self._as_attempts(inputs, ({0: 1}, 1), Fraction(0), Fraction(0))
+            return self._as_attempts(({0: 1}, 1), Fraction(0), Fraction(0))
         chain = Chain(self._action, inputs, self._question, self._meter)
         found = until.graph(chain, goal)
         never, mean = until.never_and_mean(found, self._meter)
         endings = until.endings(found, never, self._query.listed, self._meter)
         warnings = chain.dice.warnings()
         if never:
-            chance = (
-                "will never come" if never == 1 else f"may never come (a chance of {percent(float(never))})"
-            )
+            chance = "will never come" if never == 1 else f"may never come (a chance of {percent(never)})"
             warnings += (f"The end, {goal}, {chance}, so there is no mean.",)
-        return self._as_attempts(inputs, endings, never, mean, warnings=warnings)
+        return self._as_attempts(endings, never, mean, warnings=warnings)
 
     def _already_met(self, inputs: Any, goal: Goal) -> bool:
         for carry in self._action.carries:
@@ -114,7 +140,6 @@ class Calculator:
             total=counts.total(),
             seed=self._seed,
             warnings=dice.warnings(),
-            assumptions=self._action.assumptions(inputs),
         )
 
     def _estimate_attempts(self, inputs: Any, goal: Goal) -> Attempts:
@@ -132,11 +157,9 @@ class Calculator:
         if unfinished:
             warnings += (f"Trials that had not ended after {most:,} attempts count as never.",)
         never = Fraction(unfinished, trials)
-        return self._as_attempts(inputs, (counts, trials), never, mean, warnings=warnings, seed=self._seed)
+        return self._as_attempts((counts, trials), never, mean, warnings=warnings, seed=self._seed)
 
-    def _as_attempts(
-        self, inputs: Any, endings: Weights, never: Fraction, mean: Fraction | None, **more: Any
-    ) -> Attempts:
+    def _as_attempts(self, endings: Weights, never: Fraction, mean: Fraction | None, **more: Any) -> Attempts:
         return Attempts(
             question=_ATTEMPTS,
             weights=endings[0],
@@ -144,6 +167,14 @@ class Calculator:
             until=str(self._goal),
             never=never,
             expected=mean,
-            assumptions=self._action.assumptions(inputs),
             **more,
         )
+
+
+def _any_at_all(asked: Question) -> str:
+    """The end of a goal that is met as soon as a field is more than nothing."""
+    if asked.kind is bool:
+        return "=true"
+    if is_a(asked.kind, Enum):
+        return f">={list(asked.kind)[:2][-1].value}"
+    return ">=1" if asked.kind in (int, float) else "=VALUE"

@@ -23,6 +23,8 @@ class Odds(Struct, frozen=True, kw_only=True):
     weights: Mapping[Any, int]
     total: int
     seed: int | None = None
+    subject: str = ""
+    """What they are the odds of, in words, such as `boxes after 3 attempts`."""
     warnings: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
 

@@ -1,44 +1,72 @@
 """A 'Mech on a table: its design, whole, and all that has happened to it."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
-from overpen.core.fields import Input
-from overpen.core.pieces import Card, Kind, Monitor, Play, Scene, Values
+from overpen.core.fields import Input, signed
+from overpen.core.fight import Fight, Kind, Play, Roles
+from overpen.core.form import Values
+from overpen.core.names import fold
+from overpen.core.pieces import Card, Monitor, Piece
+from overpen.core.shelf import Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
-from overpen.games.battletech.fight import Fight
+from overpen.games.battletech.fight import Fight as Setting
+from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.locations import Location
 from overpen.games.battletech.mech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
+from overpen.games.battletech.pilot import cause_of_death
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.target import Target, Unit, begin, place
 
 
-class MechPiece(Struct, frozen=True, kw_only=True):
+class MechPiece(Piece, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "mech"
     unit: Unit
     pilot: Annotated[str | None, Input("The pilot's name.", usual=True)] = None
     gunnery: Annotated[int | None, Input("The pilot's gunnery skill.", 0, 20)] = None
     piloting: Annotated[int | None, Input("The pilot's piloting skill.", 0, 20)] = None
     eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    heat: Annotated[int, Input("Its heat now.", 0, 1000, tally=True)] = 0
     condition: Condition = Condition()
 
 
-def _set_up(mech: MechPiece, condition: Condition, rules: Rules) -> Fight:
-    return begin(RolledDice(0, {}), Target(unit=mech.unit, condition=condition, rules=rules))
+def _set_up(mech: MechPiece, condition: Condition, rules: Rules) -> Setting:
+    return begin(NO_DICE, Target(unit=mech.unit, condition=condition, rules=rules))
 
 
-def _read(values: Values, mech: MechPiece | None, _: Scene) -> Values:
+def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) -> Values:
     """Another design starts fresh, and another load refills the bins."""
-    stale = Condition.__struct_fields__ if "unit" in values else ["shots_left"] if "load" in values else []
-    return {**dict.fromkeys(stale), **values} if mech else values
+    if mech is None:
+        return values
+    read = dict(values)
+    if isinstance(unit := read.get("unit"), str) and fold(unit) == fold(mech.unit.name):
+        del read["unit"]  # The design at the table may hold other munitions than the catalogue's.
+    elif unit is not None:
+        design = read["unit"] = MECH.form.field("unit").read(unit, None, shelf)
+        if isinstance(design, Design) and design.name != mech.unit.name:
+            return {**dict.fromkeys((*Condition.__struct_fields__, "heat")), **read}
+    if "load" in read:
+        read = {"shots_left": None} | read
+    if (change := signed(read.get("pilot_hits"))) is not None:
+        read["pilot_hits"] = min(max(mech.condition.pilot_hits + change, 0), HITS_THAT_KILL)
+    if _kills_pilot(mech, fight.rules("bt", RULEBOOK)):
+        # If the edit takes away what killed the pilot, the pilot lives.
+        read = {"pilot_dead": False, "conscious": True} | read
+    return read
 
 
-def _completed(mech: MechPiece, scene: Scene) -> MechPiece:
+def _kills_pilot(mech: MechPiece, rules: Rules) -> bool:
+    setting = _set_up(mech, replace(mech.condition, shots_left=FrozenMap()), rules)
+    in_reach = not mech.condition.ejected or mech.condition.pilot_hits >= HITS_THAT_KILL
+    return in_reach and cause_of_death(setting, setting.start) is not None
+
+
+def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
     """Every location and bin is spelt out, as on a record sheet."""
     locations: dict[Location, PointsGiven] = {}
     for name, points in mech.condition.locations.items():
@@ -46,19 +74,31 @@ def _completed(mech: MechPiece, scene: Scene) -> MechPiece:
         given = {layer: left for layer, left in asdict(points).items() if left is not None}
         locations[own] = replace(locations.get(own, points), **given)
     condition = replace(mech.condition, locations=FrozenMap(locations))
-    fight = _set_up(mech, condition, scene.rules("bt", RULEBOOK))
-    whole = {Location(name): PointsGiven(**asdict(points)) for name, points in fight.start.locations.items()}
-    return replace(mech, condition=replace(condition, locations=FrozenMap(whole), shots_left=fight.shots))
+    setting = _set_up(mech, condition, fight.rules("bt", RULEBOOK))
+    whole = {
+        Location(name): PointsGiven(**asdict(points)) for name, points in setting.start.locations.items()
+    }
+    blasted = tuple(
+        name for name in condition.blasted if place(mech.unit, name, "blasted") in setting.start.blasted
+    )
+    condition = replace(condition, locations=FrozenMap(whole), shots_left=setting.shots, blasted=blasted)
+    if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), setting.rules):
+        condition = replace(condition, pilot_dead=True, conscious=False)
+    return replace(mech, condition=condition)
 
 
 def _card(mech: MechPiece) -> Card:
     # What a bin holds is the rule set's to say, and a card has none.
-    fight = _set_up(mech, replace(mech.condition, shots_left=FrozenMap()), RULEBOOK.built_in())
-    state, cause = fight.start, cause_of_destruction(fight, fight.start)
+    dead = mech.condition.pilot_dead or mech.condition.pilot_hits >= HITS_THAT_KILL
+    setting = _set_up(
+        mech, replace(mech.condition, shots_left=FrozenMap(), pilot_dead=dead), RULEBOOK.built_in()
+    )
+    state, cause = setting.start, cause_of_destruction(setting, setting.start)
     facts = (
         ("Design", f"{mech.unit.name}, {mech.unit.tons} tons"),
         ("Pilot", _pilot(mech)),
-        ("Bins", ", ".join(_bins(fight, mech.condition))),
+        ("Heat", mech.heat),
+        ("Bins", ", ".join(_bins(setting, mech.condition))),
         ("Lost", ", ".join(name for name in state.locations if state.gone(name))),
         ("Critical hits", ", ".join(mech.condition.slots_hit)),
     )
@@ -69,7 +109,7 @@ def _card(mech: MechPiece) -> Card:
     }
     return Card(
         tuple(fact for fact in facts if fact[1]),
-        (*_monitors(fight), Monitor("Pilot hits", state.pilot_hits, HITS_THAT_KILL, "pilot_hits")),
+        (*_monitors(setting), Monitor("Pilot hits", state.pilot_hits, HITS_THAT_KILL, "pilot_hits")),
         tuple(words for words, holds in status.items() if holds),
         down=cause is not None or state.ejected,
     )
@@ -80,59 +120,72 @@ def _pilot(mech: MechPiece) -> str:
     return f"{mech.pilot or ''} {skills}".strip()
 
 
-def _bins(fight: Fight, condition: Condition) -> Iterator[str]:
-    for part in fight.mech.of_kind["ammunition"]:
-        if part.slot not in fight.start.slots_hit and not fight.start.gone(part.location):
+def _bins(setting: Setting, condition: Condition) -> Iterator[str]:
+    for part in setting.mech.of_kind["ammunition"]:
+        if part.slot not in setting.start.slots_hit and not setting.start.gone(part.location):
             yield f"{part.slot} {part.gear.name} ({condition.shots_left.get(part.slot, part.shots)})"
 
 
-def _monitors(fight: Fight) -> Iterator[Monitor]:
+def _monitors(setting: Setting) -> Iterator[Monitor]:
     for name, layers in (("Armor", ("armor", "rear")), ("Structure", ("structure",))):
         full, left = (
             sum(getattr(points, layer) for points in locations.values() for layer in layers)
-            for locations in (fight.mech.fresh, fight.start.locations)
+            for locations in (setting.mech.fresh, setting.start.locations)
         )
         yield Monitor(name, max(full - left, 0), max(full, left), counts_down=True)
 
 
-def _struck(scene: Scene) -> str | None:
-    """A 'Mech that is named alone is the one that it happens to, whichever seat it was given."""
-    return scene.target or scene.shooter
+def _struck(roles: Roles) -> str | None:
+    """A 'Mech that is named alone is the one that it happens to, whichever role it was given."""
+    return roles.target or roles.actor
 
 
-def _draw(scene: Scene, given: Values) -> Values:
-    if (mech := scene.piece(_struck(scene), MechPiece)) is None:
+def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
+    if (mech := fight.piece(_struck(roles), MechPiece)) is None:
         return {}
     if "unit" in given:
-        raise InputError(f"{_struck(scene)} has its own design, so give no unit.", "unit")
+        raise InputError(f"{_struck(roles)} has its own design, so give no unit.", "unit")
     drawn = {"unit": mech.unit, "eject": mech.eject, **asdict(mech.condition)}
     return drawn | {"shots_left": None} if "load" in given else drawn
 
 
-def _settle(scene: Scene, _: Target, outcome: Outcome) -> Scene:
-    name = _struck(scene)
-    if (mech := scene.piece(name, MechPiece)) is None:
-        return scene
+def _draw_heat(fight: Fight, roles: Roles, given: Values) -> Values:
+    mech = fight.piece(_struck(roles), MechPiece)
+    return {**_draw(fight, roles, given), "heat": mech.heat if mech else None}
+
+
+def _draw_unit(fight: Fight, roles: Roles, given: Values) -> Values:
+    return {"unit": _draw(fight, roles, given).get("unit")}
+
+
+def _settle(fight: Fight, roles: Roles, _: Target, outcome: Outcome) -> Fight:
+    name = _struck(roles)
+    if (mech := fight.piece(name, MechPiece)) is None:
+        return fight
     carried = {carry.input: getattr(outcome, carry.result) for carry in CARRIES}
-    return scene.change(name, condition=replace(mech.condition, **carried))
+    points = {Location(at): PointsGiven(**asdict(left)) for at, left in outcome.locations.items()}
+    carried["locations"] = FrozenMap(points)
+    return fight.change(name, condition=replace(mech.condition, **carried))
 
 
-def _check_hit(scene: Scene, _: Target) -> Scene:
-    if scene.shooter and not scene.target:
-        raise InputError(f"Name the 'Mech that {scene.shooter} hits as the target.", "target")
-    return scene
+def _check_hit(_: Fight, roles: Roles, __: Target) -> None:
+    if roles.actor and not roles.target:
+        raise InputError(f"Name the 'Mech that {roles.actor} hits as the target.", "target")
 
 
-MECH = Kind(
-    name="mech",
+MECH: Kind[MechPiece] = Kind(
     summary="A BattleTech 'Mech, with its damage, ammunition and pilot.",
     type=MechPiece,
     card=_card,
     example={"unit": "Tinderbox TBX-2"},
     read=_read,
     completed=_completed,
+    fresh=lambda mech: replace(mech, heat=0, condition=Condition(load=mech.condition.load)),
 )
 
-STRIKING = Play(draw=_draw, check=_check_hit, settle=_settle, shooters=("mech",), targets=("mech",))
-SUFFERING = Play(draw=_draw, settle=_settle, shooters=("mech",), targets=("mech",))
-LOOKING = Play(draw=_draw, targets=("mech",))
+_MECHS = ("mech",)
+# A game master calls for these. None is a move that a 'Mech can choose.
+HIT = Play(actors=_MECHS, targets=_MECHS, draw=_draw, check=_check_hit, settle=_settle, choices=lambda *_: ())
+EXPLODE = Play(actors=_MECHS, targets=_MECHS, draw=_draw, settle=_settle, choices=lambda *_: ())
+HEAT = Play(actors=_MECHS, targets=_MECHS, draw=_draw_heat, settle=_settle, choices=lambda *_: ())
+UNIT: Play[Any, Any] = Play(actors=_MECHS, targets=_MECHS, draw=_draw_unit)

@@ -1,17 +1,14 @@
 """An attack on a barrier or a vehicle."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Struct
 
-from overpen.core.action import Action, Carry
 from overpen.core.dice import Dice
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
-from overpen.core.report import Report
-from overpen.games.chromatic.pool import SWITCHES, Test, roll_against, success_rule, worn
-from overpen.games.chromatic.rules import HIGHEST_RATING, RULEBOOK, Rules
+from overpen.games.chromatic.pool import roll_against, worn
+from overpen.games.chromatic.rules import HIGHEST_RATING, Rules
 
 
 class Attack(Struct, frozen=True, kw_only=True):
@@ -26,6 +23,8 @@ class Attack(Struct, frozen=True, kw_only=True):
     vehicle_body: Annotated[
         int | None, Input("A vehicle's Body; add a rating if it is worn.", 0, HIGHEST_RATING)
     ] = None
+    behind: Annotated[int, Input("The rating of another barrier, in front of it.", 0, HIGHEST_RATING + 1)] = 0
+    behind_vehicle: Annotated[bool, Input("What is in front of it is a vehicle.")] = False
     ap: Annotated[int, Input("The weapon's armor piercing.", 0, 200, usual=True)] = 0
     rules: Rules
 
@@ -36,29 +35,38 @@ class Outcome(Struct, frozen=True):
     sixes: int
     success: bool
     rating: int
+    behind: int
 
 
 def attack(dice: Dice, shot: Attack) -> Outcome:
-    rating = starting_rating(shot)
+    rating, rules = starting_rating(shot), shot.rules
     if shot.rating is None and shot.vehicle_body is not None:
-        dice.house("A vehicle's rating is its Body of {} plus 1: {}.", shot.vehicle_body, rating)
+        told = "A vehicle's rating is its Body of {} plus {}: {}."
+        dice.house(told, shot.vehicle_body, rules.vehicle_bonus, rating)
     elif shot.rating is None:
         dice.house("The table rates {} at {}.", shot.material, rating)
-    faced = max(rating - shot.ap, 0)
+    if shot.behind:
+        told = "Cover of {} stands in front of that {}. One roll faces both, and its sixes wear both."
+        dice.assumed(told, shot.behind, rating)
+    faced = max(shot.behind + rating - shot.ap, 0)
     if shot.ap:
         dice.house("Armor piercing of {} leaves {} of the rating to face.", shot.ap, faced)
-    passes = passes_gate(dice, shot, faced if shot.rules.ap_lowers_gate else rating)
-    test = roll_against(dice, "attack", shot.pool, faced, shot.rules) if passes else Test()
-    return Outcome(
-        test.rolled, test.successes, test.sixes, test.success, worn(dice, "rating", rating, test.sixes)
-    )
+
+    if shot.behind and not passes_gate(dice, shot, shot.behind, shot.ap, shot.behind_vehicle):
+        return Outcome(0, 0, 0, False, rating, shot.behind)
+    if not passes_gate(dice, shot, rating, max(shot.ap - shot.behind, 0), is_vehicle(shot)):
+        return Outcome(0, 0, 0, False, rating, shot.behind)
+    test = roll_against(dice, "attack", shot.pool, faced, rules)
+    behind = shot.behind and worn(dice, "cover", shot.behind, test, rules)
+    left = worn(dice, "rating", rating, test, rules)
+    return Outcome(test.rolled, test.successes, test.sixes, test.success, left, behind)
 
 
 def starting_rating(shot: Attack) -> int:
     if shot.rating is not None:
         return shot.rating
     if shot.vehicle_body is not None:
-        return shot.vehicle_body + 1
+        return shot.vehicle_body + shot.rules.vehicle_bonus
     if shot.material is not None:
         return shot.rules.materials[shot.material].rating
     raise InputError("Say what is attacked: give a rating, a material or a vehicle_body.", "rating")
@@ -70,42 +78,18 @@ def is_vehicle(shot: Attack) -> bool:
     )
 
 
-def passes_gate(dice: Dice, shot: Attack, gate: int) -> bool:
-    """A weapon's DV must reach the barrier's rating before any dice are rolled."""
-    if is_vehicle(shot) and not shot.rules.vehicle_gate:
+def passes_gate(dice: Dice, shot: Attack, rating: int, ap: int, vehicle: bool) -> bool:
+    """A weapon's DV must reach a barrier's rating before any dice are rolled."""
+    if vehicle and not shot.rules.vehicle_gate:
         dice.assumed("Any DV can harm a vehicle.")
         return True
-    if shot.ap:
-        dice.assumed(
-            "Armor piercing {} the DV that is needed.", "lowers" if shot.rules.ap_lowers_gate else "leaves"
-        )
+    lowers = shot.rules.ap_lowers_gate
+    if ap:
+        dice.assumed("Armor piercing {} the DV that is needed.", "lowers" if lowers else "leaves")
+    gate = max(rating - ap, 0) if lowers else rating
     if shot.dv < gate:
         dice.house("DV {} is under the rating of {}: nothing is rolled.", shot.dv, gate)
         dice.warn("DV {} can never harm a rating of {}.", shot.dv, gate)
         return False
     dice.house("DV {} reaches the rating of {}.", shot.dv, gate)
     return True
-
-
-def report(shot: Attack, outcome: Outcome, _: Sequence[object]) -> Report:
-    what = "vehicle's rating" if is_vehicle(shot) else "barrier"
-    before = starting_rating(shot)
-    wear = f"drops from {before} to {outcome.rating}" if outcome.rating < before else f"stays at {before}"
-    return Report(f"The attack {'gets through' if outcome.success else 'is stopped'}. The {what} {wear}.")
-
-
-ATTACK = Action(
-    name="cs.attack",
-    summary="Attack through a barrier, or attack a vehicle.",
-    rule=attack,
-    inputs=Attack,
-    result=Outcome,
-    question="rating",
-    example={"pool": 9, "dv": 5, "material": "brick-wall"},
-    rolls=("attack",),
-    carries=(Carry("rating", "rating"),),
-    rulebook=RULEBOOK,
-    switches=(*SWITCHES, "ap_lowers_gate", "vehicle_gate"),
-    report=report,
-    assumes=lambda shot: [success_rule(shot.rules)],
-)

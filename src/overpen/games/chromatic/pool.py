@@ -1,12 +1,16 @@
 """The one test that walls, vehicles and ICE share: the rating comes off the pool, and sixes wear it."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from overpen.core.dice import Dice
 from overpen.core.dice.working import words
+from overpen.core.step import step
 from overpen.games.chromatic.rules import Rules
 
 SWITCHES = ("hit_on", "needed", "one_die_at_least")
+Points = Annotated[int, Meta(ge=0)]
 
 
 class Test(Struct, frozen=True):
@@ -40,11 +44,20 @@ def roll_against(dice: Dice, name: str, pool: int, faced: int, rules: Rules) -> 
     return Test(rolled, successes, sixes, success)
 
 
-def worn(dice: Dice, what: str, rating: int, sixes: int) -> int:
-    """Each six takes a point off the true rating."""
-    left = max(rating - sixes, 0)
+@step("cs.wear")
+def wear(dice: Dice, rating: int, sixes: int, rules: Rules) -> Points:
+    """The points that a barrier, a vehicle or ICE loses: one for each six that was rolled.
+
+    From the revised barrier rules, and the changes to ICE.
+    """
+    return sixes * rules.wear_per_six
+
+
+def worn(dice: Dice, what: str, rating: int, test: Test, rules: Rules) -> int:
+    """Sixes wear the true rating, whatever part of it the pool faced."""
+    left = max(rating - wear(dice, rating, test.sixes, rules), 0) if test.rolled else rating
     if left < rating:
-        dice.house("With {:six|sixes}, the {} drops from {} to {}.", sixes, what, rating, left)
+        dice.house("With {:six|sixes}, the {} drops from {} to {}.", test.sixes, what, rating, left)
     else:
         dice.house("The {} stays at {}.", what, rating)
     return left

@@ -10,10 +10,11 @@ from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import Named
 
 HIGHEST_RATING = 200
+Figure = Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
 
 
 class Material(Struct, frozen=True, forbid_unknown_fields=True):
-    rating: Annotated[int, Meta(ge=0, le=HIGHEST_RATING)]
+    rating: Figure
     vehicle: bool = False
     aliases: tuple[str, ...] = ()
 
@@ -26,6 +27,12 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     one_die_at_least: Annotated[bool, Input("A pool that is taken to 0 still rolls one die.")]
     respawn_cap: Annotated[bool, Input("ICE never respawns above its first rating.")]
     jammer_rounds: Annotated[int, Input("A jammed node rolls to respawn once in so many rounds.", 1, 100)]
+    vehicle_bonus: Figure
+    """What a vehicle's rating is over its Body."""
+    wear_per_six: Figure
+    ice_per_breaker: Figure
+    respawn_on: Annotated[int, Meta(ge=1, le=7)]
+    respawn_points: Figure
     materials: Named[Material]
 
 

@@ -5,10 +5,9 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from overpen.core.dice.working import Step
-from overpen.core.pieces import HouseRules
 from overpen.table import Entry
 from overpen.table.ledger import Summary
-from overpen.table.records import Change
+from overpen.table.records import Change, HouseRules
 
 Values = dict[str, Any]
 
@@ -31,6 +30,7 @@ class AddPiece(Write, frozen=True, kw_only=True):
     kind: str
     name: str
     values: Values = {}
+    count: int | None = None
 
 
 class SetValues(Write, frozen=True, kw_only=True):
@@ -167,6 +167,7 @@ class TableNow(Struct):
     pieces: dict[str, Values]
     turns: dict[str, Values]
     rules: dict[str, HouseRules]
+    notes: list[str]
     entries: int
     undone: int
     log: list[Entry]

@@ -66,7 +66,9 @@ def export_table(table: str) -> Any:
 @endpoint(HTTPMethod.POST, f"{_TABLE}/pieces", Logged, takes=shapes.AddPiece, status=HTTPStatus.CREATED)
 def add_piece(table: str, body: shapes.AddPiece) -> Logged:
     """Add a piece."""
-    return Table(table, LIBRARY).add(body.kind, body.name, body.values, revision=body.revision)
+    return Table(table, LIBRARY).add(
+        body.kind, body.name, body.values, count=body.count, revision=body.revision
+    )
 
 
 @endpoint(HTTPMethod.PATCH, _PIECE, Logged, takes=shapes.SetValues)

@@ -8,9 +8,9 @@ from overpen.web.exchange import Call, html, in_address, page, posting
 from overpen.web.library import LIBRARY
 from overpen.web.views.cards import deal
 from overpen.web.views.html import render
+from overpen.web.views.lining_up import at_table, line_up, roles_in
 from overpen.web.views.odds import odds_html, questions
 from overpen.web.views.outcome import asking, dice_in, outcome_html
-from overpen.web.views.seating import at_table, line_up, seats_in
 from overpen.web.views.sent import Sent
 
 _LOG_PAGE = 15
@@ -27,14 +27,15 @@ def show(request: Call) -> Response[str]:
         return page(request, "tables.html", tables=tables(), fights=fights())
     table = table_in(sent)
     view = table.view(sent.number("log") or _LOG_PAGE)
-    seats = seats_in(sent, view)
-    shot = line_up(table, seats, sent)
+    fight = table.fight()
+    roles = roles_in(sent, fight)
+    shot = line_up(fight, roles, sent)
     return page(
         request,
         "table.html",
         view=view,
-        seats=seats,
-        cards=deal(view, seats),
+        roles=roles,
+        cards=deal(view, roles),
         shot=shot,
         questions=questions(shot.action) if shot else [],
         more_log=len(view.log) + _LOG_PAGE,

@@ -3,24 +3,19 @@
 from typing import Any
 
 from litestar import Response, get
-from msgspec import Struct
 
-from overpen.core.form import Form
 from overpen.core.names import unknown
-from overpen.core.pieces import HouseRules
 from overpen.core.shelf import RULES
-from overpen.games.tabletop import find_clock, find_kind
+from overpen.games import SECTIONS, find_clock, find_kind
 from overpen.table import Logged, kinds
+from overpen.table.house_rules import games_of, rule_form
 from overpen.web.exchange import Call, in_address, page, posting
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
-from overpen.web.views.controls import as_edited, lay_out
-from overpen.web.views.games import actions_by_game
+from overpen.web.views.controls import as_edited, by_name, lay_out
 from overpen.web.views.sent import Sent, all_as_typed
 
-
-class _NoInputs(Struct, frozen=True):
-    """Leaves a form with only a rule set and its switches."""
+_GAMES = ("shadowrun", "cs", "bt")
 
 
 def _changes(sent: Sent) -> dict[str, str | None]:
@@ -48,7 +43,11 @@ def adding(request: Call) -> Response[str]:
 
 @posting("/table/add")
 def add(sent: Sent) -> str:
-    return _told(table_in(sent).add(sent.needed("kind"), sent.text("piece") or "", sent.inputs))
+    return _told(
+        table_in(sent).add(
+            sent.needed("kind"), sent.text("piece") or "", sent.inputs, count=sent.number("count")
+        )
+    )
 
 
 @get("/table/set/editor", sync_to_thread=True)
@@ -62,7 +61,9 @@ def setting(request: Call) -> Response[str]:
 
 @posting("/table/set")
 def set_piece(sent: Sent) -> str:
-    return _told(table_in(sent).set(sent.needed("piece"), _changes(sent), whole=True))
+    table = table_in(sent)
+    piece = table.piece(sent.needed("piece"))
+    return _told(table.set(piece.name, _changes(sent), whole=find_kind(piece.kind).edited_whole))
 
 
 @posting("/table/step")
@@ -95,19 +96,18 @@ def set_turn(sent: Sent) -> str:
 @get("/table/rules/editor", sync_to_thread=True)
 def choosing_rules(request: Call) -> Response[str]:
     sent = in_address(request)
-    rulebooks = {
-        game: action.rulebook
-        for game, actions in actions_by_game().items()
-        for action in actions
-        if action.rulebook
-    }
-    game = sent.text("game") or next(iter(rulebooks))
-    rulebook = _chosen("game", game, rulebooks)
-    kept = table_in(sent).view(0).rules.get(game, HouseRules())
-    form = Form(_NoInputs, rulebook, rulebook.switches)
-    typed = all_as_typed(kept.switches | {RULES: form.rules(kept.rules, LIBRARY).name})
+    table, games = table_in(sent), games_of(sent.text("game") or _GAMES[0])
+    kept = table.fight().group_rules.get(games[-1])
+    settings = {name: by_name(value) for name, value in kept.settings.items()} if kept else {}
+    game = SECTIONS[games[0]] if games[1:] else games[0]
     return page(
-        request, "editors/rules.html", games=rulebooks, game=game, layout=lay_out(form, typed, LIBRARY)
+        request,
+        "editors/rules.html",
+        games=_GAMES,
+        game=game,
+        notes=table.view(0).notes,
+        own_rules=settings.get(RULES) in LIBRARY.names(RULES),
+        layout=lay_out(rule_form(game), all_as_typed(settings), LIBRARY),
     )
 
 

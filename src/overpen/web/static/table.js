@@ -3,7 +3,7 @@
 import { liveOdds, onRoll } from "./dice.js";
 import { attempt, byId, fetchText, on, swap, values } from "./page.js";
 
-const SEATS = ["_shooter", "_target", "_cover"];
+const ROLES = ["_shooter", "_target", "_cover"];
 const CONFLICT = 409;
 const WATCH_EVERY = 1000;
 const TOAST_LASTS = 5000;
@@ -79,11 +79,11 @@ const playing = (url) => (query) => inTurn(async () => swap(await write(url, que
 onRoll("#inputs", playing("/table/play"));
 onRoll("form[data-turns]", playing("/table/next"));
 
-on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
+on("click", "[data-role]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
   inTurn(async () => {
-    const seated = [...values(shot)].filter(([name, piece]) => SEATS.includes(name) && piece !== value);
-    const query = new URLSearchParams({ ...table, ...Object.fromEntries(seated) });
-    if (ariaPressed === "false") query.set(`_${dataset.seat}`, value);
+    const named = [...values(shot)].filter(([name, piece]) => ROLES.includes(name) && piece !== value);
+    const query = new URLSearchParams({ ...table, ...Object.fromEntries(named) });
+    if (ariaPressed === "false") query.set(`_${dataset.role}`, value);
     if (!byId("faces")) byId("outcome").replaceChildren();
     await draw(query);
     // From the keyboard, the trigger would otherwise be every later card's buttons away.
@@ -93,7 +93,7 @@ on("click", "[data-seat]", ({ dataset, value, ariaPressed }, { detail: clicks })
 
 on("input", "#inputs", (_, { target }) => {
   if (target.name === "_action") {
-    const kept = [...values(shot)].filter(([name]) => ["_table", "_action", ...SEATS].includes(name));
+    const kept = [...values(shot)].filter(([name]) => ["_table", "_action", ...ROLES].includes(name));
     inTurn(() => draw(kept)).catch(complain);
   } else if (target.matches("select, [type=radio]")) {
     // A choice, such as the rule set, can change the defaults of other inputs.

@@ -1,20 +1,19 @@
-"""The pieces of a table as cards: their tracks, and the seats that each can take."""
+"""The pieces of a table as cards: their tracks, and the roles that each can take."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
+from overpen.core.fight import ROLES, Roles
 from overpen.core.pieces import Monitor
-from overpen.games.battletech.table import MECH
-from overpen.games.tabletop import PLAYS, find_play
-from overpen.table import Seats, View
+from overpen.fight.roles import kinds_for, plays
+from overpen.table import View
 from overpen.table.view import PieceView
 from overpen.web.views.diagram import Diagram, diagram_of
 
 
-class Seat(Struct, frozen=True):
-    """A seat that a piece could take. It `suits` if some action has it there beside those already seated."""
+class Role(Struct, frozen=True):
+    """A role that a piece could take. It `suits` if some action has it there beside the others named."""
 
     name: str
     taken: bool
@@ -37,42 +36,41 @@ class Dealt(Struct, frozen=True):
 
     piece: PieceView
     tracks: tuple[Track, ...]
-    seats: tuple[Seat, ...]
+    roles: tuple[Role, ...]
     acts_now: bool
     diagram: Diagram | None
 
 
-def deal(view: View, seats: Seats) -> list[Dealt]:
+def deal(view: View, roles: Roles) -> list[Dealt]:
     """Those who can shoot come first."""
     kinds = {piece.name: piece.kind for piece in view.pieces}
-    seated = {seat: name for seat, name in asdict(seats).items() if name}
     acting = {turn.order[0] for turn in view.turns if turn.order}
-    takers = [play.takers for name in PLAYS if (play := find_play(name))]
+    offered = [play for _, play in plays()]
 
-    def seats_for(piece: PieceView) -> Iterator[Seat]:
-        others = {seat: kinds[name] for seat, name in seated.items() if name != piece.name}
-        for seat in Seats.__struct_fields__:
-            if _fit({seat: piece.kind}, takers):
-                yield Seat(seat, seated.get(seat) == piece.name, _fit(others | {seat: piece.kind}, takers))
+    def fits(kinds: dict[str, str]) -> bool:
+        return any(all(kind in kinds_for(play, role) for role, kind in kinds.items()) for play in offered)
+
+    def roles_for(piece: PieceView) -> Iterator[Role]:
+        others = {role: kinds[name] for role, name in roles.taken if name != piece.name and name in kinds}
+        for role in ROLES:
+            if fits({role: piece.kind}):
+                yield Role(role, (role, piece.name) in roles.taken, fits(others | {role: piece.kind}))
 
     dealt = [
         Dealt(
             piece=piece,
             tracks=tuple(map(_track, piece.card.monitors)),
-            seats=tuple(seats_for(piece)),
+            roles=tuple(roles_for(piece)),
             acts_now=piece.name in acting,
-            diagram=diagram_of(piece.values) if piece.kind == MECH.name else None,
+            diagram=diagram_of(piece.values) if piece.kind == "mech" else None,
         )
         for piece in view.pieces
     ]
-    return sorted(dealt, key=lambda card: not _fit({"shooter": card.piece.kind}, takers))
+    shooters = {kind for play in offered for kind in play.actors[:1]}
+    return sorted(dealt, key=lambda card: card.piece.kind not in shooters)
 
 
 def _track(monitor: Monitor) -> Track:
     count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
     step = 1 if monitor.counts_down == monitor.field_holds_left else -1
     return Track(monitor.label, count, monitor.size, monitor.counts_down, monitor.field, step)
-
-
-def _fit(kinds: dict[str, str], takers: list[dict[str, tuple[str, ...]]]) -> bool:
-    return any(all(kind in each[seat] for seat, kind in kinds.items()) for each in takers)

@@ -107,7 +107,7 @@ def _title(part: str | None) -> str:
 
 
 def _control(field: Field, value: str, default: object, choices: list[str]) -> Control:
-    default_text = as_typed(_by_name(default))
+    default_text = as_typed(by_name(default))
     options = _options(choices, value, default_text) if choices else ()
     letters = sum(len(option.text) for option in options)
     widget = _choosing(options, letters) if options else _typing(field, value)
@@ -131,14 +131,14 @@ def _choosing(options: tuple[Option, ...], letters: int) -> Widget:
 def _typing(field: Field, value: str) -> Widget:
     if len(value) > _LETTERS_IN_A_LINE and not field.about.shelf:
         return "lines"
-    # A phone's number pad has no minus sign or point.
-    return "numeric" if field.kind is int and field.about.low >= 0 else "text"
+    # A phone's number pad has no sign or point.
+    return "numeric" if field.kind is int and field.about.low >= 0 and not field.about.tally else "text"
 
 
-def _by_name(value: object) -> object:
+def by_name(value: object) -> object:
     """A table holds a weapon or a 'Mech whole, but people know it by its name."""
     if isinstance(value, tuple):
-        return [_by_name(item) for item in value]
+        return [by_name(item) for item in value]
     if isinstance(value, Mapping):
         return value.get("name", value)
     return getattr(value, "name", value) if isinstance(value, Struct) else value
@@ -147,7 +147,7 @@ def _by_name(value: object) -> object:
 def as_edited(form: Form[Any], values: Mapping[str, object], shelf: Shelf) -> dict[str, str]:
     """Stored values as an editor shows them."""
     filled = form.fill(values, shelf)
-    return {name: as_typed(_by_name(form.get(filled, name))) for name in form.fields}
+    return {name: as_typed(by_name(form.get(filled, name))) for name in form.fields}
 
 
 def _options(choices: list[str], value: str, default: str) -> tuple[Option, ...]:

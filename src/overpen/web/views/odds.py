@@ -44,8 +44,8 @@ def question_in(sent: Sent) -> dict[str, object]:
     return {"input": sent.inputs, **asked}
 
 
-def odds_html(action: str, sent: Sent, seats: Mapping[str, object]) -> str:
-    _, odds = weigh(from_json({"action": action, **question_in(sent), **seats}, Request), LIBRARY, LIVE)
+def odds_html(action: str, sent: Sent, roles: Mapping[str, object]) -> str:
+    _, odds = weigh(from_json({"action": action, **question_in(sent), **roles}, Request), LIBRARY, LIVE)
     return render("parts/odds.html", odds=odds, rows=_rows(odds), attempts=isinstance(odds, Attempts))
 
 

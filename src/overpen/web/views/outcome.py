@@ -21,9 +21,9 @@ def asking(needed: RollNeeded, seed: int | None, sent: Sent) -> str:
     return render("parts/ask.html", needed=needed, seed=seed, typed=sent.all("roll"))
 
 
-def outcome_html(action: str, sent: Sent, seats: Mapping[str, object]) -> str:
-    """The outcome, or the question for the next roll. `seats` places it at a table."""
-    request = from_json({"action": action, "input": sent.inputs, **dice_in(sent), **seats}, Request)
+def outcome_html(action: str, sent: Sent, roles: Mapping[str, object]) -> str:
+    """The outcome, or the question for the next roll. `roles` places it at a table."""
+    request = from_json({"action": action, "input": sent.inputs, **dice_in(sent), **roles}, Request)
     try:
         return render("parts/outcome.html", answer=play(request, LIBRARY), typed=sent.all("roll"))
     except RollNeeded as needed:

@@ -1,16 +1,20 @@
 """A Shadowrun character on a table: attributes, skills, guns, armor and wounds."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, TypeVar
+from contextlib import suppress
+from typing import Annotated, ClassVar, TypeVar
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec import Meta
+from msgspec.structs import force_setattr, replace
 
 from overpen.core.errors import InputError
-from overpen.core.fields import Input
+from overpen.core.fields import Input, read_value, signed
+from overpen.core.fight import Fight, Kind
+from overpen.core.form import Values
 from overpen.core.limits import DICE_IN_A_POOL, NUMBER, RATING, ROUNDS
 from overpen.core.names import fold, quoted, unknown
-from overpen.core.pieces import Card, Kind, Monitor, Scene, Values
+from overpen.core.pieces import Card, Monitor, Piece
+from overpen.core.shelf import NO_SHELF, Shelf
 from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.games.shadowrun import wounds
 from overpen.games.shadowrun.damage import DamageCode
@@ -54,7 +58,8 @@ Skills = FrozenMap[str, Annotated[int, Meta(ge=0, le=DICE_IN_A_POOL)]]
 Loaded = FrozenMap[str, Annotated[int, Meta(ge=0, le=NUMBER)]]
 
 
-class Character(Struct, frozen=True, kw_only=True):
+class Character(Piece, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "character"
     body: Annotated[int, Input("Body, with any dermal armor.", 0, DICE_IN_A_POOL, usual=True)] = AVERAGE
     quickness: Annotated[int, Input("Quickness.", 0, RATING)] = AVERAGE
     strength: Annotated[int, Input("Strength.", 0, RATING)] = AVERAGE
@@ -66,7 +71,9 @@ class Character(Struct, frozen=True, kw_only=True):
     skill: Annotated[
         int | None, Input("Skill with any gun that skills does not cover.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
-    skills: Annotated[Skills, Input("Skills by name, such as pistols=6,smgs=4.")] = FrozenMap()
+    skills: Annotated[
+        Skills, Input("Skills by name, such as pistols=6,smgs=4. A blank, as in smgs=, takes one out.")
+    ] = FrozenMap()
     weapon: Annotated[Weapon | None, Input("The weapon in hand, by name.", usual=True, shelf="weapon")] = None
     weapons: Annotated[tuple[Weapon, ...], Input("All the weapons carried, by name.")] = ()
     damage: Annotated[DamageCode | None, Input("A damage code, in place of a weapon.")] = None
@@ -75,15 +82,20 @@ class Character(Struct, frozen=True, kw_only=True):
     wearing: Annotated[Armor | None, Input("Armor by name.", usual=True, shelf="armor")] = None
     armor: Annotated[int | None, Input("Ballistic armor, in place of armor by name.", 0, RATING)] = None
     armor_grade: Annotated[Grade | None, Input("The armor's grade.")] = None
+    smartlink: Annotated[bool, Input("Can use a smartgun's link, if the gun has one.")] = True
     dermal: Annotated[bool, Input("Has dermal armor.")] = False
     vision: Annotated[Vision, Input("The character's own eyes.")] = Vision.NORMAL
     posture: Annotated[str, Input("Standing, crouching, prone or another stance.")] = "standing"
-    boxes: Annotated[int, Input("Physical damage, in boxes.", 0, TRACK)] = 0
-    stun: Annotated[int, Input("Stun damage, in boxes.", 0, TRACK)] = 0
-    overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0)] = 0
+    boxes: Annotated[int, Input("Physical damage, in boxes.", 0, TRACK, tally=True)] = 0
+    stun: Annotated[int, Input("Stun damage, in boxes.", 0, TRACK, tally=True)] = 0
+    overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0, tally=True)] = 0
     initiative: Annotated[int | None, Input("This turn's initiative score.", -RATING, RATING)] = None
     pool_spent: Annotated[int, Input("Combat Pool dice spent this turn.", 0)] = 0
     fired: Annotated[int, Input("Rounds fired in this pass.", 0, ROUNDS)] = 0
+
+    def __post_init__(self) -> None:
+        if self.boxes < TRACK:
+            force_setattr(self, "overflow", 0)
 
     @property
     def condition(self) -> wounds.Monitor:
@@ -121,46 +133,89 @@ class Character(Struct, frozen=True, kw_only=True):
         return exact[0] if exact else partial[0] if len(partial) == 1 else None
 
 
-def weapon_for(given: object, owner: Character, scene: Scene) -> Weapon:
-    """A weapon that the owner carries, or else one that the user keeps."""
+def weapon_for(given: object, owner: Character, shelf: Shelf, *, renewed: bool = False) -> Weapon:
+    """The weapon that is meant. A whole name beats part of one, and then one that is carried is preferred.
+
+    To have it `renewed`, the library's figures for a carried weapon are taken if it has any.
+    """
     if not isinstance(given, str):
         return given if isinstance(given, Weapon) else from_json(given, Weapon, "weapon")
-    found = owner.carried(given) or CHARACTER.form.field("weapon").read(given, None, scene.shelf)
-    assert isinstance(found, Weapon)
-    return found
+    carried = owner.carried(given)
+    if carried is None:
+        return _kept(given, shelf)
+    for name in (given, carried.name) if renewed else (given,):
+        with suppress(InputError):
+            if fold((kept := _kept(name, shelf)).name) == fold(name):
+                return kept if renewed or fold(kept.name) != fold(carried.name) else carried
+    return carried
 
 
-def _read(values: Values, character: Character | None, scene: Scene) -> Values:
+def _kept(name: str, shelf: Shelf) -> Weapon:
+    weapon = CHARACTER.form.field("weapon").read(name, None, shelf)
+    assert isinstance(weapon, Weapon)
+    return weapon
+
+
+def _read(values: Values, character: Character | None, _: Fight, shelf: Shelf) -> Values:
     """Weapons go by name, and `loaded` and `ammo` may speak of just the one in hand."""
-    owner, read = character or Character(), dict(values)
+    owner = character or Character()
+    read = {**values, **_wounds(values, owner)}
     for gear, figures in _STANDS_IN_FOR.items():
         if read.get(gear) is not None:
             read = dict.fromkeys(figures) | read
+    armed = owner
     if "weapons" in read:
-        listed = read["weapons"] or ()
-        names = [name for name in listed.split(",") if name.strip()] if isinstance(listed, str) else listed
-        if not isinstance(names, list | tuple):
-            raise InputError(f"weapons must be a list of names, not {quoted(names)}.", "weapons")
-        weapons = tuple(weapon_for(name, owner, scene) for name in names)
-        in_hand = owner.weapon if owner.weapon in weapons else next(iter(weapons), None)
-        owner = replace(owner, weapons=weapons, weapon=in_hand)
-        read["weapons"] = [to_json(weapon) for weapon in weapons]
+        armed = _carrying(owner, read["weapons"] or (), shelf)
     if read.get("weapon") is not None:
-        owner = _holding(owner, weapon_for(read["weapon"], owner, scene))
-    if read.get("weapon") is not None or "weapons" in read:
-        read["weapon"] = owner.weapon
+        armed = _holding(armed, weapon_for(read["weapon"], armed, shelf, renewed=True))
+    if armed is not owner:
+        read |= {"weapon": armed.weapon, "weapons": to_json(armed.weapons)}
     for name in ("loaded", "ammo"):
-        if isinstance(raw := read.get(name), int | str) and not set(str(raw)) & set("={"):
-            read[name] = _for_weapon_in_hand(name, raw, owner.weapon)
-        elif raw is not None:
-            _check_carried(name, CHARACTER.form.field(name).read(raw, None, scene.shelf), owner)
+        if (raw := read.get(name)) is not None:
+            read[name] = _by_full_names(name, raw, armed)
     return read
 
 
-def _check_carried(field: str, names: Any, owner: Character) -> None:
-    for name in names:
-        if owner.carried(name) is None:
+def _wounds(values: Values, character: Character) -> Values:
+    """More boxes than a track holds run on, as a wound's do; and overflow needs a full physical track."""
+    marked = {}
+    boxes = character.boxes + (signed(values.get("boxes")) or 0)
+    if (extra := character.stun + (signed(values.get("stun")) or 0) - TRACK) > 0 and "boxes" not in values:
+        boxes += extra
+        marked["boxes"] = min(boxes, TRACK)
+    if boxes > TRACK and "overflow" not in values:
+        marked["overflow"] = character.overflow + boxes - TRACK
+    overflow = values.get("overflow")
+    if overflow is not None and "boxes" not in values:
+        field = CHARACTER.form.field("overflow")
+        marked |= {"boxes": TRACK} if field.read_over(character.overflow, overflow, None, NO_SHELF) else {}
+    return marked
+
+
+def _carrying(owner: Character, listed: object, shelf: Shelf) -> Character:
+    names = [name for name in listed.split(",") if name.strip()] if isinstance(listed, str) else listed
+    if not isinstance(names, list | tuple):
+        raise InputError(f"weapons must be a list of names, not {quoted(names)}.", "weapons")
+    weapons = tuple(weapon_for(name, owner, shelf, renewed=True) for name in names)
+    in_hand = [weapon for weapon in weapons if owner.weapon and weapon.name == owner.weapon.name]
+    return replace(owner, weapons=weapons, weapon=next(iter([*in_hand, *weapons]), None))
+
+
+def _by_full_names(field: str, raw: object, owner: Character) -> dict[str, object]:
+    """What is typed for `loaded` or `ammo`, under each weapon's full name."""
+    if isinstance(raw, int | str) and not set(str(raw)) & set("={"):
+        if owner.weapon is None:
+            raise InputError(f"{field} is for the weapon in hand, so give a weapon too.", field)
+        raw = {owner.weapon.name: raw}
+    rows: dict[str, object] = {}
+    for name, row in read_value(raw, dict[str, int | str], field).items():
+        if (weapon := owner.carried(name)) is None:
             raise unknown("carried weapon", name, map(str, owner.weapons), field)
+        reloads = field == "loaded" and fold(str(row)) == "full"
+        if reloads and weapon.magazine is None:
+            raise InputError(f"The magazine of {weapon} is not known: give a number of rounds.", field)
+        rows[weapon.name] = weapon.magazine if reloads else row
+    return rows
 
 
 def _holding(character: Character, weapon: Weapon | None) -> Character:
@@ -169,19 +224,9 @@ def _holding(character: Character, weapon: Weapon | None) -> Character:
     return replace(character, weapon=weapon, weapons=tuple(weapons.values()))
 
 
-def _for_weapon_in_hand(name: str, raw: int | str, weapon: Weapon | None) -> dict[str, object]:
-    if weapon is None:
-        raise InputError(f"{name} is for the weapon in hand, so give a weapon too.", name)
-    if name == "loaded" and fold(str(raw)) == "full":
-        if weapon.magazine is None:
-            raise InputError(f"The magazine of {weapon} is not known: give a number of rounds.", name)
-        raw = weapon.magazine
-    return {weapon.name: raw}
-
-
-def _completed(character: Character, scene: Scene) -> Character:
+def _completed(character: Character, fight: Fight) -> Character:
     """Each weapon is full until it is fired."""
-    rules = scene.rules("sr3", RULEBOOK)
+    rules = fight.rules("sr3", RULEBOOK)
     character = _holding(character, character.weapon)
     full = {weapon.name: weapon.magazine for weapon in character.weapons if weapon.magazine}
     ammo = _by_weapon(character.ammo, character)
@@ -196,6 +241,13 @@ def _completed(character: Character, scene: Scene) -> Character:
 def _by_weapon(rows: FrozenMap[str, T], character: Character) -> dict[str, T]:
     """Rows under their weapons' full names, without those of weapons that are no longer carried."""
     return {weapon.name: row for name, row in rows.items() if (weapon := character.carried(name))}
+
+
+def _fresh(character: Character) -> Character:
+    """Whoever is wounded and prone may have been knocked down, so a copy stands."""
+    unhurt = not (character.boxes or character.stun)
+    rested = replace(character, boxes=0, stun=0, overflow=0, initiative=None, pool_spent=0, fired=0)
+    return replace(rested, loaded=FrozenMap(), posture=character.posture if unhurt else "standing")
 
 
 def _card(character: Character) -> Card:
@@ -249,12 +301,13 @@ def _held(weapon: Weapon, character: Character) -> str:
 
 
 CHARACTER: Kind[Character] = Kind(
-    name="character",
     summary="A Shadowrun character, with weapons, armor, Combat Pool and wounds.",
     type=Character,
     card=_card,
     example={"body": 5, "skill": 6, "weapon": "Hornet SMG", "wearing": "Street coat"},
     clock="sr3",
+    edited_whole=("skills",),
     read=_read,
     completed=_completed,
+    fresh=_fresh,
 )

@@ -1,14 +1,15 @@
 """The combat turn at a table: initiative, passes, Combat Pool, and how long suppressive fire lasts."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
 from overpen.core.fields import Input
+from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.limits import RATING, ROUNDS
-from overpen.core.pieces import Clock, Scene, TurnDice
+from overpen.core.pieces import Piece, name_order
 from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.pace import PASS, initiative, passes
 from overpen.games.shadowrun.table.characters import Character
@@ -22,7 +23,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     acted: Annotated[tuple[str, ...], Input("Who has already acted in this pass.")] = ()
 
 
-class Zone(Struct, frozen=True, kw_only=True):
+class Zone(Piece, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "zone"
     shooter: Annotated[str, Input("The character who suppresses it.")]
     squares: Annotated[
         int | None, Input("Square metres under fire; by default, the fewest allowed.", 1, ROUNDS, usual=True)
@@ -46,104 +48,106 @@ def count_of(character: Character, turn: Turn) -> int:
     return (character.initiative or 0) - PASS * (turn.initiative_pass - 1)
 
 
-def zone_of(scene: Scene, shooter: str | None) -> str | None:
+def zone_of(fight: Fight, shooter: str | None) -> str | None:
     """The zone that a character is suppressing."""
-    return next((name for name, zone in scene.every(Zone).items() if zone.shooter == shooter), None)
+    return next((name for name, zone in fight.every(Zone).items() if zone.shooter == shooter), None)
 
 
-def _waiting(scene: Scene) -> list[str]:
+def _waiting(fight: Fight) -> list[str]:
     """Who has yet to act in this pass, highest first. Reaction breaks a tie."""
-    turn = scene.turn(TURNS)
+    turn = fight.turn(TURNS)
     ready = {
         name: character
-        for name, character in scene.every(Character).items()
+        for name, character in fight.every(Character).items()
         if passes(character.initiative or 0) >= turn.initiative_pass and not character.condition.down
     }
-    order = sorted(ready, key=lambda name: (-count_of(ready[name], turn), -ready[name].full_reaction, name))
+    order = sorted(
+        ready, key=lambda name: (-count_of(ready[name], turn), -ready[name].full_reaction, name_order(name))
+    )
     return [name for name in order if name not in (turn.acting, *turn.acted)]
 
 
-def advance(dice: TurnDice, scene: Scene) -> Scene:
+def advance(dice: TurnDice, fight: Fight) -> Fight:
     """Call whoever acts next. When nobody is left, a new turn starts."""
-    if scene.turn(TURNS).turn:
-        scene = _call_next(dice, scene)
-        if scene.turn(TURNS).acting:
-            return scene
-    return _call_next(dice, _new_turn(dice, scene))
+    if fight.turn(TURNS).turn:
+        fight = _call_next(dice, fight)
+        if fight.turn(TURNS).acting:
+            return fight
+    return _call_next(dice, _new_turn(dice, fight))
 
 
-def _call_next(dice: Dice, scene: Scene) -> Scene:
+def _call_next(dice: Dice, fight: Fight) -> Fight:
     """The next character who is free to act, in this pass or a later one; or nobody."""
     while True:
-        turn = scene.turn(TURNS)
-        waiting = _waiting(scene)
+        turn = fight.turn(TURNS)
+        waiting = _waiting(fight)
         if not waiting:
-            following = scene.at(TURNS, Turn(turn=turn.turn, initiative_pass=turn.initiative_pass + 1))
+            following = fight.with_turn(TURNS, Turn(turn=turn.turn, initiative_pass=turn.initiative_pass + 1))
             if not _waiting(following):
-                return scene.at(TURNS, replace(turn, acting=None, acted=_done(turn)))
+                return fight.with_turn(TURNS, replace(turn, acting=None, acted=_done(turn)))
             dice.book("Everyone takes {} off their initiative for pass {}.", PASS, turn.initiative_pass + 1)
-            scene = _with_all(following, fired=0)
+            fight = _with_all(following, fired=0)
             continue
         name = waiting[0]
-        scene = scene.at(TURNS, replace(turn, acting=name, acted=_done(turn)))
-        scene = _end_zones(dice, scene, count_of(scene.every(Character)[name], turn))
-        if zone_of(scene, name) is None:
-            return scene
-        dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(scene, name))
+        fight = fight.with_turn(TURNS, replace(turn, acting=name, acted=_done(turn)))
+        fight = _end_zones(dice, fight, count_of(fight.every(Character)[name], turn))
+        if zone_of(fight, name) is None:
+            return fight
+        dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(fight, name))
 
 
 def _done(turn: Turn) -> tuple[str, ...]:
     return (*turn.acted, turn.acting) if turn.acting else turn.acted
 
 
-def _with_all(scene: Scene, **values: object) -> Scene:
-    for name in scene.every(Character):
-        scene = scene.change(name, **values)
-    return scene
+def _with_all(fight: Fight, **values: object) -> Fight:
+    for name in fight.every(Character):
+        fight = fight.change(name, **values)
+    return fight
 
 
-def _new_turn(dice: TurnDice, scene: Scene) -> Scene:
-    turn = Turn(turn=scene.turn(TURNS).turn + 1)
+def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
+    turn = Turn(turn=fight.turn(TURNS).turn + 1)
     dice.book("Turn {} starts, and every Combat Pool is refreshed.", turn.turn)
-    scene = _with_all(scene.at(TURNS, turn), pool_spent=0, fired=0, initiative=None)
-    for name, runner in scene.every(Character).items():
+    fight = _with_all(fight.with_turn(TURNS, turn), pool_spent=0, fired=0, initiative=None)
+    for name, runner in fight.every(Character).items():
         if runner.condition.down:
             dice.book("{} is down, and does not act.", name)
             continue
         dice.book("{} rolls initiative.", name)
-        scene = scene.change(
+        fight = fight.change(
             name, initiative=min(initiative(dice.of(name), runner.reflexes).initiative, RATING)
         )
-    return _end_zones(dice, scene, RATING)
+    return _end_zones(dice, fight, RATING)
 
 
-def _end_zones(dice: Dice, scene: Scene, count: int) -> Scene:
-    for name, zone in scene.every(Zone).items():
-        shooter = scene.piece(zone.shooter, Character)
+def _end_zones(dice: Dice, fight: Fight, count: int) -> Fight:
+    for name, zone in fight.every(Zone).items():
+        shooter = fight.piece(zone.shooter, Character)
         if shooter is None or shooter.condition.down:
             dice.assumed("{} is out of the fight, so the fire on {} stops.", zone.shooter, name)
-        elif zone.has_ended(scene.turn(TURNS), count):
+        elif zone.has_ended(fight.turn(TURNS), count):
             dice.house("{} has been suppressed for a whole turn, and the fire stops.", name)
         else:
             continue
-        scene = scene.without(name)
-    return scene
+        fight = fight.without(name)
+    return fight
 
 
-def _describe(scene: Scene) -> str:
-    turn = scene.turn(TURNS)
+def _describe(fight: Fight) -> str:
+    turn = fight.turn(TURNS)
     if not turn.turn:
         return "Initiative has not been rolled."
     where = f"Turn {turn.turn}, pass {turn.initiative_pass}"
-    if acting := scene.piece(turn.acting, Character):
+    if acting := fight.piece(turn.acting, Character):
         return f"{where}: {turn.acting} acts, on {count_of(acting, turn)}."
     return f"{where}: nobody acts."
 
 
-def _order(scene: Scene) -> tuple[str, ...]:
-    turn = scene.turn(TURNS)
-    acting = [name for name in scene.every(Character) if name == turn.acting]
-    return (*acting, *_waiting(scene)) if turn.turn else ()
+def _order(fight: Fight) -> tuple[str, ...]:
+    turn = fight.turn(TURNS)
+    acting = [name for name in fight.every(Character) if name == turn.acting]
+    return (*acting, *_waiting(fight)) if turn.turn else ()
 
 
 TURNS: Clock[Turn] = Clock(

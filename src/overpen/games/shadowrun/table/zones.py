@@ -2,49 +2,52 @@
 
 from msgspec.structs import replace
 
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
+from overpen.core.fight import Fight, Kind
+from overpen.core.form import Values
 from overpen.core.limits import RATING
-from overpen.core.pieces import Card, Kind, Scene, Values
+from overpen.core.pieces import Card
+from overpen.core.shelf import Shelf
 from overpen.games.shadowrun.ballistics import range_band
 from overpen.games.shadowrun.loadout import load, rpm_of
 from overpen.games.shadowrun.pace import PASS, rate_of_fire
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.suppress import SUPPRESS, Suppression, lay_down, squares_declared
 from overpen.games.shadowrun.table.characters import Character, weapon_for
-from overpen.games.shadowrun.table.guns import draw_shooter, fired, ready
+from overpen.games.shadowrun.table.guns import draw_gunner, fired, ready
 from overpen.games.shadowrun.table.turn import TURNS, Zone, count_of
 from overpen.games.shadowrun.terms import BANDS
 
 
-def draw_new_zone(scene: Scene, name: str, given: Values) -> Values:
+def draw_new_zone(fight: Fight, name: str, given: Values) -> Values:
     """A shooter with fewer rounds left than the rate of fire fires them all."""
-    shooter = scene.every(Character)[name]
-    drawn = draw_shooter(scene, name, given)
+    shooter = fight.every(Character)[name]
+    drawn = draw_gunner(fight, name, given)
     weapon = given.get("weapon", shooter.weapon)
     if weapon is None or "rpm" in given:
         return drawn
-    rate = rate_of_fire(rpm_of(weapon, scene.rules("sr3", RULEBOOK)) or 0)
+    rate = rate_of_fire(rpm_of(weapon, fight.rules("sr3", RULEBOOK)) or 0)
     left = shooter.loaded.get(weapon.name, 0)
     return drawn | {"rounds": left} if 0 < left < rate else drawn
 
 
-def draw_zone(scene: Scene, zone: Zone, given: Values) -> Values:
+def draw_zone(fight: Fight, zone: Zone, given: Values) -> Values:
     declared = {"weapon": zone.weapon} if zone.weapon else {}
-    drawn = draw_shooter(scene, zone.shooter, {**declared, **given})
+    drawn = draw_gunner(fight, zone.shooter, {**declared, **given})
     band = None if "distance" in given else zone.range
     return drawn | {"rounds": zone.rounds, "squares": zone.squares, "range": band}
 
 
-def declared(scene: Scene, shooter: str, fire: Suppression) -> Zone:
+def declared(fight: Fight, shooter: str, fire: Suppression) -> Zone:
     """The zone that some fire makes, if the rules allow it."""
-    dice = RolledDice(0, {})
+    dice = NO_DICE
     rounds = lay_down(dice, fire.shooter, fire.weapon, fire.area, fire.conditions, fire.rules).rounds
     band = range_band(dice, fire.conditions, load(dice, fire.weapon, fire.rules))
     squares = squares_declared(fire.area, band, fire.rules)
     zone = Zone(shooter=shooter, rounds=rounds, squares=squares, range=BANDS[band], weapon=fire.weapon.weapon)
-    turn = scene.turn(TURNS)
-    if (acting := scene.piece(turn.acting, Character)) is None:
+    turn = fight.turn(TURNS)
+    if (acting := fight.piece(turn.acting, Character)) is None:
         # With nobody acting, it has no initiative to start on, and so lasts through the coming turn.
         return replace(zone, until_turn=turn.turn + 2)
     now = count_of(acting, turn)
@@ -55,34 +58,33 @@ def declared(scene: Scene, shooter: str, fire: Suppression) -> Zone:
     )
 
 
-def opened(scene: Scene, name: str, zone: Zone) -> Scene:
+def opened(fight: Fight, name: str, zone: Zone) -> Fight:
     """All of a zone's rounds are spent at the start, however many targets enter it."""
-    return fired(scene, zone.shooter, zone.weapon, zone.rounds or 0).put(name, zone)
+    return fired(fight, zone.shooter, zone.weapon, zone.rounds or 0).put(name, zone)
 
 
-def _read(values: Values, zone: Zone | None, scene: Scene) -> Values:
+def _read(values: Values, zone: Zone | None, fight: Fight, shelf: Shelf) -> Values:
     if (name := values.get("shooter") or (zone and zone.shooter)) is None:
         return values
-    name = scene.called(name, "shooter")
-    if (shooter := scene.piece(name, Character)) is None:
+    name = fight.called(name, "shooter")
+    if (shooter := fight.piece(name, Character)) is None:
         raise InputError(f"{name} is not a character, and so cannot suppress.", "shooter")
-    named = {"weapon": weapon_for(values["weapon"], shooter, scene)} if values.get("weapon") else {}
+    named = {"weapon": weapon_for(values["weapon"], shooter, shelf)} if values.get("weapon") else {}
     return {**values, "shooter": name, **named}
 
 
-def _placed(scene: Scene, name: str) -> Scene:
-    asked, scene = scene.every(Zone)[name], scene.without(name)
+def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
+    asked, fight = fight.every(Zone)[name], fight.without(name)
     wanted = {"weapon": asked.weapon, "rounds": asked.rounds, "squares": asked.squares, "range": asked.range}
     given = {field: value for field, value in wanted.items() if value is not None}
-    nobody = {"body": 0, "dice": 0, "rules": scene.rules("sr3", RULEBOOK)}
-    inputs = {**draw_new_zone(scene, asked.shooter, given), **given, **nobody}
-    fire = SUPPRESS.form.fill(
-        {key: inputs[key] for key in inputs if key in SUPPRESS.form.fields}, scene.shelf
-    )
-    zone = declared(scene, asked.shooter, fire)
+    nobody = {"body": 0, "dice": 0, "rules": fight.rules("sr3", RULEBOOK)}
+    inputs = {**draw_new_zone(fight, asked.shooter, given), **given, **nobody}
+    fire = SUPPRESS.form.build({field: value for field, value in inputs.items() if value is not None})
+    zone = replace(declared(fight, asked.shooter, fire), team=asked.team, at=asked.at)
     if asked.until_turn:
         zone = replace(asked, weapon=zone.weapon, rounds=zone.rounds, squares=zone.squares)
-    return opened(ready(scene, zone.shooter, zone.weapon, zone.rounds or 0), name, zone)
+    warnings = ready(fight, zone.shooter, zone.weapon, zone.rounds or 0)
+    return opened(fight, name, zone), warnings
 
 
 def _card(zone: Zone) -> Card:
@@ -94,7 +96,6 @@ def _card(zone: Zone) -> Card:
 
 
 ZONE = Kind(
-    name="zone",
     summary="Squares that a Shadowrun character suppresses for a whole turn.",
     type=Zone,
     card=_card,
@@ -102,4 +103,5 @@ ZONE = Kind(
     clock="sr3",
     read=_read,
     placed=_placed,
+    fresh=lambda zone: replace(zone, until_turn=0),
 )

@@ -1,4 +1,4 @@
-"""The flags that seat an action at a table."""
+"""The flags that name the pieces in a move."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from overpen.core.action import Action
-
-COVER = "cover"
+from overpen.core.fight import COVER
 
 
 def revision_flag() -> click.Option:
@@ -18,7 +17,12 @@ def table_flags(action: Action[Any, Any]) -> list[click.Option]:
     covers = ["--through"] if COVER in action.form.fields else ["--through", "--cover"]
     return [
         click.Option(["--shooter"], metavar="PIECE", help="The piece that acts, at the current table."),
-        click.Option(["--target"], metavar="PIECE", help="The piece that it acts on."),
+        click.Option(
+            ["--target", "targets"],
+            multiple=True,
+            metavar="PIECE",
+            help="The piece that it acts on. Repeat it for several.",
+        ),
         click.Option([*covers, COVER], metavar="PIECE", help="The piece in the way; also --cover PIECE."),
         click.Option(["--table"], metavar="NAME", help="The table, if it is not the current one."),
         revision_flag(),
@@ -26,10 +30,10 @@ def table_flags(action: Action[Any, Any]) -> list[click.Option]:
 
 
 def request_for(
-    action: Action[Any, Any], given: dict[str, object], seats: Mapping[str, Any]
+    action: Action[Any, Any], given: dict[str, object], roles: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The start of a request, from an action's inputs and the values of its `table_flags`."""
-    named = {seat: value for seat, value in seats.items() if value is not None}
+    named = {role: value for role, value in roles.items() if value not in (None, ())}
     if named and COVER not in named and _names_a_piece(action, given):
         named[COVER] = given[COVER]
         given = {name: value for name, value in given.items() if name != COVER}

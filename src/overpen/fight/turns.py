@@ -1,0 +1,45 @@
+"""Passing the turn, by whichever game's pieces are in the fight."""
+
+from typing import Any
+
+from overpen.core.errors import InputError
+from overpen.core.fight import Clock, Fight, TurnDice
+from overpen.core.names import either
+from overpen.core.shelf import RULES
+from overpen.games import CLOCKS, find_clock, find_kind
+
+
+def clocks_running(fight: Fight) -> list[Clock[Any]]:
+    games = {find_kind(piece.kind).clock for piece in fight.pieces.values()}
+    return [find_clock(game) for game in CLOCKS if game in games]
+
+
+def clock_for(fight: Fight, game: str | None) -> Clock[Any]:
+    """The game's clock, or else the only one that is running."""
+    if game is not None:
+        return find_clock(game)
+    clocks = clocks_running(fight)
+    if not clocks:
+        raise InputError("Nothing on this table takes turns.", "game")
+    if clocks[1:]:
+        games = either(clock.game for clock in clocks)
+        raise InputError(f"This table has more than one game. Say whose turn passes: {games}.", "game")
+    return clocks[0]
+
+
+def acting(fight: Fight) -> list[str]:
+    """Whose turn it is; or, where no game has put its pieces in order, every piece."""
+    return [name for clock in clocks_running(fight) for name in clock.order(fight)[:1]] or list(fight.pieces)
+
+
+def playable(fight: Fight, game: str) -> None:
+    """Refuse to play on by other rules than the group's own."""
+    if (kept := fight.group_rules.get(game)) and kept.fault:
+        raise InputError(kept.fault, RULES)
+
+
+def next_turn(fight: Fight, dice: TurnDice, game: str | None = None) -> Fight:
+    """The fight once the turn has moved on."""
+    clock = clock_for(fight, game)
+    playable(fight, clock.game)
+    return clock.advance(dice, fight)
