@@ -3,6 +3,7 @@ import json
 import pytest
 
 from overpen.core.errors import InputError
+from overpen.formats.shadowrun.runner import ATTRIBUTES
 from tests.formats.sheets import ACTOR, SAVED_CHARACTER
 
 
@@ -54,12 +55,108 @@ def test_an_actor_has_what_foundry_would_show(read):
     [
         (ACTOR | {"type": "vehicle", "system": {"body": 3}}, "A character or NPC of sr2e"),
         (SAVED_CHARACTER | {"attributes": {"Body": 4}}, "no attributes.quickness"),
-        (SAVED_CHARACTER | {"attributes": {"Body": "n/a"}}, "no attributes.body"),
+        (SAVED_CHARACTER | {"attributes": {"Body": "n/a"}}, "no attributes.Body"),
         (ACTOR | {"system": ACTOR["system"] | {"body": {"base": None}}}, "no system.body.base"),
-        (SAVED_CHARACTER | {"raceBonuses": {"Body": "lots"}}, "raceBonuses.body is 'lots'"),
+        (SAVED_CHARACTER | {"raceBonuses": {"Body": "lots"}}, "raceBonuses.Body is 'lots'"),
         ({"overpen_character": 2}, "Upgrade"),
     ],
 )
 def test_a_sheet_that_cannot_be_read_is_refused(read, sheet, cause):
     with pytest.raises(InputError, match=cause):
         read(json.dumps(sheet))
+
+
+def saved(read, **fields):
+    sheet = {"attributes": dict.fromkeys(ATTRIBUTES, 4), "skills": [{"name": "Rifles", "rating": 3}]} | fields
+    parsed = read(json.dumps(sheet))
+    return parsed.found[0].thing, parsed
+
+
+def actor(read, *items, kind="character", **system):
+    entries = [{"_id": name, "name": name, "type": type_, "system": fields} for name, type_, fields in items]
+    system = {"race": "human", **{name: {"base": 4} for name in ATTRIBUTES}, **system}
+    parsed = read(json.dumps({"name": "A", "type": kind, "system": system, "items": entries}))
+    return parsed.found[0].thing, parsed
+
+
+def test_a_save_keeps_its_wounds_powers_and_eyes(read):
+    powers = [
+        {"Name": "Imp Abl", "LinkedSkill": "rifles", "Rating": 3, "HasLevels": True},
+        {"Name": "Tough", "Mods": "+1ROD", "Rating": 2, "HasLevels": True},
+        {"Name": "Sixth sense", "Mods": "+2CPL"},
+        {"Name": "Gliding", "Mods": ""},
+    ]
+    runner, parsed = saved(
+        read, physicalDamage=12, stunDamage="2", powers=powers, race="Elf", spells=[{"Name": "Zap"}]
+    )
+    piece = runner.as_piece()
+    assert (piece.boxes, piece.overflow, piece.stun, piece.skills) == (10, 2, 2, {"Rifles": 6})
+    assert (piece.body, piece.full_pool, piece.vision) == (6, 6 + 2, "natural-low-light")
+    assert [row.name for row in parsed.skipped] == ["Gliding", "Zap"]
+
+
+def test_a_bonus_that_a_save_has_totalled_counts_once(read):
+    implants = [{"Name": "Plates", "Mods": "+2BOD,+1IMP,"}, {"Name": "Eyes, Thermographic"}]
+    runner, _ = saved(read, cyberware=implants, cyberAttributeBonuses={"Body": 2})
+    assert (runner.body, runner.armor[0].impact, runner.vision) == (6, 1, "thermo")
+
+
+def test_a_saves_rated_gear_and_grenades_are_neither_worn_nor_fired(read):
+    gear = [{"Name": "Kit", "Rating": "4"}, {"Name": "Egg", "Damage": "10S", "Type": "Things that go bang"}]
+    runner, parsed = saved(read, gear=gear)
+    assert (runner.armor, runner.weapons, len(parsed.skipped)) == ((), (), 2)
+
+
+FASTER = {"rating": 2, "attributeMods": {"quickness": 2}}
+
+
+@pytest.mark.parametrize(
+    ("item", "quickness", "reaction"),
+    [
+        (("Sinews", "bioware", FASTER), 8, 6),
+        (("Servos", "cyberware", FASTER), 6, 5),
+        (("Grace", "adept_power", FASTER | {"level": 3}), 10, 7),
+        (("Gland", "bioware", FASTER | {"triggered": True, "active": False}), 4, 4),
+        (("Gland", "bioware", FASTER | {"triggered": True, "active": True, "noReactionBonus": True}), 8, 4),
+        (("Muscle Replacement 2", "cyberware", FASTER), 6, 4),
+        (("Nimble", "quality", {"attribute": "quickness", "attributeBonus": 3}), 6, 5),
+        (("Nimble", "quality", {"attribute": "quickness", "attributeBonus": 3, "maximumBonus": 1}), 7, 5),
+    ],
+)
+def test_an_actors_items_count_as_in_foundry(read, item, quickness, reaction):
+    runner, _ = actor(read, item)
+    assert (runner.quickness, runner.reaction) == (quickness, reaction)
+
+
+def test_implants_add_to_worn_armor_by_their_rating(read):
+    rows = [{"rating": n, "armorBallistic": n - 1, "armorImpact": n} for n in (1, 2, 3)]
+    runner, _ = actor(
+        read,
+        ("Skin", "bioware", {"rating": 2, "ratingStats": rows, "armorImpact": 1}),
+        ("Bones", "cyberware", {"armorImpact": 2}),
+        ("Coat", "armor", {"ballistic": 4, "impact": 2, "equipped": True}),
+    )
+    assert (runner.as_piece().wearing.ballistic, runner.as_piece().wearing.impact) == (5, 6)
+
+
+def test_an_npcs_figures_are_as_typed_and_its_armor_adds(read):
+    coat = ("Coat", "armor", {"ballistic": 4, "impact": 2, "equipped": True})
+    runner, parsed = actor(read, ("Sinews", "bioware", FASTER), coat, kind="npc", armor={"ballistic": 1})
+    assert (runner.quickness, runner.as_piece().wearing.ballistic) == (4, 5)
+    assert "Sinews are not added" in parsed.found[0].notes[0]
+
+
+def test_the_equipped_gun_is_in_hand_with_what_is_fitted_to_it(read):
+    runner, parsed = actor(
+        read,
+        ("Knack", "adept_power", {"improvedSkill": "Firearms", "level": 2}),
+        ("Firearms", "skill", {"rating": 3}),
+        ("Egg", "weapon", {"damageCode": "10S", "weaponType": "grenade", "equipped": True}),
+        ("Spare", "weapon", {"damageCode": "6L"}),
+        ("Vent", "gear", {"linkedWeaponId": "Main", "accessoryRecoilComp": 2}),
+        ("Legs", "gear", {"linkedWeaponId": "Main", "accessoryRecoilComp": 6, "requiresDeployment": True}),
+        ("Main", "weapon", {"damageCode": "8M", "recoilComp": 1, "equipped": True}),
+    )
+    piece = runner.as_piece()
+    assert (piece.weapon.name, piece.weapon.recoil_comp, piece.skill_with(piece.weapon)) == ("Main", 3, 5)
+    assert [row.name for row in parsed.skipped] == ["Egg", "Legs"]

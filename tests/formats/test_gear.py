@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from overpen.formats.shadowrun.weapons import fittings_in
@@ -202,7 +204,7 @@ def test_armor_ratings(row, cells, expected):
 def test_a_rounded_rating_is_noted_and_an_unknown_one_skipped(row):
     assert "1.5 is rounded down to 1" in row(name="Vest", ballistic="1.5")[1]
     assert "'varies'" in row(name="Set", ballistic="varies")
-    assert "no impact rating" in row(name="Vest", rating="5")[1]
+    assert "no impact rating" in row(armor="Vest", rating="5")[1]
 
 
 def test_only_a_date_is_blamed_on_the_spreadsheet(row):
@@ -278,3 +280,51 @@ def test_a_repeat_is_skipped_and_namesakes_are_told_apart(read):
     parsed = read("Name,Damage,Magazine\nColt,9M,6\nCOLT,9M,6\nColt,8M,6\nUzi,6M,24\nUzi,6M,32\n")
     assert [gun.name for gun in parsed.things("weapon")] == ["Colt (9M)", "Colt (8M)", "Uzi (1)", "Uzi (2)"]
     assert [(row.place.row, row.reason) for row in parsed.skipped] == [(3, "It repeats row 2.")]
+
+
+def test_a_rating_is_armor_only_where_the_file_says_so(read):
+    table = "Name,Type,Rating\nMedkit,Biotech,3\nVest,Armor,2\nCoat,,4/2\n"
+    assert [armor.name for armor in read(table).things("armor")] == ["Vest", "Coat"]
+    assert len(read(table, "armour.csv").found) == len(read(table, kind="armor").found) == 3
+    assert read("Name,Rating,Grade,Essence\nWires,2,alpha,3\n").found[0].kind == "cyberware"
+
+
+def test_other_arms_with_a_damage_code_are_no_firearms(read):
+    parsed = read(
+        "Name,Type,Damage,Reach,Blast\nProd,,6S Stun,1,\nEgg,,10S,,-1/m\nZap,Spell,6M,,\n"
+        "Lobber,Grenade launcher,10S,,-1/m\nColt,,9M,,\nMelee weapons\nGlove,,7S,,\n"
+    )
+    assert [gun.name for gun in parsed.things("weapon")] == ["Lobber", "Colt"]
+
+
+def test_a_catalogue_of_all_sorts_of_gear_gives_only_its_guns_and_armor(read):
+    categories = {
+        "Melee weapons": [{"Name": "Prod", "Damage": "6S Stun"}],
+        "Ammunition": [{"Name": "Flares", "Damage": "6M"}],
+        "Firearms": [{"Name": "Colt", "Mode": "SA", "Damage": "9M", "Rating": "2"}],
+        "Clothing and Armor": [{"Name": "Vest", "Ballistic": "2"}, {"Name": "Lining", "Rating": "4"}],
+        "Tools": [{"Name": "Picks", "Rating": "3/6"}],
+    }
+    parsed = read(json.dumps({name: {"Name": name, "entries": rows} for name, rows in categories.items()}))
+    assert [found.thing.name for found in parsed.found] == ["Colt", "Vest"]
+    assert {row.name for row in parsed.skipped} == {"Prod", "Flares", "Lining", "Picks"}
+
+
+def test_nested_lists_and_repeated_keys_lose_nothing(read):
+    guns = '"guns": [{"Name": "A", "Damage": "9M"}], "guns": [{"Name": "B", "Damage": "1L", "Damage": "8M"}]'
+    parsed = read(f'{{"ours": {{{guns}}}}}')
+    assert [gun.damage for gun in parsed.things("weapon")] == ["9M", "8M"]
+    assert "Damage (repeat" in parsed.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "noted"),
+    [
+        ({"damage": "9M", "power": "10"}, "power '10' is left out"),
+        ({"damage": "9M", "rpm": "600", "rof": "40"}, "rate of fire '40' is left out"),
+        ({"damage": "9M", "accessories": "Laser sight, +1 TN"}, "no figure: +1 TN"),
+        ({"ballistic": "4/2", "impact": "3"}, "impact '3' is left out"),
+    ],
+)
+def test_a_cell_that_does_not_count_is_noted(row, cells, noted):
+    assert noted in row(name="Thing", **cells)[1]

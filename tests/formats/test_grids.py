@@ -3,12 +3,14 @@
 import io
 import zipfile
 from datetime import date
+from functools import reduce
 
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from overpen.core import limits
 from overpen.core.errors import InputError
+from overpen.formats.spreadsheet import file_bytes
 
 CLEAN = "Name,Damage,Penetration,Modes,RPM\nMüller K-9,9M,-1,SA,\nVespa,7M,2,SA/FA,1200\n"
 
@@ -86,10 +88,23 @@ def test_rows_have_the_numbers_that_the_user_sees(read):
     ]
 
 
-def test_a_stray_quote_spoils_only_its_own_row(read):
-    parsed = read('Name,Damage\n"Broken,9M\nColt 4" barrel,8M\n"Ghost" gun,7M\nLast,6M\n')
-    assert [gun.damage for gun in parsed.things("weapon")] == ["8M", "7M", "6M"]
-    assert list(reasons(parsed)) == [2]
+@pytest.mark.parametrize(
+    ("rows", "doubted"),
+    [
+        ('A,9M,"loud\nB,8M,x\nC,7M,barrel 4"', [2]),
+        ('"A,9M,x\nB,8M,x\nC 4",7M,x', [2]),
+        ('A,9M,x\nB,"8M,x\n"C" gun,7M,x', [3]),
+        ('A,9M,"one\ntwo"\nB 4",8M,"a, b"\nC,7M,"say ""hi""\n\nthen, go"', []),
+    ],
+)
+def test_a_stray_quote_swallows_no_rows(read, rows, doubted):
+    parsed = read(f"Name,Damage,Notes\n{rows}\n")
+    assert [gun.damage for gun in parsed.things("weapon")] == ["9M", "8M", "7M"]
+    assert [int(note.split()[1]) for note in parsed.notes if "quote" in note] == doubted
+
+
+def test_a_quoted_cell_that_may_hold_rows_is_pointed_out(read):
+    assert "one row of 2 lines" in read('Name,Damage,Notes\nA,9M,"loud\nB,8M"\n').notes[0]
 
 
 def test_a_decimal_comma_among_commas_is_reported_and_not_misread(read):
@@ -237,3 +252,91 @@ def test_weapons_and_armor_may_share_one_list(read):
         ("armor", "Vest"),
     ]
     assert list(reasons(parsed)) == [4]
+
+
+def names(parsed):
+    return {found.thing.name: found.kind for found in parsed.found}
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "Gun,Damage,,Armor,Ballistic\nA,9M,,V,4\nB,8M,,,\n",
+        "Name,Damage,Name,Ballistic\nA,9M,V,4\nB,8M\n",
+        "Armor,B/I,Cost,,Heavy Pistols,Ammo,Damage\nV,4/2,5,,A,9,9M\n,,,,B,9,8M\n",
+        "Name,Damage,,Name,Damage,,Name,Ballistic\nA,9M,,B,8M,,V,4\n",
+        "Name,Damage,,,\nA,9M,,Armor,Ballistic\nB,8M,,V,4\n",
+        ",,,Armor,Ballistic\nName,Damage,,V,4\nA,9M,,,\nB,8M,,,\n",
+        "Name,Damage,,Armor,Ballistic\nA,9M,,V,4\n\nName,Mode,Ammo,Cost,Damage\nB,SA,9,100,8M\n",
+    ],
+)
+def test_tables_may_stand_side_by_side(read, contents):
+    parsed = read(contents)
+    assert (names(parsed), parsed.skipped) == ({"A": "weapon", "B": "weapon", "V": "armor"}, [])
+
+
+@pytest.mark.parametrize("header", ["Name,Damage,,Pen,Calibre", "Name,Damage,Calibre,Pen,"])
+def test_more_columns_of_one_table_are_not_taken_for_a_second(read, header):
+    cells = {"Name": "A", "Damage": "9M", "Pen": "2", "Calibre": "9mm", "": ""}
+    (found,) = read(f"{header}\n{','.join(map(cells.get, header.split(',')))}\n").found
+    assert (found.thing.damage, found.thing.calibre.name) == ("9M2", "9mm")
+
+
+def test_a_row_that_starts_with_a_class_or_nothing_is_no_header(read):
+    parsed = read("Type,Name,Damage,Load\nSMG,A,7M,AP\n,B,6M,AP\nShotgun,C,varies,AP\nTaser,Gun,9S,Power\n")
+    assert (list(names(parsed)), list(reasons(parsed))) == (["A", "B", "Gun"], [4])
+
+
+def test_a_value_merged_across_columns_is_in_each(read):
+    rows = [["Armor"], ["Name", "Ballistic", "Impact"], ["Vest", 3], ["Coat"], ["Hat", "2/1"]]
+    parsed = read(workbook(["A1:C1", "B3:C4", "B5:C5"], Armor=rows))
+    assert [(armor.ballistic, armor.impact) for armor in parsed.things("armor")] == [(3, 3), (3, 3), (2, 1)]
+    assert "merged across its impact" in parsed.found[0].notes[0]
+
+
+def respelt(data, *changes):
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name, reduce(lambda text, pair: text.replace(*pair), changes, old.read(name).decode())
+            )
+    return out.getvalue()
+
+
+def test_excels_escapes_are_undone_once(read):
+    parsed = read(
+        workbook(G=[["Name", "Damage_x000d_"], ["A_x000D_\nB", "9M_x0009_"], ["_x005F_x0041_", "8M"]])
+    )
+    assert list(names(parsed)) == ["A B", "_x0041_"]
+    assert list(names(read(file_bytes("a.xlsx", {"G": [["Name", "Damage"], ["_x0041_", "8M"]]})))) == [
+        "_x0041_"
+    ]
+
+
+def test_a_strict_workbook_reads_like_any_other(read):
+    strict = respelt(
+        SAVED["workbook"],
+        ("schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"),
+        ("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument"),
+        ("<workbook ", '<workbook conformance="strict" '),
+    )
+    assert list(names(read(strict))) == ["Müller K-9", "Vespa"]
+
+
+def test_what_a_workbook_hides_is_skipped_and_reported(read):
+    rows = [["Name", "Damage", "Pen", "Damage"], ["A", "1L", 3, "9M"], ["B", "1L", 3, "8M"]]
+    book = load_workbook(io.BytesIO(workbook(New=rows, Old=[["Name", "Damage"], ["C", "7M"]])))
+    book["Old"].sheet_state = "veryHidden"
+    book["New"].row_dimensions[3].hidden = True
+    book["New"].column_dimensions.group("B", "C", hidden=True)
+    book.save(out := io.BytesIO())
+    parsed = read(out.getvalue())
+    assert [(gun.name, gun.damage) for gun in parsed.things("weapon")] == [("A", "9M")]
+    assert [row.name for row in parsed.skipped if "hidden" in row.reason] == ["B", "Name", "C"]
+    hidden = [note.partition(" is hidden")[0] for note in parsed.notes]
+    assert hidden == ["Column B of New", "Column C of New", "The sheet Old"]
+
+
+def test_a_solaris_skunk_werks_design_is_refused_with_advice(read):
+    with pytest.raises(InputError, match=r"as \.mtf"):
+        read('<?xml version="1.0"?><mech name="Postbox" tons="50"/>', "Postbox.SSW")

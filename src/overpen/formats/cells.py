@@ -1,7 +1,7 @@
 """One row of a user's table, and its cells read as people type them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
@@ -89,18 +89,41 @@ def _fault(text: str, what: str, wanted: str) -> InputError:
 class Row:
     """Cells by their column's key. A cell that will not do is an InputError; a doubtful one leaves a note."""
 
-    def __init__(self, place: Place, cells: Mapping[str, str]) -> None:
+    def __init__(self, place: Place, cells: Mapping[str, str], section: str = "", *labels: str) -> None:
         self.place = place
         self.cells = dict(cells)
+        self.section = section
+        """The heading that the row stands under, such as `Heavy Pistols`."""
+        self.labels = [label.casefold() for label in (section, *labels)]
+        """All that the file says of what kind of thing the row is."""
         self.notes: list[str] = []
+        self._read: set[str] = set()
+
+    def has(self, key: str) -> bool:
+        """A dash or the like is an empty cell."""
+        return self.cells.get(key, "").casefold() not in _BLANKS
 
     def text(self, key: str) -> str:
-        """The cell's text; a dash or the like is an empty cell."""
-        text = self.cells.get(key, "")
-        return "" if text.casefold() in _BLANKS else text
+        self._read.add(key)
+        return self.cells[key] if self.has(key) else ""
+
+    def put(self, key: str, text: str) -> None:
+        """Fill a cell from others, which outrank what it held."""
+        self.notes += self._left_out([key]) if self.cells.get(key) != text else []
+        self.cells[key] = text
+
+    def all_notes(self) -> tuple[str, ...]:
+        """The notes, and one on each cell that was never read."""
+        return *self.notes, *self._left_out(self.cells)
+
+    def _left_out(self, keys: Iterable[str]) -> list[str]:
+        unread = (key for key in keys if self.has(key) and key not in self._read)
+        return [
+            f"Its {key} {quoted(self.cells[key])} is left out: other columns outrank it." for key in unread
+        ]
 
     def name(self, key: str = "name") -> str:
-        return as_name(self.cells.get(key, ""), key)
+        return as_name(self.text(key) or self.cells.get(key, ""), key)
 
     def whole(self, key: str, low: int, high: int, unit: str = "") -> int | None:
         return as_whole(self.text(key), key, low, high, unit)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -15,11 +16,21 @@ _DELIMITERS = ",;\t|"
 _PADDING = _DELIMITERS + ' "'
 _LINES_SNIFFED = 200
 _LINES_IN_A_ROW = 50
+_FIGURE = re.compile(r"[-+.]?[0-9]")
 
 
 class Line(Struct, frozen=True):
     number: int
     cells: tuple[str, ...]
+    hidden: bool = False
+    merged: tuple[range, ...] = ()
+    """The columns of each cell that spans several. Its text is in the first."""
+
+    def columns(self, start: int, stop: int | None) -> "Line":
+        merged = tuple(
+            range(span.start - start, span.stop - start) for span in self.merged if span[0] >= start
+        )
+        return replace(self, cells=self.cells[start:stop], merged=merged)
 
 
 class Grid(Struct, frozen=True):
@@ -27,6 +38,12 @@ class Grid(Struct, frozen=True):
 
     title: str
     lines: tuple[Line, ...]
+    notes: tuple[str, ...] = ()
+
+
+def figures_in(cells: Sequence[str]) -> set[int]:
+    """The columns that hold a number or a code, as data does and headings do not."""
+    return {column for column, cell in enumerate(cells) if _FIGURE.match(cell)}
 
 
 def read_delimited(text: str, headings_in: Callable[[Sequence[str]], int]) -> Grid:
@@ -39,35 +56,58 @@ def read_delimited(text: str, headings_in: Callable[[Sequence[str]], int]) -> Gr
         raise too_many("rows", limits.IMPORT_ROWS)
 
     def headings_at(delimiter: str) -> int:
-        rows = _split(lines, filled[:_LINES_SNIFFED], delimiter)
+        rows = _split(lines, filled[:_LINES_SNIFFED], delimiter, [])
         return max((headings_in(_cells(raw[: limits.IMPORT_COLUMNS])) for _, raw in rows), default=0)
 
-    return Grid("", tidy_lines(_split(lines, filled, max(_DELIMITERS, key=headings_at))))
+    notes: list[str] = []
+    rows = tidy_lines(_split(lines, filled, max(_DELIMITERS, key=headings_at), notes))
+    return Grid("", rows, tuple(notes))
 
 
-def _split(lines: Sequence[str], filled: Iterable[int], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split(
+    lines: Sequence[str], filled: Iterable[int], delimiter: str, notes: list[str]
+) -> Iterator[tuple[int, list[str]]]:
     end = 0
     for start in filled:
         if start < end:
             continue
         cells, length = lines[start].split(delimiter), 1
         if '"' in lines[start]:
-            cells, length = _quoted_row(lines[start : start + _LINES_IN_A_ROW], delimiter)
+            cells, length, doubt = _quoted_row(lines[start : start + _LINES_IN_A_ROW], delimiter)
+            notes += [f"Row {start + 1} opens a quote that {doubt}."] if doubt else []
         yield start + 1, cells
         end = start + length
 
 
-def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
-    """The first row and the lines that it takes. A stray quote must not swallow the rows after it."""
+def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int, str]:
+    """The first row, the lines that it takes, and any doubt. A stray quote must not swallow other rows."""
+    first, closed = _line_alone(lines[0], delimiter)
+    if closed:
+        return first, 1, ""
+    stray = first, 1, "is taken to be stray, and is dropped"
     whole = (f"{line}\n" for line in lines)
     reader = csv.reader(whole, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        return next(reader), reader.line_num
+        cells = next(reader)
     except csv.Error:
-        try:
-            return next(csv.reader(lines[:1], delimiter=delimiter, skipinitialspace=True)), 1
-        except csv.Error:
-            return [lines[0]], 1
+        return stray
+    others = [_line_alone(line, delimiter)[0] for line in lines[1 : reader.line_num]]
+    # Whether each of the other lines is as wide as the first, and has a figure in the same column.
+    likeness = [(len(row) == len(first) > 1, bool(figures_in(row) & figures_in(first))) for row in others]
+    if len(first) >= len(cells) and any(map(all, likeness)):
+        return stray
+    doubt = f"makes one row of {reader.line_num} lines. If they are rows of their own, delete it"
+    return cells, reader.line_num, doubt if any(map(any, likeness)) else ""
+
+
+def _line_alone(line: str, delimiter: str) -> tuple[list[str], bool]:
+    """A line's cells without regard to a quote that it leaves open, and whether it closes them all."""
+    try:
+        *cells, last = next(csv.reader([f"{line}\n"], delimiter=delimiter, skipinitialspace=True)) or [""]
+    except csv.Error:
+        return [line], True
+    closed = not last.endswith("\n")
+    return cells + ([last] if closed else last.split(delimiter)), closed
 
 
 def tidy_lines(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Line, ...]:

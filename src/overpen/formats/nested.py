@@ -25,9 +25,9 @@ def read_json(text: str, most_values: int = limits.IMPORT_CELLS) -> object:
         raise InputError(f"It has more than the limit of {most_values:,} values.")
     try:
         try:
-            return _shallow(json.loads(text, strict=False))
+            return _shallow(json.loads(text, strict=False, object_pairs_hook=_object))
         except json.JSONDecodeError:
-            return _shallow(json.loads(plain_typing(text), strict=False))
+            return _shallow(json.loads(plain_typing(text), strict=False, object_pairs_hook=_object))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"It starts like JSON, but is broken at {place}: {error.msg}.") from None
@@ -35,6 +35,14 @@ def read_json(text: str, most_values: int = limits.IMPORT_CELLS) -> object:
         raise _too_deep() from None
     except ValueError:
         raise InputError("It holds a number of thousands of digits.") from None
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """The last of a repeated key counts, as in JavaScript. The others are renamed, not lost."""
+    last = {key: number for number, (key, _) in enumerate(pairs)}
+    return {
+        key if last[key] == at else f"{key} (repeat {at + 1})": value for at, (key, value) in enumerate(pairs)
+    }
 
 
 def read_toml(text: str) -> dict[str, Any]:

@@ -16,14 +16,15 @@ from overpen.formats.nested import read_json
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.rule_file import SECTIONS, read_rule_file
+from overpen.formats.shadowrun.catalogues import listings_of
 from overpen.formats.shadowrun.foundry import is_actor, read_actor
 from overpen.formats.shadowrun.generator import is_saved_character, read_saved_character
 from overpen.formats.shadowrun.layouts import headings_known
-from overpen.formats.shadowrun.listings import read_listings, settle_duplicates
+from overpen.formats.shadowrun.listings import read_listings
 from overpen.formats.shadowrun.runner import is_exported, read_exported
-from overpen.formats.shadowrun.sheets import listings_in, listings_of
+from overpen.formats.shadowrun.sheets import listings_in
 from overpen.formats.shadowrun.weapons import Calibres
-from overpen.formats.text import base_name, decode
+from overpen.formats.text import base_name, decode_noting
 from overpen.formats.workbooks import read_workbook
 from overpen.games.battletech.mech.design import Design
 
@@ -56,20 +57,27 @@ def read_file(file_name: str, data: bytes, known: Known, kind: str | None = None
     path = PureWindowsPath(base_name(file_name))
     if data.startswith(b"PK\x03\x04"):
         return _read_grids(read_workbook(data), path.stem, known, kind)
-    text = decode(data).rstrip("\x00\x1a")
+    text, notes = decode_noting(data)
+    parsed = _read_text(text.rstrip("\x00\x1a"), path, known, kind)
+    parsed.notes[:0] = notes
+    return parsed
+
+
+def _read_text(text: str, path: PureWindowsPath, known: Known, kind: str | None) -> Parsed:
     start = text.lstrip()[:_SNIFFED]
     if not start:
         raise InputError("It is empty.")
     if len(_BINARY.findall(start)) > 1 + len(start) // 100:
         raise InputError("It is not text or a workbook. CSV, TSV, XLSX, JSON, TOML, .mul or .mtf would do.")
     if path.suffix.casefold() == ".toml" or _RULE_SECTION.search(start):
-        return _only("a rule set", RULES, read_rule_file(text, path.stem, known.shelf))
+        return Parsed("a rule set", [Found(RULES, read_rule_file(text, path.stem, known.shelf), (Place(1),))])
     if start.startswith("<"):
         return read_mul(text, known.find_design)
     if (path.suffix.casefold() == ".json" and start.startswith(("/", "`"))) or _JSON_START.match(start):
         return _read_json(read_json(text), path.stem, known, kind)
     if path.suffix.casefold() == ".mtf" or len(_MTF_LINE.findall(start)) > 1:
-        return _only("a 'Mech design", DESIGN, read_mtf(data, "It"))
+        design = read_mtf(text.encode(), "It")
+        return Parsed("a 'Mech design", [Found(DESIGN, design, (Place(1),), tuple(design.notes))])
     return _read_grids([read_delimited(text, headings_known)], path.stem, known, kind)
 
 
@@ -83,14 +91,9 @@ def _refuse_unreadable(data: bytes) -> None:
             raise InputError(advice)
 
 
-def _only(format: str, kind: str, thing: object) -> Parsed:
-    return Parsed(format, [Found(kind, thing, (Place(1),))])
-
-
 def _read_grids(grids: list[Grid], title: str, known: Known, kind: str | None) -> Parsed:
     parsed = Parsed("a spreadsheet")
     read_listings(listings_in(grids, title, kind, parsed), known.calibres, parsed)
-    settle_duplicates(parsed)
     return parsed
 
 
@@ -106,5 +109,4 @@ def _read_json(data: object, title: str, known: Known, kind: str | None) -> Pars
         raise InputError("It is an exported table. Open it with `overpen table import`.")
     parsed = Parsed("a catalogue")
     read_listings(listings_of(data, title, kind, parsed), known.calibres, parsed)
-    settle_duplicates(parsed)
     return parsed

@@ -16,6 +16,7 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 # A spreadsheet looks past leading spaces, and takes the full-width forms of = + - @ as well.
 _FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
 _SEPARATOR = re.compile(r"[,;\t\r]")
+_LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -56,6 +57,7 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
         for column in sheet.iter_cols():
             for cell in column:
                 if isinstance(cell.value, str):
+                    cell.value = _LIKE_AN_ESCAPE.sub("_x005F_", cell.value)
                     cell.data_type, cell.number_format = "s", "@"
             column[0].font = Font(bold=True)
             width = max(len(str(cell.value or "")) for cell in column)

@@ -1,13 +1,15 @@
 """What an import did with every row, for people and for programs."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
 
 from overpen.core.dice.working import words
 from overpen.core.report import Report, Sheet
-from overpen.formats.parsed import Parsed, Place
+from overpen.formats.parsed import Parsed, Place, Skipped
 from overpen.library import listing
 from overpen.library.kept import Change
 
@@ -44,11 +46,12 @@ class Account(Struct, frozen=True):
 
     @property
     def rows(self) -> int:
-        return sum(len(found.places) for found in self.parsed.found) + len(self.parsed.skipped)
+        read = {place for found in self.parsed.found for place in found.places}
+        return len(read | {row.place for row in self.parsed.skipped})
 
     def report(self, *, in_full: bool = False) -> Report:
-        """Every skipped row is listed. What was read, and the notes on it, only if they are few."""
-        skipped = tuple((str(row.place), row.name, row.reason) for row in self.parsed.skipped)
+        """Every skipped row is listed, a long run as one. What was read, and its notes, only if few."""
+        skipped = tuple(_skipped_lines(self.parsed.skipped, in_full=in_full))
         notes = tuple(
             (str(found.places[0]), found.thing.name, note)
             for found in self.parsed.found
@@ -81,6 +84,19 @@ class Account(Struct, frozen=True):
         gaps = Counter(gap for found in self.parsed.found for gap in listing.assumed(found.kind, found.thing))
         facts += [("Assumed", f"{listing.ASSUMPTIONS[gap]}, for {count:,}") for gap, count in gaps.items()]
         return facts + [("Note", note) for note in self.parsed.notes]
+
+
+def _skipped_lines(skipped: Sequence[Skipped], *, in_full: bool) -> Iterator[tuple[str, str, str]]:
+    for (_, reason), group in groupby(skipped, lambda row: (row.place.part, row.reason)):
+        rows = list(group)
+        if in_full or len(rows) <= _MOST_SHOWN:
+            yield from ((str(row.place), row.name, reason) for row in rows)
+        else:
+            yield (
+                f"{rows[0].place} to {rows[-1].place.row}",
+                f"{len(rows):,} rows, which --verbose lists",
+                reason,
+            )
 
 
 def _counted(kind: str, count: int) -> str:

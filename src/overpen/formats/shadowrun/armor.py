@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from overpen.core import limits
 from overpen.core.errors import InputError
+from overpen.core.names import quoted
 from overpen.formats.cells import Row, numbers_in
 from overpen.games.shadowrun.gear import Armor, Coverage, Covered, Grade, HitLocation, HitLocations
 
@@ -17,6 +18,7 @@ _BOTH_RATINGS = re.compile(rf"(?:b(?:allistic)?:? ?)?{_FIGURE}{_BETWEEN}{_FIGURE
 
 def read_armor(row: Row, _: object) -> Armor:
     name = row.name()
+    _refuse_other_gear(row)
     split_ratings(row)
     if not any(row.cells.get(key) for key in ("ballistic", "impact")):
         raise row.fault("ballistic", "a rating such as 5")
@@ -38,11 +40,23 @@ def read_armor(row: Row, _: object) -> Armor:
     )
 
 
+def _refuse_other_gear(row: Row) -> None:
+    """Most gear has a rating, so one number is armor only where the file speaks of armor."""
+    spoken_of = any(re.search(r"armou?r|protection|ballistic", label) for label in row.labels)
+    if spoken_of or row.has("impact") or "ballistic" in row.cells:
+        return
+    rating = quoted(row.cells.get("rating", ""))
+    if numbers_in(row.text("rating")) or not row.has("rating"):
+        raise InputError(f"Nothing says that its rating {rating} is armor. If it is, add --kind armor.")
+    row.notes.append(f"Its rating {rating} is taken for ballistic and impact armor.")
+
+
 def split_ratings(row: Row) -> None:
     """Take `5/3` or `Ballistic 5, Impact 3` apart into two cells."""
-    key = "rating" if row.text("rating") and not row.text("ballistic") else "ballistic"
+    key = "rating" if row.has("rating") and not row.has("ballistic") else "ballistic"
     if both := _BOTH_RATINGS.fullmatch(row.text(key).casefold()):
-        row.cells.update(ballistic=both[1], impact=both[2])
+        row.put("ballistic", both[1])
+        row.put("impact", both[2])
     elif key == "rating" and not numbers_in(row.text(key)):
         raise row.fault(key, "ballistic and impact such as 5/3")
     else:

@@ -23,11 +23,16 @@ _BETWEEN_CODES = re.compile(r"[/\[*]|\+(?= ?[A-Za-z]{5})")
 
 def join_damage(row: Row) -> None:
     """Make one damage cell of a Power and a level that have a column each."""
-    damage, power, level = map(row.text, ("damage", "power", "level"))
-    if power and not _parsed(damage):
-        row.cells["damage"] = f"{power} {damage or level}".strip()
-    elif level and numbers_in(damage):
-        row.cells["damage"] = f"{damage} {level}"
+    damage = row.text("damage")
+    if row.has("power") and not _parsed(damage):
+        damage = f"{row.text('power')} {damage or row.text('level')}".strip()
+    elif row.has("level") and numbers_in(damage):
+        damage = f"{damage} {row.text('level')}"
+    row.cells["damage"] = damage or row.cells.get("damage", "")
+    if code := _parsed(damage):
+        for key, part in (("power", code.power), ("level", code.level)):
+            if row.cells.get(key, "").upper() == str(part):
+                del row.cells[key]  # It only says the same again.
 
 
 def code_in(row: Row, key: str) -> DamageCode | None:

@@ -1,17 +1,43 @@
 """A character saved by the Shadowrun Character Generator."""
 
 import re
+from collections import Counter
 
 from overpen.core.errors import InputError
-from overpen.formats.nodes import HIGHEST, Node
+from overpen.core.names import quoted
+from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
-from overpen.formats.shadowrun.layouts import ARMOR, WEAPON, layout_for
+from overpen.formats.shadowrun.catalogues import rows_of
+from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row, settle_duplicates
 from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
-from overpen.formats.shadowrun.sheets import cells_of, row_of
-from overpen.games.shadowrun.gear import Armor, Grade
 
-_BONUSES = ("raceBonuses", "cyberAttributeBonuses", "magicalAttributeBonuses")
+# Each bonus as the file's totals spell it, and as the codes in an implant's or a power's `Mods` do.
+_SPELLINGS = {
+    "body": "Body BOD ROD RBOD",
+    "quickness": "Quickness QCK RCK RQCK",
+    "strength": "Strength STR RTR RSTR",
+    "intelligence": "Intelligence INT RNT",
+    "willpower": "Willpower WIL",
+    "reaction": "Reaction RCT NCT",
+    "initiative_dice": "Initative Initiative INI NNI",
+    "ballistic": "Ballastic Ballistic BAL",
+    "impact": "Impact IMP",
+    "pool": "Combat_Pool CPL",
+}
+_SCORES = {
+    spelling.upper(): score for score, spellings in _SPELLINGS.items() for spelling in spellings.split()
+}
+_MOD = re.compile(r"([-+][0-9]{1,2}) ?([A-Z]+)")
+_IDLE = """
+    age description notes log contacts lifestyles edition step cgmethod plevel priorities characterTabs
+    allowedBooks bookTogglesSR2 bookTogglesSR3 availableRaces availableMagics moreMetahumansOption
+    maxSkillPoints maxAttributePoints maxSpellPoints pointsRemaining pointbuySkillPoints pointbuyExtraForce
+    pointbuyAttributePoints purchasedPowerPoints chargenCash cash cashSpent karma karmaSpent bodyIndex
+    Charisma Essence attributes.Reaction magical magicalChoice otakuPath selectedDeckIndex rcd Type Category
+    Grade Amount Cost totalCost Weight Availability StreetIndex Legal LegalCode BookPage Books Capacity
+    Concealability EssCost BioIndex attribute requiresConcentration Concentrations
+"""
 
 
 def is_saved_character(save: Node) -> bool:
@@ -20,73 +46,92 @@ def is_saved_character(save: Node) -> bool:
 
 def read_saved_character(save: Node, unnamed: str) -> Parsed:
     parsed = Parsed("a Shadowrun Character Generator character")
-    draft = Draft(save["street_name"].text or save["name"].text or unnamed, parsed)
+    name = save["name"].text
+    draft = Draft(save, save["street_name"].text or name or unnamed, parsed, _IDLE)
+    race = save["race"].text.casefold()
     _attributes(save, draft)
+    if race == "troll" or "dermal armor" in save["raceBonuses"]["Notes"].text.casefold():
+        draft.add_troll_hide()
     for place, skill in save["skills"].rows():
-        _skill(place, skill, draft)
-    implants = [row for part in ("cyberware", "bioware") for row in save[part].rows()]
-    for place, implant in implants:
-        draft.implant(implant["Name"].text)
-        draft.places.append(place)
-    for part in ("gear", "weapons", "inventory"):
-        for place, item in save[part].rows():
+        with draft.entry(place, skill):
+            _skill(skill, draft)
+    _enhancements(save["cyberAttributeBonuses"], save["cyberware"].rows() + save["bioware"].rows(), draft)
+    _enhancements(save["magicalAttributeBonuses"], save["powers"].rows(), draft)
+    for place, item in save["gear"].rows() + save["weapons"].rows() + save["inventory"].rows():
+        with draft.entry(place, item):
             _gear(place, item, parsed)
     settle_duplicates(parsed)
     draft.armor = parsed.things("armor")
     if sum(bool(armor.ballistic and not armor.adds) for armor in draft.armor) > 1:
         draft.notes.append("The file does not say what is worn, so all the armor is taken to be, in layers.")
-    draft.armor.append(_built_in_armor(save, [implant for _, implant in implants]))
-    draft.finish()
-    return parsed
+    return draft.finish(race)
 
 
 def _attributes(save: Node, draft: Draft) -> None:
     """The file keeps bonuses apart from attributes. `Initative` is its own spelling."""
-    for name in ATTRIBUTES:
-        draft.scores[name] = save["attributes"][name].needed() + _bonus(save, name)
-    draft.scores["reaction"] = _bonus(save, "Reaction")
-    draft.scores["initiative_dice"] += _bonus(save, "Initative", "Initiative")
-    if (
-        save["race"].text.casefold() == "troll"
-        or "dermal armor" in save["raceBonuses"]["Notes"].text.casefold()
-    ):
-        draft.add_troll_hide()
+    draft.scores.update({name: save["attributes"][name].needed() for name in ATTRIBUTES})
+    draft.scores["initiative_dice"] = save["attributes"]["Initative"].number(low=0) or 1
+    draft.scores.update(_bonuses(save["raceBonuses"]))
+    draft.scores.update(boxes=save["physicalDamage"].number(low=0), stun=save["stunDamage"].number(low=0))
 
 
-def _bonus(save: Node, *spellings: str) -> int:
-    return sum(save[source][name].number() for source in _BONUSES for name in spellings)
+def _bonuses(totals: Node) -> dict[str, int]:
+    return {score: sum(totals[key].number() for key in keys.split()) for score, keys in _SPELLINGS.items()}
 
 
-def _built_in_armor(save: Node, implants: list[Node]) -> Armor:
-    def rating(code: str, *spellings: str) -> int:
-        if any(save["cyberAttributeBonuses"][name].number() for name in spellings):
-            return max(_bonus(save, *spellings), 0)
-        mods = ",".join(implant["Mods"].text for implant in implants)
-        listed = sum(map(int, re.findall(rf"\+([0-9]){code}\b", mods)))
-        return min(max(_bonus(save, *spellings) + listed, 0), HIGHEST)
+def _skill(skill: Node, draft: Draft) -> None:
+    rating, special = skill["rating"].number(low=0), skill["specialization"].text
+    # The file has the rating that was bought: a specialization is one higher, and the rest one lower.
+    draft.learn(skill["name"].text, max(rating - bool(special), 0))
+    if special:
+        draft.specialize(special, rating + 1)
+    for _, concentration in skill["selectedConcentrations"].rows():
+        rating = concentration["rating"].number(low=0)
+        draft.learn(concentration["name"].text, rating)
+        for _, narrower in concentration["specializations"].rows():
+            draft.specialize(narrower["name"].text, narrower["rating"].number(low=0) or rating + 2)
 
-    ballistic, impact = rating("BAL", "Ballastic", "Ballistic"), rating("IMP", "Impact")
-    return Armor(name="Built-in armor", ballistic=ballistic, impact=impact, grade=Grade.SOFT, adds=True)
+
+def _enhancements(totals: Node, entries: list[tuple[Place, Node]], draft: Draft) -> None:
+    """The file's totals count. It sometimes fails to add an entry to them, so its own figures fill gaps."""
+    listed: Counter[str] = Counter()
+    for place, entry in entries:
+        with draft.entry(place, entry):
+            listed.update(_enhancement(entry, draft, is_power=place.part.casefold() == "powers"))
+    for score, stated in _bonuses(totals).items():
+        draft.scores[score] += stated or listed[score]
+        if listed[score] and listed[score] != stated:
+            draft.notes.append(
+                f"For {score.replace('_', ' ')}, {totals.path} has {stated:+} and the entries add up to "
+                f"{listed[score]:+}. It is taken as {stated or listed[score]:+}."
+            )
 
 
-def _skill(place: Place, skill: Node, draft: Draft) -> None:
-    try:
-        rating, special = skill["rating"].number(low=0), skill["specialization"].text
-        # The file has the rating that was bought: a specialization is one higher, and the rest one lower.
-        draft.learn(skill["name"].text, max(rating - bool(special), 0))
-        if special:
-            draft.learn(special, rating + 1)
-        for _, concentration in skill["selectedConcentrations"].rows():
-            draft.learn(concentration["name"].text, concentration["rating"].number(low=0))
-        draft.places.append(place)
-    except InputError as error:
-        draft.parsed.skip([place], skill["name"].text, error)
+def _enhancement(entry: Node, draft: Draft, *, is_power: bool) -> Counter[str]:
+    name, skill = entry["Name"].text, entry["LinkedSkill"].text
+    levels = max(entry["Rating"].number(low=0), 1) if skill or entry["HasLevels"].true else 1
+    mods, bonuses = _MOD.findall(entry["Mods"].text.upper()), Counter[str]()
+    for amount, code in mods:
+        if code in _SCORES:
+            bonuses[_SCORES[code]] += int(amount) * levels
+    entry["Mods"].read = bool(mods) and all(code in _SCORES for _, code in mods)
+    entry["HasLevels"].read = True
+    if skill:
+        draft.improve(skill, levels)
+    draft.enhance(name, has_figures=bool(skill or bonuses), natural=is_power)
+    return bonuses
 
 
 def _gear(place: Place, item: Node, parsed: Parsed) -> None:
-    cells = cells_of(item.value)
-    layout = layout_for(list(cells))
-    if layout and layout in (WEAPON, ARMOR):
-        read_row(layout, row_of(cells, layout, place), {}, parsed)
-    else:
-        parsed.skip([place], item["Name"].text, "It is neither a firearm nor armor.")
+    category = item["Type"].text
+    try:
+        rows, unused = rows_of(item.value, place, category)
+    except InputError:
+        rows, unused = {}, []
+    if not rows or not rows.keys() <= {WEAPON, ARMOR}:
+        listed = f"is listed as {quoted(category)}, and " * bool(category)
+        raise InputError(f"It {listed}is neither a firearm nor armor.")
+    for layout, row in rows.items():
+        read_row(layout, row, {}, parsed)
+    for key, field in item.children.items():
+        field.read = key.strip()[:40] not in unused or key == "Street Index"

@@ -105,6 +105,8 @@ WEAPON = Layout(
         "ranges": "range",
         **{band: f"{band}-range" for band in weapons.BANDS},
         "accessories": "",
+        "reach": "",
+        "blast": "",
     },
     needs=(("name",), ("damage", "power", "calibre")),
     read=weapons.read_weapon,
@@ -185,8 +187,9 @@ def layout_for(headings: Sequence[str], title: str = "") -> Layout | None:
     fitting = [layout for layout, positions in placed.items() if layout.fits(positions)]
     of_calibres = bool(re.search(r"calib|ammo|ammunition|cartridge", title.casefold()))
 
-    def nearness(layout: Layout) -> tuple[int, bool]:
-        return len(placed[layout]), layout is CALIBRE and of_calibres
+    def nearness(layout: Layout) -> tuple[bool, int, bool]:
+        by_rating_alone = layout is ARMOR and "ballistic" not in placed[layout]
+        return not by_rating_alone, len(placed[layout]), layout is CALIBRE and of_calibres
 
     return max(fitting, key=nearness, default=None)
 

@@ -36,6 +36,7 @@ def read_listings(listings: Sequence[Listing], calibres: Calibres, parsed: Parse
             thing = read_row(listing.layout, row, known, parsed)
             if thing and listing.layout is CALIBRE:
                 known[fold(thing.thing.name)] = thing.thing
+    settle_duplicates(parsed)
 
 
 def read_row(layout: Layout, row: Row, calibres: Calibres, parsed: Parsed) -> Found | None:
@@ -45,7 +46,7 @@ def read_row(layout: Layout, row: Row, calibres: Calibres, parsed: Parsed) -> Fo
     except InputError as error:
         parsed.skip([row.place], row.cells.get("name", ""), error)
         return None
-    parsed.found.append(Found(layout.kind, thing, (row.place,), tuple(row.notes)))
+    parsed.found.append(Found(layout.kind, thing, (row.place,), row.all_notes()))
     return parsed.found[-1]
 
 
@@ -78,7 +79,7 @@ def _read_table(layout: Layout, name: str, rows: Sequence[Row], parsed: Parsed) 
         if good and layout.whole:
             table = layout.whole(name=as_name(name), rows=tuple(parts))
             parsed.found.append(
-                Found(layout.kind, table, places, tuple(n for row in good for n in row.notes))
+                Found(layout.kind, table, places, tuple(n for row in good for n in row.all_notes()))
             )
     except InputError as error:
         parsed.skip(places, name, error)

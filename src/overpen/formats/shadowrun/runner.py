@@ -1,21 +1,26 @@
 """A character as any program's sheet gives them, and as Overpen exports them."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
+from overpen.core.names import fold, quoted
 from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.formats.cells import as_name, as_text
 from overpen.formats.nodes import HIGHEST, Node
 from overpen.formats.parsed import Found, Parsed, Place
+from overpen.formats.shadowrun.listings import settle_duplicates
 from overpen.games.shadowrun.armor import layered
-from overpen.games.shadowrun.gear import Armor, Device, Weapon
+from overpen.games.shadowrun.gear import Armor, Device, Grade, Weapon
 from overpen.games.shadowrun.table.characters import Character
-from overpen.games.shadowrun.terms import TRACK
+from overpen.games.shadowrun.terms import TRACK, Vision
 
 FORMAT = 1
 _OWN_KEY = "overpen_character"
@@ -23,7 +28,11 @@ CHARACTER = "character"
 ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 Score = Annotated[int, Meta(ge=0, le=HIGHEST)]
 Boxes = Annotated[int, Meta(ge=0, le=TRACK)]
-_AS_THEY_ARE = (*ATTRIBUTES, "reaction", "initiative_dice", "skills", "dermal", "boxes", "stun")
+_NOT_ON_A_PIECE = ("name", "weapons", "armor", "smartlink")
+_NO_RULE = "Overpen has no rule for"
+_RACIAL_EYES = dict.fromkeys(("dwarf", "troll"), Vision.NATURAL_THERMO)
+_RACIAL_EYES |= dict.fromkeys(("elf", "ork"), Vision.NATURAL_LOW_LIGHT)
+_EYES = {Vision.THERMO: r"thermo(graphic|.?vision)", Vision.LOW_LIGHT: r"low.?light"}
 
 
 class Runner(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -44,11 +53,14 @@ class Runner(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dermal: bool
     boxes: Boxes
     stun: Boxes
+    overflow: Score = 0
+    combat_pool: Score | None = None
+    vision: Vision = Vision.NORMAL
 
     def as_piece(self) -> Character:
         """The character as a table holds them, with the first weapon in hand."""
         weapons = tuple(map(self._as_used, self.weapons))
-        shared = {name: value for name, value in asdict(self).items() if name in _AS_THEY_ARE}
+        shared = {name: value for name, value in asdict(self).items() if name not in _NOT_ON_A_PIECE}
         outfit = layered(self.armor) if self.armor else None
         return Character(**shared, weapons=weapons, weapon=next(iter(weapons), None), wearing=outfit)
 
@@ -84,48 +96,125 @@ def _tidied(value: object) -> object:
 
 
 class Draft:
-    """A character, gathered entry by entry."""
+    """A character, gathered entry by entry. Whatever the reader does not read is reported."""
 
-    def __init__(self, name: str, parsed: Parsed) -> None:
+    def __init__(self, sheet: Node, name: str, parsed: Parsed, idle: str) -> None:
+        """`idle` lists the sheet's keys that have no bearing on a fight, or only repeat others."""
+        self.sheet = sheet
         self.name = as_name(name)
         self.parsed = parsed
         self.places = [Place(1)]
         self.notes: list[str] = []
-        self.scores = dict.fromkeys((*ATTRIBUTES, "reaction", "boxes", "stun"), 0) | {"initiative_dice": 1}
+        self.scores = Counter({"initiative_dice": 1})
+        """Attributes and wounds; and bonuses, to `reaction`, `pool`, `ballistic` and `impact`."""
+        self.quickness_without_reaction = 0
         self.skills: dict[str, int] = {}
         self.armor: list[Armor] = []
         self.smartlink = False
         self.dermal = False
+        self.vision = Vision.NORMAL
+        self._idle = frozenset(idle.casefold().split())
+
+    @contextmanager
+    def entry(self, place: Place, entry: Node) -> Iterator[None]:
+        """Reads one of a list. An InputError skips it with that reason."""
+        name, accounted = entry["name"].text, len(self.parsed.found) + len(self.parsed.skipped)
+        try:
+            yield
+        except InputError as error:
+            self.parsed.skip([place], name, error)
+        else:
+            if len(self.parsed.found) + len(self.parsed.skipped) == accounted:
+                self.places.append(place)
+            if not (self.parsed.skipped and self.parsed.skipped[-1].place == place):
+                self._note_unread(entry, name)
+        entry.read = True
+
+    def _note_unread(self, node: Node, name: str) -> None:
+        if fields := ", ".join(map(str, node.unread(self._idle))):
+            self.notes.append(f"Of {name}, these fields are skipped, as {_NO_RULE} them: {fields}.")
 
     def learn(self, skill: str, rating: int) -> None:
         name = as_name(skill)
         self.skills[name] = min(max(rating, self.skills.get(name, 0)), HIGHEST)
 
-    def implant(self, name: str) -> None:
-        name = name.casefold()
-        self.smartlink |= "smartlink" in name or "smartgun link" in name
-        self.dermal |= name.startswith(("dermal", "d. sheath"))
+    def specialize(self, skill: str, rating: int) -> None:
+        self.learn(skill, rating)
+        self.notes.append(f"A shot takes the general skill. Where {skill} applies, give --skill {rating}.")
+
+    def improve(self, skill: str, dice: int) -> None:
+        """An adept's Improved Ability."""
+        if not (name := next((name for name in self.skills if fold(name) == fold(skill)), None)):
+            raise InputError(f"It improves {quoted(skill)}, a skill that the character lacks.")
+        self.learn(name, self.skills[name] + dice)
+        self.notes.append(f"{name} includes {dice} for an adept's improved ability.")
+
+    def enhance(self, name: str, *, has_figures: bool, natural: bool = False) -> None:
+        """Take what an implant or a power gives by its name. One that gives nothing at all is refused."""
+        link = re.search(r"(?i)smart(gun)? ?link(?!.*safety)", name)
+        dermal = re.match(r"(?i)dermal|d\. sheath", name)
+        eyes = next((vision for vision, words in _EYES.items() if re.search(words, name.casefold())), None)
+        if not (has_figures or link or dermal or eyes):
+            raise InputError(f"{_NO_RULE} what it does.")
+        self.smartlink |= bool(link)
+        self.dermal |= bool(dermal)
+        if eyes:
+            self.vision = Vision(f"natural-{eyes}") if natural else eyes
+            self.notes.append(f"By the name of {name}, vision is taken to be {self.vision}.")
 
     def add_troll_hide(self) -> None:
         self.scores["body"] += 1
         self.dermal = True
         self.notes.append("Body includes 1 for a troll's dermal armor.")
 
-    def finish(self) -> None:
-        """Put the character in the parsed, with the weapons that are there already."""
-        scores = self.scores | {name: max(self.scores[name], 1) for name in ATTRIBUTES}
-        scores["reaction"] += (scores["quickness"] + scores["intelligence"]) // 2
-        bounded: dict[str, Any] = {name: min(max(score, 0), HIGHEST) for name, score in scores.items()}
+    def finish(self, race: str) -> Parsed:
+        """The character, with the weapons that are in the parsed already."""
+        settle_duplicates(self.parsed)
+        for field in list(self.sheet.unread(self._idle)):
+            for place, entry in field.rows() if isinstance(field.value, list) else ():
+                if not entry.read:
+                    with self.entry(place, entry):
+                        raise InputError(f"{_NO_RULE} {field.path}.")
+        self._note_unread(self.sheet, "the sheet")
         weapons = tuple(self.parsed.things("weapon"))
         if self.smartlink and weapons and all(weapon.device is Device.NONE for weapon in weapons):
             self.notes.append("No gun is marked for the character's smartlink: fire with --device smartlink.")
         runner = Runner(
             name=self.name,
-            **bounded,
+            **self._figures(),
             skills=FrozenMap(self.skills),
             weapons=weapons,
-            armor=tuple(armor for armor in self.armor if armor.ballistic or armor.impact),
+            armor=self._worn(),
             smartlink=self.smartlink,
             dermal=self.dermal,
+            vision=_RACIAL_EYES.get(race, self.vision) if self.vision is Vision.NORMAL else self.vision,
         )
         self.parsed.found.insert(0, Found(CHARACTER, runner, tuple(self.places), tuple(self.notes)))
+        return self.parsed
+
+    def _figures(self) -> dict[str, Any]:
+        figures = {name: self._within(name, self.scores[name], 1, HIGHEST) for name in ATTRIBUTES}
+        wits = figures["quickness"] + figures["intelligence"]
+        others = {name: self.scores[name] for name in ("initiative_dice", "stun")}
+        others["reaction"] = self.scores["reaction"] + (wits - self.quickness_without_reaction) // 2
+        others["boxes"] = min(self.scores["boxes"], TRACK)
+        others["overflow"] = max(self.scores["overflow"], self.scores["boxes"] - TRACK)
+        if self.scores["pool"]:
+            others["combat_pool"] = self.scores["pool"] + (wits + figures["willpower"]) // 2
+        for name, score in others.items():
+            figures[name] = self._within(name, score, 0, TRACK if name == "stun" else HIGHEST)
+        return figures
+
+    def _within(self, name: str, score: int, low: int, high: int) -> int:
+        if (bounded := min(max(score, low), high)) != score:
+            self.notes.append(f"Its {name.replace('_', ' ')} comes to {score}, and is taken as {bounded}.")
+        return bounded
+
+    def _worn(self) -> tuple[Armor, ...]:
+        ballistic, impact = (
+            self._within(key, self.scores[key], 0, HIGHEST) for key in ("ballistic", "impact")
+        )
+        built_in = Armor(
+            name="Built-in armor", ballistic=ballistic, impact=impact, grade=Grade.SOFT, adds=True
+        )
+        return tuple(armor for armor in (*self.armor, built_in) if armor.ballistic or armor.impact)

@@ -1,13 +1,14 @@
 """Finds the tables in a spreadsheet's sheets or a JSON catalogue's lists, and reports every other row."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, zip_longest
 
-from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, quoted
-from overpen.formats.cells import Row, as_text
-from overpen.formats.grids import Grid, Line, too_many
+from overpen.formats.cells import Row, numbers_in
+from overpen.formats.grids import Grid, Line, figures_in
 from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun.classes import class_named
 from overpen.formats.shadowrun.layouts import (
@@ -19,80 +20,103 @@ from overpen.formats.shadowrun.layouts import (
     layout_for,
 )
 from overpen.formats.shadowrun.listings import Listing
-from overpen.formats.shadowrun.weapons import SECTION
-from overpen.formats.text import tidy
+
+_LINES_SHOWN = 12
+_SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
+_WIDEST = 40  # of the columns that are looked at, to tell where one table ends and the next starts
+_NAME_HEADINGS = {
+    heading
+    for kind in LAYOUTS.values()
+    for heading, (key, _) in kind.headings.items()
+    if key in kind.needs[0]
+}
 
 
 class Header:
     """A row of headings, which turns the lines under it into rows."""
 
-    def __init__(self, line: Line, layouts: Sequence[Layout], section: str = "") -> None:
+    def __init__(self, line: Line, layouts: Sequence[Layout], about: str, section: str = "") -> None:
         self.line = line
+        self.section = section
         self.positions = {layout: layout.positions(line.cells) for layout in layouts}
-        self._section = section
-        self._used = {at for positions in self.positions.values() for at in positions.values()}
+        self.used = {at for positions in self.positions.values() for at in positions.values()}
+        self._about = about
+        self._class_at = WEAPON.positions(line.cells).get("class")
         folded = [fold(heading) for heading in line.cells]
-        for index in self._used:
+        for index in self.used:
             if folded[index] and folded.count(folded[index]) > 1:
                 twice = quoted(line.cells[index])
                 raise InputError(f"Row {line.number} has two columns called {twice}. Rename or delete one.")
 
-    def unused(self) -> list[str]:
-        return [heading for at, heading in enumerate(self.line.cells) if heading and at not in self._used]
+    def unused(self, lines: Sequence[Line] = (), first_column: int = 0) -> Iterator[str]:
+        """The columns that no row takes, if they have a heading or anything under them."""
+        filled = {at for line in lines for at, cell in enumerate(line.cells) if cell}
+        for at, heading in enumerate(self.line.cells):
+            if at not in self.used and (heading or at in filled):
+                yield heading[:40] or f"column {first_column + at + 1} (no heading)"
 
-    def row(self, line: Line, part: str) -> tuple[Layout, Row]:
-        """A line's kind and cells. Give the lines in order, since one may be the heading of those after."""
+    def rows(self, line: Line, part: str, list_name: str) -> dict[Layout, Row]:
+        """A line's cells as each kind that it is: in a list of weapons and armor, a shield may be both."""
         if any(line.cells[len(self.line.cells) :]):
             cells = f"It has {len(line.cells)} cells under {len(self.line.cells)} headings"
             raise InputError(f"{cells}, so its columns are shifted. Put quotes round a cell with a comma.")
-        self._note_section(line)
-        rows = {layout: self._row(layout, line, part) for layout in self.positions}
-        layout = next(iter(rows))
-        if len(rows) > 1 and rows[ARMOR].text("ballistic") and not rows[WEAPON].text("damage"):
-            layout = ARMOR
-        return layout, rows[layout]
+        rows = {layout: self._row(layout, line, part, list_name) for layout in self.positions}
+        if len(rows) > 1:
+            if not any(map(rows[ARMOR].has, ("ballistic", "impact"))):
+                del rows[ARMOR]
+            elif not any(map(rows[WEAPON].has, ("damage", "power", "calibre"))):
+                del rows[WEAPON]
+        return rows
 
-    def _row(self, layout: Layout, line: Line, part: str) -> Row:
-        cells = {key: line.cells[at] for key, at in self.positions[layout].items() if at < len(line.cells)}
-        blanks = dict.fromkeys(self.positions[layout], "")
-        return Row(Place(line.number, part), {**blanks, **cells, SECTION: self._section})
+    def _row(self, layout: Layout, line: Line, part: str, list_name: str) -> Row:
+        cells, positions = dict(enumerate(line.cells)), self.positions[layout]
+        labels = [list_name, cells.get(self._class_at, "") if self._class_at is not None else ""]
+        if layout is ARMOR:
+            labels += [self._about, *(self.line.cells[at] for at in positions.values())]
+        texts = {key: cells.get(at, "") for key, at in positions.items()}
+        row = Row(Place(line.number, part), texts, self.section, *labels)
+        for span in line.merged:
+            text, keys = cells.get(span[0], ""), [key for key, at in positions.items() if at in span[1:]]
+            if keys and numbers_in(text):
+                row.cells.update(dict.fromkeys(keys, text))
+            if keys:
+                taken = "and counts there too" if numbers_in(text) else "but counts only in its first column"
+                row.notes.append(f"{quoted(text)} is merged across its {' and '.join(keys)}, {taken}.")
+        return row
 
-    def _note_section(self, line: Line) -> None:
-        first, *others = filter(None, line.cells)
-        if WEAPON in self.positions and not others:
-            self._section = first if class_named(first)[0] else ""
-            if self._section:
-                raise InputError("It has no damage, and is taken for the class of the rows under it.")
+
+@lru_cache(maxsize=1024)
+def layouts_of(headings: tuple[str, ...], title: str, kind: str | None) -> tuple[Layout, ...]:
+    if kind:
+        return (LAYOUTS[kind],) if LAYOUTS[kind].fits(LAYOUTS[kind].positions(headings)) else ()
+    layout = layout_for(headings, title)
+    weapon, armor = (WEAPON.positions(headings), ARMOR.positions(headings)) if layout else ({}, {})
+    if layout in (WEAPON, ARMOR) and WEAPON.fits(weapon) and {"name", "ballistic"} <= armor.keys():
+        return WEAPON, ARMOR
+    return (layout,) if layout else ()
 
 
-def header_of(line: Line, title: str, kind: str | None) -> Header | None:
+def _header_of(line: Line, title: str, kind: str | None) -> Header | None:
     """The header that a line is, if it is one."""
-    if layouts := _layouts(line.cells, title, kind):
-        return Header(line, layouts)
+    if layouts := layouts_of(line.cells, title, kind):
+        return Header(line, layouts, f"{title} {kind}")
     # Over the names, people often put nothing, and the rulebooks put the weapons' class.
     first, *others = line.cells
-    if (not first and others[0]) or class_named(first)[0]:
-        named = Line(line.number, ("name", *others))
-        if layouts := _layouts(named.cells, title, kind):
-            return Header(named, layouts, section=first)
-    return None
+    if (first and not class_named(first)[0]) or not (others and others[0]):
+        return None
+    named = Line(line.number, ("name", *others))
+    if headings_known(others) < min(2, sum(map(bool, others))) and "damage" not in WEAPON.positions(others):
+        return None
+    layouts = layouts_of(named.cells, title, kind)
+    return Header(named, layouts, f"{title} {kind}", first) if layouts else None
 
 
-def _layouts(headings: Sequence[str], title: str, kind: str | None) -> list[Layout]:
-    if kind:
-        return [LAYOUTS[kind]] if LAYOUTS[kind].fits(LAYOUTS[kind].positions(headings)) else []
-    layout = layout_for(headings, title)
-    if layout in (WEAPON, ARMOR) and _has_both(headings):
-        return [WEAPON, ARMOR]
-    return [layout] if layout else []
+def _figures(line: Line) -> set[int]:
+    """`2d6` is a heading."""
+    return {at for at in figures_in(line.cells) if not headings_known([line.cells[at]])}
 
 
-def _has_both(headings: Sequence[str]) -> bool:
-    weapon, armor = WEAPON.positions(headings), ARMOR.positions(headings)
-    return {"name", "damage"} <= weapon.keys() and {"name", "ballistic"} <= armor.keys()
-
-
-def with_headings_joined(lines: Sequence[Line]) -> Iterator[Line]:
+def _with_headings_joined(lines: Sequence[Line]) -> Iterator[Line]:
     """The lines, with a header of two rows, such as `Armor` over `Ballistic` and `Impact`, made one."""
     carried = None
     for line, below in zip_longest(lines, lines[1:]):
@@ -105,143 +129,149 @@ def with_headings_joined(lines: Sequence[Line]) -> Iterator[Line]:
 def _joined(over: Line, under: Line) -> Line | None:
     if under.cells[0] or not over.cells[0] or layout_for(under.cells):
         return None
-    if headings_known(over.cells) < 2 or headings_known(under.cells) < 2:
+    if headings_known(over.cells) < 2 or headings_known(under.cells) < 2 or _figures(under):
         return None
     cells = tuple(low or high for low, high in zip_longest(under.cells, over.cells, fillvalue=""))
     return Line(under.number, cells) if layout_for(cells) else None
 
 
-_MOST_LISTED = 12
-_SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
+def _side_by_side(lines: Sequence[Line]) -> dict[int, list[Line]]:
+    """The lines, cut wherever a table starts to the right of another, by the column at which they start."""
+    headers = [list(_header_spans(line)) if headings_known(line.cells) > 1 else [] for line in lines]
+    leftmost_end = min((span.stop for spans in headers for span in spans), default=0)
+    blocks: dict[int, list[Line]] = defaultdict(list)
+    cuts = [0]
+    for line, spans in zip(lines, headers, strict=True):
+        if spans:
+            kept = {cut for cut in cuts if not any(cut in span[1:] for span in spans)}
+            cuts = sorted(kept | {span.start for span in spans if span.start >= leftmost_end})
+        for start, stop in zip_longest([cut for cut in cuts if cut < len(line.cells)], cuts[1:]):
+            if start is not None and any((part := line.columns(start, stop)).cells):
+                blocks[start].append(part)
+    return blocks
+
+
+def _header_spans(line: Line) -> Iterator[range]:
+    """The columns of each stretch of a line that is a header by itself."""
+    left: tuple[str, ...] = ()
+    for filled, group in groupby(range(len(line.cells)), lambda at: bool(line.cells[at])):
+        start, *rest = group
+        if not (filled and rest) or _figures(line.columns(start, stop := rest[-1] + 1)):
+            continue
+        for at in rest:
+            if _is_another(line.cells[start:at], line.cells[at : min(stop, at + _WIDEST)], after_gap=False):
+                yield range(start, at)
+                start, left = at, ()
+        run = line.cells[start:stop]
+        if _is_another(left, run, after_gap=True) if left else _stands_alone(run):
+            yield range(start, stop)
+            left = run
+
+
+def _stands_alone(headings: tuple[str, ...]) -> Layout | None:
+    layouts = layouts_of(("name", *headings[1:]) if class_named(headings[0])[0] else headings, "", None)
+    return layouts[0] if layouts else None
+
+
+def _is_another(left: tuple[str, ...], right: tuple[str, ...], *, after_gap: bool) -> bool:
+    """Two of three signs tell a second table from more columns of the first."""
+    if not (after_gap or fold(right[0]) in _NAME_HEADINGS):
+        return False
+    first, second = _stands_alone(left[:_WIDEST]), _stands_alone(right)
+    if not (first and second):
+        return False
+    at = second.positions(right)
+    needed = [
+        right[at[key]] for group in second.needs[: 1 if after_gap else None] for key in group if key in at
+    ]
+    adds_nothing = first.positions([*left, *needed]).keys() == first.positions(left).keys()
+    return after_gap + adds_nothing + any(at.get(key) == 0 for key in second.needs[0]) >= 2
 
 
 def listings_in(grids: Sequence[Grid], title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
     """The tables of some sheets. Each row that is in none of them is reported in `parsed`."""
-    grids = [grid for grid in grids if grid.lines]
+    grids = [grid for grid in grids if grid.lines or grid.notes]
     listings: list[Listing] = []
     for grid in grids:
-        part = grid.title if len(grids) > 1 else ""
-        listings += _listings(grid, part, title, kind, parsed)
+        sheet = grid.title if len(grids) > 1 else ""
+        parsed.notes += grid.notes
+        _skip((line for line in grid.lines if line.hidden), sheet, "It is hidden.", parsed)
+        shown = list(_with_headings_joined([line for line in grid.lines if not line.hidden]))
+        for column, lines in _side_by_side(shown).items():
+            part = f"{sheet} from column {column + 1}".strip() if column else sheet
+            for header, under in _tables(lines, part, f"{title} {grid.title}", kind, parsed):
+                note_unused(header.unused(under, column), parsed)
+                rows = _rows(header, under, part, grid.title, parsed)
+                listings += [Listing(layout, sheet or title, rows[layout]) for layout in header.positions]
     if not listings:
         raise _no_header(grids, kind)
+    parsed.notes = list(dict.fromkeys(parsed.notes))
     return listings
 
 
-def _listings(grid: Grid, part: str, title: str, kind: str | None, parsed: Parsed) -> Iterator[Listing]:
-    """A sheet may hold several tables, one under another."""
+def _tables(
+    lines: Sequence[Line], part: str, title: str, kind: str | None, parsed: Parsed
+) -> list[tuple[Header, list[Line]]]:
+    """Tables may stand one under another. A line with a figure under a known heading is no new header."""
     above: list[Line] = []
     tables: list[tuple[Header, list[Line]]] = []
-    for line in with_headings_joined(grid.lines):
-        if header := header_of(line, f"{title} {grid.title}", kind):
+    for line in lines:
+        is_data = tables and _figures(line) & tables[-1][0].used
+        if not is_data and (header := _header_of(line, title, kind)):
             tables.append((header, []))
         else:
             (tables[-1][1] if tables else above).append(line)
     if not tables:
-        for line in above:
-            parsed.skip(
-                [Place(line.number, part)], _first(line), "Its sheet has no header that Overpen knows."
-            )
+        _skip(above, part, "Its sheet has no header that Overpen knows.", parsed)
     elif above:
-        parsed.notes.append(_title_note(above, part))
-    for header, lines in tables:
-        note_unused(header.unused(), parsed)
-        for layout, rows in _rows(header, lines, part, parsed).items():
-            yield Listing(layout, part or title, rows)
+        first, last = above[0].number, above[-1].number
+        rows = f"Row {first} is" if first == last else f"Rows {first} to {last} are"
+        parsed.notes.append(f"{part}{': ' * bool(part)}{rows} above the header, and taken for a title.")
+    return tables
 
 
-def _title_note(above: Sequence[Line], part: str) -> str:
-    first, last = above[0].number, above[-1].number
-    rows = f"Row {first} is" if first == last else f"Rows {first} to {last} are"
-    note = f"{rows} above the header, and taken for a title."
-    return f"{part}: {note}" if part else note
-
-
-def _rows(header: Header, lines: Sequence[Line], part: str, parsed: Parsed) -> dict[Layout, list[Row]]:
-    rows: dict[Layout, list[Row]] = {layout: [] for layout in header.positions}
+def _rows(
+    header: Header, lines: Sequence[Line], part: str, sheet: str, parsed: Parsed
+) -> dict[Layout, list[Row]]:
+    rows: dict[Layout, list[Row]] = defaultdict(list)
     for line in lines:
+        first, *others = filter(None, line.cells)
         try:
-            if _first(line).startswith(("# ", "//")):
+            if first.startswith(("# ", "//")):
                 raise InputError("It is a comment.")
-            if fold(_first(line)) in _SUMS:
+            if fold(first) in _SUMS:
                 raise InputError("It sums up the rows above it.")
-            layout, row = header.row(line, part)
-            rows[layout].append(row)
+            header.section = header.section if others else first
+            if not others and WEAPON in header.positions and class_named(first)[0]:
+                raise InputError("It has no damage, and is taken for the class of the rows under it.")
+            for layout, row in header.rows(line, part, sheet).items():
+                rows[layout].append(row)
         except InputError as error:
-            parsed.skip([Place(line.number, part)], _first(line), error)
+            _skip([line], part, error, parsed)
     return rows
 
 
-def _first(line: Line) -> str:
-    return next(filter(None, line.cells))
+def _skip(lines: Iterable[Line], part: str, reason: object, parsed: Parsed) -> None:
+    for line in lines:
+        parsed.skip([Place(line.number, part)], next(filter(None, line.cells)), reason)
 
 
-def note_unused(headings: Sequence[str], parsed: Parsed) -> None:
-    listed = ", ".join(heading[:40] for heading in headings[:_MOST_LISTED])
-    note = f"Columns that are not used: {listed}{', ...' * (len(headings) > _MOST_LISTED)}."
-    if headings and note not in parsed.notes[-_MOST_LISTED:]:
-        parsed.notes.append(note)
+def note_unused(headings: Iterable[str], parsed: Parsed) -> None:
+    if listed := ", ".join(headings):
+        parsed.notes.append(f"Columns that are not used: {listed}.")
 
 
 def _no_header(grids: Sequence[Grid], kind: str | None) -> InputError:
-    lines = [line for grid in grids for line in grid.lines[:_MOST_LISTED]]
+    lines = [line for grid in grids for line in grid.lines[:_LINES_SHOWN]]
+    notes = [note for grid in grids for note in grid.notes][:_LINES_SHOWN]
     if not lines:
-        return InputError("It has no rows.")
+        return InputError(" ".join(["It has no rows.", *notes]))
     likeliest = max(lines, key=lambda line: headings_known(line.cells))
-    seen = quoted(", ".join(filter(None, likeliest.cells)))
+    seen = quoted(", ".join(filter(None, likeliest.cells))) + ", and is hidden" * likeliest.hidden
     layouts = [LAYOUTS[kind]] if kind else LAYOUTS.values()
     wanted = either(
         " and ".join(group[0] for group in layout.needs) + f" ({layout.kind})" for layout in layouts
     )
-    return InputError(
-        f"It has no header that Overpen knows; row {likeliest.number} is {seen}. A header needs the columns "
-        f"{wanted}. `overpen library template` writes a file to start from."
-    )
-
-
-def listings_of(data: object, title: str, kind: str | None, parsed: Parsed) -> list[Listing]:
-    """A catalogue is one list of entries, or several under the names of their categories."""
-    parts = _parts(data)
-    if sum(len(entries) for _, entries in parts) > limits.IMPORT_ROWS:
-        raise too_many("rows", limits.IMPORT_ROWS)
-    listings: dict[tuple[str, Layout], Listing] = {}
-    unused: dict[str, None] = {}
-    for part, entries in parts:
-        for number, entry in enumerate(entries, 1):
-            cells = cells_of(entry)
-            layout = LAYOUTS[kind] if kind else layout_for(list(cells), f"{title} {part}")
-            if not (layout and cells):
-                reason = "It has no damage code, armor rating or Essence cost."
-                parsed.skip([Place(number, part)], cells.get("Name") or cells.get("name", ""), reason)
-                continue
-            listing = listings.setdefault((part, layout), Listing(layout, part or title, []))
-            listing.rows.append(row_of(cells, layout, Place(number, part)))
-            used = layout.positions(list(cells)).values()
-            unused |= {heading: None for index, heading in enumerate(cells) if index not in used}
-    if not listings:
-        wanted = "a Character Generator catalogue or saved character, or a Foundry sr2e actor"
-        raise InputError(f"It is JSON, but holds no gear that Overpen knows. Give {wanted}.")
-    note_unused(list(unused), parsed)
-    return list(listings.values())
-
-
-def _parts(data: object) -> list[tuple[str, Sequence[object]]]:
-    if isinstance(data, list):
-        return [("", data)]
-    if not isinstance(data, Mapping):
-        return []
-    if layout_for(list(cells_of(data))):
-        return [("", [data])]
-    inner = {
-        key: value.get("entries", value) if isinstance(value, Mapping) else value
-        for key, value in data.items()
-    }
-    return [(tidy(key)[:60], value if isinstance(value, list) else [value]) for key, value in inner.items()]
-
-
-def cells_of(entry: object) -> dict[str, str]:
-    return {tidy(key): as_text(value) for key, value in entry.items()} if isinstance(entry, Mapping) else {}
-
-
-def row_of(cells: Mapping[str, str], layout: Layout, place: Place) -> Row:
-    values = list(cells.values())
-    return Row(place, {key: values[index] for key, index in layout.positions(list(cells)).items()})
+    advice = f"A header needs the columns {wanted}. `overpen library template` writes a file to start from."
+    fault = f"It has no header that Overpen knows; row {likeliest.number} is {seen}."
+    return InputError(" ".join([fault, *notes, advice]))

@@ -25,42 +25,7 @@ Calibres = Mapping[str, Calibre]
 """The calibres that a row may name, by their folded names."""
 
 
-def read_calibre(row: Row, _: Calibres) -> Calibre:
-    name = row.name()
-    join_damage(row)
-    code = code_in(row, "damage")
-    damage = code and with_penetration(row, code)
-    marked = row.truth("velocity controlled")
-    calibre = Calibre(
-        name=name,
-        damage=damage and without_penetration(damage),
-        penetration=damage.penetration if damage else penetration_in(row),
-        velocity_controlled=bool(re.search(r"\bvc\b", name.casefold())) if marked is None else marked,
-        ammo=row.name("ammo") if row.text("ammo") else None,
-    )
-    if calibre == Calibre(name=name):
-        raise InputError("It has neither a damage code nor a penetration.")
-    if calibre.ammo:
-        try:
-            RULEBOOK.built_in().loads.key_for(calibre.ammo, "built-in kind of ammunition")
-        except InputError as error:
-            row.notes.append(f"It fires only under a rule set that adds its ammo. {error}")
-    return calibre
-
-
-def calibre_cells(calibre: Calibre) -> Iterator[dict[str, object]]:
-    yield {
-        "name": calibre.name,
-        "damage": calibre.damage,
-        "penetration": calibre.penetration,
-        "velocity controlled": calibre.velocity_controlled,
-        "ammo": calibre.ammo,
-    }
-
-
 BANDS = ("short", "medium", "long", "extreme")
-SECTION = "section"
-"""The cell for the heading that a row stands under, such as `Heavy Pistols`."""
 
 _IN_A_MINUTE = {"minute": 1, "combat turn": 20, "second": 60}
 _RATE_UNITS = {
@@ -81,6 +46,24 @@ _MODES = {
     Mode.BURST: re.compile(r"\b(bf|burst)\b"),
     Mode.AUTO: re.compile(r"\b(fa|(?<!semi[- ])auto(matic)?)\b"),
 }
+_OTHER_ARMS = re.compile(
+    r"\b(melee|edged|blades?|clubs?|pole ?arms?|whips?|unarmed|throw(n|ing)|grenades?|explosives?"
+    r"|ammo|ammunition|spells?|toxins?|drugs?)\b"
+)
+_FIREARMS = re.compile(r"launcher|gun|firearm|pistol|rifle|ranged|weapons? (and|&)")
+_BETWEEN_PHRASES = re.compile(r"[,;]|\. (?=[A-Z][a-z]+ [a-z0-9])")
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+# Phrases about what a gun lacks, or has only with other ammunition or once it is set down.
+_CONDITIONAL = re.compile(r"\b(can|can't|cannot|no|not|without|optional|either|if|when|mount)\b")
+_SET_DOWN = re.compile(r"(?:bi|tri)pod ?\([0-9] ?rc\)?")
+_TOTAL = re.compile(r"\brc ?:? ?\(?([0-9])\b")
+_COMPENSATION = re.compile(
+    r"gas[ -]?vent ?\(?(?P<vent>[0-9]|iv|i{1,3})\b(?:\)? ?\([0-9] ?rc)?"
+    r"|(?<![0-9])(?P<before>[0-9]) ?(?:points? )?(?:rc|(?:recoil )?comp)\b"
+    r"|\bcomp(?:ensation)? ?\(?(?P<after>[0-9])\b"
+    r"|shock pads?\b(?! ?\()"
+)
+_MAGNIFICATION = re.compile(r"(?:\bmag:|\bmagnifi?cation|\bscope) ?\(?([1-3])\b|level ([1-3]) scope")
 
 
 def read_weapon(row: Row, calibres: Calibres) -> Weapon:
@@ -90,9 +73,9 @@ def read_weapon(row: Row, calibres: Calibres) -> Weapon:
     damage, shot_damage = weapon_damage(row, calibres.get(fold(calibre)))
     modes, magazine = _modes(row), row.optional(_magazine, row)
     weapon_class, ranges = _class(row, tag, modes, magazine)
-    fittings = fittings_in(row.text("accessories"))
-    if str(fittings):
-        row.notes.append(f"Its accessories are taken to give {fittings}.")
+    if not (modes or magazine or weapon_class):
+        _refuse_other_arms(row)
+    fittings = _fittings(row)
     recoil_comp = row.optional(_recoil_comp, row)
     heavy = row.optional(row.truth, "heavy")
     magnification = row.optional(row.whole, "magnification", 0, limits.RATING)
@@ -114,6 +97,25 @@ def read_weapon(row: Row, calibres: Calibres) -> Weapon:
     )
 
 
+def _refuse_other_arms(row: Row) -> None:
+    """A stun baton or a grenade has a damage code too."""
+    if re.match(r"[-+]?[0-4]\b", row.text("reach")) or row.text("blast"):
+        raise InputError(f"It has a {'blast' if row.has('blast') else 'reach'}, so it is no firearm.")
+    for label in row.labels:
+        if _OTHER_ARMS.search(label) and not _FIREARMS.search(label):
+            raise InputError(f"It is listed as {quoted(label)}, so it is no firearm.")
+
+
+def _fittings(row: Row) -> "Fittings":
+    text = row.text("accessories")
+    if str(fittings := fittings_in(text)):
+        row.notes.append(f"Its accessories are taken to give {fittings}.")
+    phrases = filter(None, map(str.strip, _BETWEEN_PHRASES.split(text)))
+    if others := [phrase for phrase in phrases if not str(fittings_in(phrase))]:
+        row.notes.append(f"These accessories are left out, as they give no figure: {', '.join(others)}.")
+    return fittings
+
+
 def _modes_in(text: str) -> tuple[Mode, ...]:
     # `(SA/BF/FA)/(SA)` is two guns in one, and the first damage code is the first gun's.
     first = text.casefold().partition(")/(")[0]
@@ -121,7 +123,7 @@ def _modes_in(text: str) -> tuple[Mode, ...]:
 
 
 def _modes(row: Row) -> tuple[Mode, ...]:
-    modes = _modes_in(row.text("modes")) or _modes_in(row.text("rate of fire"))
+    modes = _modes_in(row.text("modes")) or _modes_in(row.cells.get("rate of fire", ""))
     if row.text("modes") and not modes:
         row.notes.append(f"Its modes {quoted(row.text('modes'))} are left out: SS, SA, BF or FA would do.")
     return modes
@@ -140,7 +142,7 @@ def _magazine(row: Row) -> int | None:
 
 
 def _rpm(row: Row) -> int | None:
-    key = "rpm" if row.text("rpm") else "rate of fire"
+    key = "rpm" if row.has("rpm") else "rate of fire"
     if _modes_in(row.text(key)):
         return None
     text, unit = _rate_and_unit(row.text(key))
@@ -183,7 +185,7 @@ def _class(
     row: Row, tag: str, modes: tuple[Mode, ...], magazine: int | None
 ) -> tuple[WeaponClass | None, Ranges | None]:
     typed = row.text("class")
-    named = class_named(typed if typed or tag else row.text(SECTION))
+    named = class_named(typed if typed or tag else row.section)
     if named[0]:
         return named
     tagged = class_tagged(tag, modes, magazine)
@@ -200,7 +202,7 @@ def _class(
 def _ranges(row: Row) -> Ranges | None:
     """The top of each band, from `5/20/40/60`, `0-5, 6-20, 21-40, 41-60` or a column for each."""
     if any(map(row.text, BANDS)):
-        row.cells["ranges"] = "/".join(map(row.text, BANDS))
+        row.put("ranges", "/".join(map(row.text, BANDS)))
     if not (text := row.text("ranges")):
         return None
     text = re.sub(r"[.,](?=[0-9]{3}\b)|[.,]0\b" if "/" in text else r"\.0\b", "", text)
@@ -231,20 +233,6 @@ def weapon_cells(weapon: Weapon) -> Iterator[dict[str, object]]:
     }
 
 
-_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
-# Phrases about what a gun lacks, or has only with other ammunition or once it is set down.
-_CONDITIONAL = re.compile(r"\b(can|can't|cannot|no|not|without|optional|either|if|when|mount)\b")
-_SET_DOWN = re.compile(r"(?:bi|tri)pod ?\([0-9] ?rc\)?")
-_TOTAL = re.compile(r"\brc ?:? ?\(?([0-9])\b")
-_COMPENSATION = re.compile(
-    r"gas[ -]?vent ?\(?(?P<vent>[0-9]|iv|i{1,3})\b(?:\)? ?\([0-9] ?rc)?"
-    r"|(?<![0-9])(?P<before>[0-9]) ?(?:points? )?(?:rc|(?:recoil )?comp)\b"
-    r"|\bcomp(?:ensation)? ?\(?(?P<after>[0-9])\b"
-    r"|shock pads?\b(?! ?\()"
-)
-_MAGNIFICATION = re.compile(r"(?:\bmag:|\bmagnifi?cation|\bscope) ?\(?([1-3])\b|level ([1-3]) scope")
-
-
 class Fittings(Struct, frozen=True):
     recoil_comp: int
     device: Device
@@ -264,7 +252,7 @@ class Fittings(Struct, frozen=True):
 
 
 def fittings_in(accessories: str) -> Fittings:
-    phrases = re.split(r"[,;]|\. (?=[A-Z][a-z]+ [a-z0-9])", accessories)
+    phrases = _BETWEEN_PHRASES.split(accessories)
     text = ", ".join(phrase for phrase in map(str.casefold, phrases) if not _CONDITIONAL.search(phrase))
     scope = _MAGNIFICATION.search(text)
     return Fittings(
@@ -290,3 +278,36 @@ def _sight(text: str) -> Device:
     if re.search(r"\bsmart(link|gun| link|[12]\b)", text):
         return Device.SMARTLINK
     return Device.LASER if re.search(r"laser ?(sight|targeter|,|\Z)", text) else Device.NONE
+
+
+def read_calibre(row: Row, _: Calibres) -> Calibre:
+    name = row.name()
+    join_damage(row)
+    code = code_in(row, "damage")
+    damage = code and with_penetration(row, code)
+    marked = row.truth("velocity controlled")
+    calibre = Calibre(
+        name=name,
+        damage=damage and without_penetration(damage),
+        penetration=damage.penetration if damage else penetration_in(row),
+        velocity_controlled=bool(re.search(r"\bvc\b", name.casefold())) if marked is None else marked,
+        ammo=row.name("ammo") if row.text("ammo") else None,
+    )
+    if calibre == Calibre(name=name):
+        raise InputError("It has neither a damage code nor a penetration.")
+    if calibre.ammo:
+        try:
+            RULEBOOK.built_in().loads.key_for(calibre.ammo, "built-in kind of ammunition")
+        except InputError as error:
+            row.notes.append(f"It fires only under a rule set that adds its ammo. {error}")
+    return calibre
+
+
+def calibre_cells(calibre: Calibre) -> Iterator[dict[str, object]]:
+    yield {
+        "name": calibre.name,
+        "damage": calibre.damage,
+        "penetration": calibre.penetration,
+        "velocity controlled": calibre.velocity_controlled,
+        "ammo": calibre.ammo,
+    }
