@@ -71,6 +71,16 @@ def test_a_tilde_is_the_users_folder_wherever_a_path_is_read(user):
     assert (user / "odds.csv").is_file()
 
 
+def test_a_file_of_steps_is_studied_by_its_path_and_never_exported(user, capsys):
+    (user / "ours.py").write_text(
+        "from overpen.kit import replaces\n@replaces('cs.wear')\ndef wear(dice, *figures): return 0"
+    )
+    assert run(["study", "--rules", "~/ours.py"]) == run(["library", "register", "~/ours.py"]) == 0
+    assert run(["library", "export", "rules", "ours", "--out", "~/ours.toml"]) == 2
+    assert str(user / "ours.py") in capsys.readouterr().err
+    assert not (user / "ours.toml").exists()
+
+
 @posix
 def test_an_export_to_standard_output_is_only_the_export(user):
     command = [sys.executable, "-m", "overpen", "table", "export", "docks"]

@@ -98,7 +98,7 @@ def _files(
 
 def _rule_sets(flags: Sequence[str]) -> list[Rules]:
     names = [name.strip() for flag in flags for name in flag.split(",") if name.strip()]
-    return [RULEBOOK.find(name, Library()) for name in names]
+    return [RULEBOOK.find(name, Library(code=True)) for name in names]
 
 
 def _drawn(found: lab.Study, path: Path) -> bytes:

@@ -8,7 +8,7 @@ from overpen.core.report import shown
 from overpen.core.shell import shell_word
 from overpen.core.values import to_json
 from overpen.table import Entry, Logged, View
-from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words, rules_in_words
+from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words
 
 _MOST_BOXES = 32
 _SHORT_FACT = 20
@@ -45,8 +45,8 @@ def print_entry(entry: Entry) -> None:
 
 def print_view(view: View) -> None:
     say(f"Table {view.name} (revision {view.revision})", bold=True)
-    for game, kept in view.rules.items():
-        say(f"It plays {game} by {rules_in_words(kept)}.")
+    for note in view.notes:
+        say(note)
     for turn in view.turns:
         say(turn.text + (f" Then {', '.join(turn.order[1:])}." if turn.order[1:] else ""))
     if not view.pieces:

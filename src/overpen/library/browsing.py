@@ -95,6 +95,8 @@ def exported(kind: str | None, name: str | None, file_name: str) -> bytes:
     if len(entries) > 1:
         raise InputError(f"A file holds one. Name {either(entry.thing.name for entry in entries)}.", "name")
     thing = entries[0].thing
+    if kinds[0] == RULES and thing.path:
+        raise InputError(f"{thing.name} is registered Python. Copy its file, {thing.path}.", "name")
     return (thing.text if kinds[0] == RULES else write_runner(thing)).encode()
 
 

@@ -5,7 +5,8 @@ from contextlib import nullcontext, suppress
 from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
-from overpen.core.pieces import free_name, name_key
+from overpen.core.pieces import checked_name, free_name, name_key
+from overpen.fight.edits import FROM, NewPiece
 from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
@@ -14,9 +15,7 @@ from overpen.library.account import Account
 from overpen.library.importing import as_used, keep_import, read_import
 from overpen.library.kinds import CHARACTER
 from overpen.table.database import database_path, transaction
-from overpen.table.edits import FROM, NewPiece
 from overpen.table.errors import NoSuchTable
-from overpen.table.naming import checked_name
 from overpen.table.table import Table
 
 
