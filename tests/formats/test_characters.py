@@ -28,7 +28,7 @@ def test_a_troll_has_dermal_armor_even_if_no_note_says_so(read):
 
 def test_a_smartgun_is_no_help_without_the_link(read):
     (tusk,) = read(json.dumps(SAVED_CHARACTER | {"cyberware": []})).things("character")
-    assert tusk.as_piece().weapon.device == "none"
+    assert not tusk.as_piece().smartlink
 
 
 def test_gear_that_is_not_kept_is_reported(read):

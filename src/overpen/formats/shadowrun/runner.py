@@ -28,7 +28,7 @@ CHARACTER = "character"
 ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 Score = Annotated[int, Meta(ge=0, le=HIGHEST)]
 Boxes = Annotated[int, Meta(ge=0, le=TRACK)]
-_NOT_ON_A_PIECE = ("name", "weapons", "armor", "smartlink")
+_NOT_ON_A_PIECE = ("name", "armor")
 _NO_RULE = "Overpen has no rule for"
 _RACIAL_EYES = dict.fromkeys(("dwarf", "troll"), Vision.NATURAL_THERMO)
 _RACIAL_EYES |= dict.fromkeys(("elf", "ork"), Vision.NATURAL_LOW_LIGHT)
@@ -59,14 +59,9 @@ class Runner(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def as_piece(self) -> Character:
         """The character as a table holds them, with the first weapon in hand."""
-        weapons = tuple(map(self._as_used, self.weapons))
         shared = {name: value for name, value in asdict(self).items() if name not in _NOT_ON_A_PIECE}
         outfit = layered(self.armor) if self.armor else None
-        return Character(**shared, weapons=weapons, weapon=next(iter(weapons), None), wearing=outfit)
-
-    def _as_used(self, weapon: Weapon) -> Weapon:
-        unlinked = weapon.device is Device.SMARTLINK and not self.smartlink
-        return replace(weapon, device=Device.NONE) if unlinked else weapon
+        return Character(**shared, weapon=next(iter(self.weapons), None), wearing=outfit)
 
 
 def write_runner(runner: Runner) -> str:
