@@ -273,6 +273,7 @@ def names(parsed):
 def test_tables_may_stand_side_by_side(read, contents):
     parsed = read(contents)
     assert (names(parsed), parsed.skipped) == ({"A": "weapon", "B": "weapon", "V": "armor"}, [])
+    assert any("read apart" in note for note in parsed.notes)
 
 
 @pytest.mark.parametrize("header", ["Name,Damage,,Pen,Calibre", "Name,Damage,Calibre,Pen,"])

@@ -77,7 +77,8 @@ def _read_text(text: str, path: PureWindowsPath, known: Known, kind: str | None)
         return _read_json(read_json(text), path.stem, known, kind)
     if path.suffix.casefold() == ".mtf" or len(_MTF_LINE.findall(start)) > 1:
         design = read_mtf(text.encode(), "It")
-        return Parsed("a 'Mech design", [Found(DESIGN, design, (Place(1),), tuple(design.notes))])
+        unused = [f"Lines that no rule uses: {'; '.join(design.not_played)}."] if design.not_played else []
+        return Parsed("a 'Mech design", [Found(DESIGN, design, (Place(1),), design.notes)], notes=unused)
     return _read_grids([read_delimited(text, headings_known)], path.stem, known, kind)
 
 

@@ -198,7 +198,8 @@ def listings_in(grids: Sequence[Grid], title: str, kind: str | None, parsed: Par
         _skip((line for line in grid.lines if line.hidden), sheet, "It is hidden.", parsed)
         shown = list(_with_headings_joined([line for line in grid.lines if not line.hidden]))
         for column, lines in _side_by_side(shown).items():
-            part = f"{sheet} from column {column + 1}".strip() if column else sheet
+            part = f"{sheet} table at column {column + 1}".strip() if column else sheet
+            parsed.notes += [f"The {part} is read apart from the columns to its left."] if column else []
             for header, under in _tables(lines, part, f"{title} {grid.title}", kind, parsed):
                 note_unused(header.unused(under, column), parsed)
                 rows = _rows(header, under, part, grid.title, parsed)
