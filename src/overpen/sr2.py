@@ -1,7 +1,7 @@
 """Shadowrun 2 barriers."""
 
 from overpen.api import Rule
-from overpen.games.shadowrun.sr2 import ATTACKS, BARRIER
+from overpen.games.shadowrun.actions.barrier import ATTACKS, BARRIER
 
 __all__ = ["attacks", "barrier"]
 

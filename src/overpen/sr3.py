@@ -1,11 +1,9 @@
 """Shadowrun 3 firearms."""
 
 from overpen.api import Rule
+from overpen.games.shadowrun.actions.character import INITIATIVE, POSTURE, RATE
+from overpen.games.shadowrun.actions.fire import FIRE, SUPPRESS
 from overpen.games.shadowrun.cyberware import CYBERWARE
-from overpen.games.shadowrun.fire import FIRE
-from overpen.games.shadowrun.pace import INITIATIVE, RATE
-from overpen.games.shadowrun.posture import POSTURE
-from overpen.games.shadowrun.suppress import SUPPRESS
 
 __all__ = ["cyberware", "fire", "initiative", "posture", "rate", "suppress"]
 

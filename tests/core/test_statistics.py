@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from overpen.core.dice.statistics import (
+    D6,
     Band,
     Best,
     BestAndSuccesses,
@@ -44,14 +45,14 @@ def test_exploding_statistics(dice, tn):
     def successes(faces):
         return len([face for face in faces if face >= tn])
 
-    check(Successes(dice, tn), EXPLODING, successes)
+    check(Successes(dice, D6, tn), EXPLODING, successes)
     for cap in (tn, tn + 1, 18):
 
         def best(faces, cap=cap):
             return min(max(faces), cap) if successes(faces) else 0
 
-        check(Best(dice, tn, cap), EXPLODING, best)
-        check(BestAndSuccesses(dice, tn, cap), EXPLODING, lambda faces: (best(faces), successes(faces)))
+        check(Best(dice, D6, tn, cap), EXPLODING, best)
+        check(BestAndSuccesses(dice, D6, tn, cap), EXPLODING, lambda faces: (best(faces), successes(faces)))
 
 
 @pytest.mark.parametrize("dice", [1, 2, 4])
@@ -75,6 +76,6 @@ def test_bands_and_picks():
 
 
 def test_thrown_sixes_are_rolled_again():
-    faces = Successes(30_000, 4).throw(Random(1))
+    faces = Successes(30_000, D6, 4).throw(Random(1))
     assert not any(face % 6 == 0 for face in faces)
     assert sum(face >= 9 for face in faces) / len(faces) == pytest.approx(4 / 36, abs=0.01)

@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
+from fractions import Fraction
 from functools import cached_property
 from types import ModuleType
 from typing import Any, Generic, TypeVar, TypeVarTuple, get_type_hints
 
 import msgspec
 
+from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.errors import InputError, OverpenError, RuleError
 from overpen.core.names import quoted
@@ -36,8 +38,9 @@ class RuleStep(Generic[*Args, R]):
 
     def __call__(self, dice: Dice, *args: *Args) -> R:
         given: Any = args
-        function: Callable[..., R] = self._replaced if self.is_replaced(given[-1]) else self.function
-        return dice.run(function, *given)
+        if given[-1].step_file is not None and self.is_replaced(given[-1]):
+            return dice.run(self._replaced, *given)
+        return self.function(dice, *args)
 
     def is_replaced(self, rules: Any) -> bool:
         """A shortcut that rests on the built-in step, such as a cap on a roll, must ask this first."""
@@ -56,7 +59,7 @@ class RuleStep(Generic[*Args, R]):
     def _replaced(self, dice: Dice, *args: Any) -> R:
         *given, rules = args
         file: StepFile = rules.step_file
-        answer = file.call(self.name, dice, *given)
+        answer = _plain(file.call(self.name, dice, *given))
         try:
             result: R = msgspec.convert(answer, self._returns)
         except msgspec.ValidationError as error:
@@ -69,12 +72,22 @@ class RuleStep(Generic[*Args, R]):
         return result
 
 
+def _plain(answer: object) -> object:
+    """A whole number is one however it was come by, and a fraction will do for a float."""
+    if isinstance(answer, list | tuple):
+        return [_plain(item) for item in answer] if isinstance(answer, list) else tuple(map(_plain, answer))
+    if isinstance(answer, Fraction | float) and -limits.NUMBER <= answer <= limits.NUMBER:
+        return int(answer) if answer == int(answer) else float(answer)
+    return answer
+
+
 def step(
     name: str, objection: Callable[..., str | None] | None = None
 ) -> Callable[[Callable[[Dice, *Args], R]], RuleStep[*Args, R]]:
-    """Name a step, whose last argument is the rule set. Exact dice work it out once for the same arguments.
+    """Name a step, whose last argument is the rule set.
 
-    `objection(result, *arguments)` says what is wrong with a replacement's result, if anything is.
+    `objection(result, *arguments)` says what is wrong with a replacement's result, if anything is. Exact dice
+    work a replacement out once for the same arguments.
     """
 
     def named(function: Callable[[Dice, *Args], R]) -> RuleStep[*Args, R]:

@@ -34,7 +34,8 @@ def _section(book: RuleBook[Any]) -> Iterator[str]:
     for key, value in settings.items():
         if key not in tables:
             about = f"  ## {book.switches[key].about.help}" if key in book.switches else ""
-            yield f"# {key} = {_value(value)}{about}"
+            # TOML has no null, so a switch that is not set is shown with a name to fill in.
+            yield f'## {key} = "NAME"{about}' if value is None else f"# {key} = {_value(value)}{about}"
     for key, rows in tables.items():
         yield f"\n[{book.section}.{key}]"
         built = getattr(book.built_in(), key)

@@ -26,13 +26,13 @@ SECTIONS = {"sr2": "shadowrun", "sr3": "shadowrun", "cs": "chromatic", "bt": "ba
 
 # Of the actions that suit some pieces equally well, the first is the usual one.
 _ACTIONS = {
-    "sr2.barrier": "shadowrun.sr2:BARRIER",
-    "sr2.attacks": "shadowrun.sr2:ATTACKS",
-    "sr3.fire": "shadowrun.fire:FIRE",
-    "sr3.suppress": "shadowrun.suppress:SUPPRESS",
-    "sr3.rate": "shadowrun.pace:RATE",
-    "sr3.initiative": "shadowrun.pace:INITIATIVE",
-    "sr3.posture": "shadowrun.posture:POSTURE",
+    "sr2.barrier": "shadowrun.actions.barrier:BARRIER",
+    "sr2.attacks": "shadowrun.actions.barrier:ATTACKS",
+    "sr3.fire": "shadowrun.actions.fire:FIRE",
+    "sr3.suppress": "shadowrun.actions.fire:SUPPRESS",
+    "sr3.rate": "shadowrun.actions.character:RATE",
+    "sr3.initiative": "shadowrun.actions.character:INITIATIVE",
+    "sr3.posture": "shadowrun.actions.character:POSTURE",
     "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
     "cs.attack": "chromatic.actions:ATTACK",
     "cs.hack": "chromatic.actions:HACK",
@@ -62,13 +62,6 @@ FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game
 
 # Plays that their actions do not declare yet.
 _PLAYS = {
-    "sr2.barrier": "shadowrun.table.plays:BARRIER",
-    "sr2.attacks": "shadowrun.table.plays:ATTACKS",
-    "sr3.fire": "shadowrun.table.plays:FIRE",
-    "sr3.suppress": "shadowrun.table.plays:SUPPRESS",
-    "sr3.rate": "shadowrun.table.plays:RATE",
-    "sr3.initiative": "shadowrun.table.plays:INITIATIVE",
-    "sr3.posture": "shadowrun.table.plays:POSTURE",
     # BattleTech
     "bt.hit": "battletech.table:HIT",
     "bt.explode": "battletech.table:EXPLODE",

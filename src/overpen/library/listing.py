@@ -16,9 +16,9 @@ from overpen.formats.shadowrun.codes import without_penetration
 from overpen.formats.shadowrun.runner import Runner
 from overpen.games.shadowrun.armor import graded
 from overpen.games.shadowrun.gear import Armor, Mode, Weapon
-from overpen.games.shadowrun.loadout import penetration_of, rpm_of
+from overpen.games.shadowrun.inputs import Gun
 from overpen.games.shadowrun.rules import RULEBOOK
-from overpen.games.shadowrun.scene import Firearm
+from overpen.games.shadowrun.weapon import penetration_of, rpm_of
 from overpen.library.kinds import CHARACTER, KINDS, Words
 
 ASSUMPTIONS = {
@@ -72,7 +72,7 @@ def sheet(kind: str, things: Sequence[Any], sources: Sequence[str] = ()) -> Shee
 def _weapon(weapon: Weapon) -> Cells:
     rules, gaps = RULEBOOK.built_in(), assumed("weapon", weapon)
     figures = rules.weapon_classes[weapon.weapon_class] if weapon.weapon_class else None
-    penetration = penetration_of(NO_DICE, Firearm(weapon=weapon), weapon.damage, weapon.calibre, figures)
+    penetration = penetration_of(NO_DICE, Gun(weapon=weapon), weapon.damage, weapon.calibre, figures)
     rpm = rpm_of(weapon, rules) if "rpm" in gaps else weapon.rpm
     return {
         "Class": weapon.weapon_class,

@@ -3,7 +3,7 @@ from tests.games.shadowrun.firing import dodge_roll, fire, said
 
 def test_each_modifier_of_a_dodge_is_itemised_under_its_source():
     answer = fire(ammo="shot", range="long", rounds=7, boxes=3, dodge=1)
-    assert "Each three rounds fired: +2 Target's wounds: +2" in said(answer, "book")
+    assert "Rounds fired: +2 Target's wounds: +2" in said(answer, "book")
     assert "Dodging shot: +3" in said(answer, "house")
     assert "at target 11:" in dodge_roll(answer)
 

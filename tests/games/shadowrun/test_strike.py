@@ -143,5 +143,5 @@ def test_a_location_needs_its_table(inputs, field):
 
 
 def test_a_best_die_past_the_maximum_is_not_reported_as_a_lower_one():
-    assert "reaches the maximum of 9, so every round hits" in said(fire([17], rounds=6), "house")
+    assert "reaches the maximum of 9. With 1 compensated" in said(fire([17], rounds=6), "house")
     assert "Its best die is 7, which is 3 over the minimum" in said(fire([7], rounds=6), "house")

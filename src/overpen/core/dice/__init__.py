@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from functools import wraps
+from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
+
+from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.dice.statistics import (
+    D6,
     Band,
     Best,
     BestAndSuccesses,
+    ExplodingDie,
     Hand,
     Pick,
     Statistic,
@@ -22,6 +27,7 @@ from overpen.core.errors import InputError, RuleError
 T = TypeVar("T", bound=Hashable)
 R = TypeVar("R")
 S = TypeVar("S")
+Result = TypeVar("Result", bound=Struct)
 Args = TypeVarTuple("Args")
 
 
@@ -31,12 +37,13 @@ class Stage(Generic[R]):
     Exact dice work a stage out once for each distinct `args`, and do not replay the rule that returned it.
     """
 
-    __slots__ = ("args", "before", "function")
+    __slots__ = ("args", "before", "extends_to", "function")
 
     def __init__(self, function: "Callable[[Dice, *Args], R | Stage[R]]", *args: *Args) -> None:
         self.function: Callable[..., Any] = function
         self.args: tuple[object, ...] = args
         self.before: Stage[Any] | None = None
+        self.extends_to: type[Struct] | None = None
 
     def then(self, function: "Callable[[Dice, R, *Args], S | Stage[S]]", *args: *Args) -> "Stage[S]":
         """This stage, followed by `function(dice, its result, *args)`."""
@@ -44,21 +51,33 @@ class Stage(Generic[R]):
         following.before = self
         return following
 
+    def adding(
+        self, kind: type[Result], function: "Callable[[Dice, R, *Args], Result]", *args: *Args
+    ) -> "Stage[Result]":
+        """As `then`, where `function` only fills in the fields that `kind` adds to this stage's result.
 
-def end_with_roll(
-    name: str, statistic: Statistic[T], read: "Callable[[Dice, T, *Args], R]", *args: *Args
-) -> Stage[R]:
-    """End a stage with a roll and `read(dice, its answer, *args)`, which rolls nothing more.
-
-    It is the same as rolling and reading in the rule, but exact dice need no replay for each answer.
-    """
-    return Stage(roll_and_read, name, statistic, read, args)
+        At the end of a rule, exact dice leave it out unless one of those fields is asked about.
+        """
+        following = self.then(function, *args)
+        following.extends_to = kind
+        return following
 
 
-def roll_and_read(
-    dice: "Dice", name: str, statistic: Statistic[Any], read: Callable[..., R], args: tuple[object, ...]
-) -> R:
-    return read(dice, dice.roll(name, statistic), *args)
+class Tally(Struct, frozen=True):
+    """A result that is handed along a chain of stages, each of which brings it up to date."""
+
+    only_reported: ClassVar[tuple[str, ...]] = ()
+    """Fields that no other field and no roll depends on. Exact dice forget those not asked about."""
+
+
+def remembered(function: "Callable[[Dice, *Args], R]") -> "Callable[[Dice, *Args], R]":
+    """A part of a rule that is always called through `Dice.run`."""
+
+    @wraps(function)
+    def run(dice: "Dice", *args: *Args) -> R:
+        return dice.run(function, *args)
+
+    return run
 
 
 def check_limits(name: str, statistic: Statistic[Any]) -> None:
@@ -90,16 +109,22 @@ class Dice(ABC):
         check_limits(name, statistic)
         return self._answer(name, statistic)
 
-    def successes(self, name: str, pool: int, tn: int) -> int:
-        """How many of a pool of exploding d6 reach the target number."""
-        return self.roll(name, Successes(pool, tn))
+    def successes(self, name: str, pool: int, tn: int, die: ExplodingDie = D6) -> int:
+        """How many of a pool of exploding dice reach the target number."""
+        return self.roll(name, Successes(pool, die, tn))
 
-    def best(self, name: str, pool: int, tn: int, cap: int) -> int:
-        """The highest of a pool of exploding d6, up to `cap`; 0 if none reaches the target number."""
-        return self.roll(name, Best(pool, tn, cap))
+    def best(self, name: str, pool: int, tn: int, cap: int, die: ExplodingDie = D6) -> int:
+        """The highest of a pool of exploding dice, up to `cap`; 0 if none reaches the target number."""
+        return self.roll(name, Best(pool, die, tn, cap))
 
-    def best_and_successes(self, name: str, pool: int, tn: int, cap: int) -> tuple[int, int]:
-        return self.roll(name, BestAndSuccesses(pool, tn, cap))
+    def best_and_successes(
+        self, name: str, pool: int, tn: int, cap: int, die: ExplodingDie = D6
+    ) -> tuple[int, int]:
+        return self.roll(name, BestAndSuccesses(pool, die, tn, cap))
+
+    def cap_for(self, function: "Callable[[Dice, int, *Args], object]", *args: *Args) -> int:
+        """A number past which `function(dice, number, *args)` never changes, to cap a best die at."""
+        return limits.NUMBER
 
     def successes_and_sixes(self, name: str, pool: int, tn: int) -> tuple[int, int]:
         """How many plain d6 show `tn` or more, and how many show a six."""

@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Any, NoReturn, TypeVar
 
-from overpen.core.dice import Args, Dice, R, Stage, check_limits, roll_and_read
-from overpen.core.dice.budget import Meter
+from msgspec.structs import replace
+
+from overpen.core import limits
+from overpen.core.dice import Args, Dice, R, Stage, Tally
+from overpen.core.dice.budget import Meter, OverBudget
 from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import Statistic
-from overpen.core.errors import RuleError
+from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
 Rule = Callable[..., Any]
@@ -21,6 +26,10 @@ Remembered = tuple[Weights, dict[str, str]]
 
 # Multiplying huge weights takes about the square of their length.
 _BITS_IN_A_STEP = 2048
+_REPLAYS_IN_A_BATCH = 32
+# A function has stopped changing if it is the same for this many numbers running, and at each far one.
+_UNCHANGED_RUN = 128
+_FAR_NUMBERS = (256, 512, 1024, 2048, 4096, 3 * limits.TARGET_NUMBER)
 
 
 def _whole(outcome: Hashable) -> Hashable:
@@ -38,13 +47,8 @@ class _Fork:
         self.others = iter(weights.items())
         self.weight_before: int = previous.weight if previous else 1
         self.total: int = previous.total * total if previous else total
-        self.advance()
-
-    def advance(self) -> bool:
-        for self.answer, weight in self.others:  # noqa: B020
-            self.weight = self.weight_before * weight
-            return True
-        return False
+        self.answer, weight = next(self.others)
+        self.weight: int = self.weight_before * weight
 
 
 class ExactDice(QuietDice):
@@ -54,10 +58,12 @@ class ExactDice(QuietDice):
         self._asked_of = frozenset(fields)
         super().__init__(self._asked_of.union(carried))
         self._view = view
+        self._view_between_stages = _forgetting(self._fields)
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
-        self._stages: dict[tuple[View, Rule, tuple[object, ...]], Remembered] = {}
-        self._sequels: dict[tuple[View, Rule, tuple[object, ...]], dict[Hashable, Remembered]] = {}
+        self._stages: dict[Hashable, Remembered] = {}
+        self._sequels: dict[Hashable, dict[Hashable, Remembered]] = defaultdict(dict)
+        self._caps: dict[Hashable, int] = {}
         self._checked: set[Rule] = set()
         self._path: list[_Fork] = []
         self._asked = 0
@@ -69,14 +75,40 @@ class ExactDice(QuietDice):
         return field in self._fields and field not in self._asked_of
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
-        known = self._stages.get((_whole, function, args)) or self._remember(function, args, _whole)
-        answers = self._recall(known)
+        question = function, args
+        if (known := self._stages.get(question)) is None:
+            known = self._stages[question] = self._work_out(function, args, _whole)
+        answers = self._recall(known) if known[1] else known[0]
         outcome: R
         if len(answers[0]) == 1:
             (outcome,) = answers[0]
         else:
-            outcome = self._choose((function, args), answers)
+            outcome = self._choose(question, answers)
         return outcome
+
+    def roll(self, name: str, statistic: Statistic[T]) -> T:
+        # Most rolls are replays, which were checked and counted when they were first made.
+        path, asked = self._path, self._asked
+        if asked < len(path) and path[asked].question == statistic:
+            self._asked = asked + 1
+            answer: T = path[asked].answer
+            return answer
+        return super().roll(name, statistic)
+
+    def cap_for(self, function: Callable[[Dice, int, *Args], object], *args: *Args) -> int:
+        """It is found by trying numbers. If there is none, the outcomes are endless and cannot be counted."""
+        if (function, args) not in self._caps:
+            try:
+                self._caps[function, args] = _last_change(
+                    lambda number: self._chances(function, number, *args)
+                )
+            except InputError:  # Some high number asked for more dice than a roll may have.
+                raise OverBudget from None
+        return self._caps[function, args]
+
+    def _chances(self, function: Rule, *args: object) -> dict[Hashable, Fraction]:
+        (weights, total), _ = self._work_out(function, args, _whole)
+        return {outcome: Fraction(weight, total) for outcome, weight in weights.items()}
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         answer: T = self._choose(statistic, self._rolls.get(statistic) or self._count(statistic))
@@ -101,17 +133,6 @@ class ExactDice(QuietDice):
             _impure()
         return path[asked].answer
 
-    def _remember(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
-        self._stages[view, function, args] = known = self._work_out(function, args, view)
-        return known
-
-    def _work_out(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
-        outer, self._warnings = self._warnings, {}
-        try:
-            return self._walk(function, args, view), self._warnings
-        finally:
-            self._warnings = outer
-
     def _recall(self, known: Remembered) -> Weights:
         """A stage gives its warnings each time that it is reached, not only when it is worked out."""
         weights, warnings = known
@@ -119,91 +140,84 @@ class ExactDice(QuietDice):
             self._warnings.setdefault(template, warnings[template])
         return weights
 
-    def _walk(self, function: Rule, args: tuple[object, ...], view: View) -> Weights:
-        """Replay `function` down every path, turning the last fork first, as an odometer does."""
-        outer = self._path, self._asked
-        self._path = []
+    def _work_out(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
+        outer = self._path, self._asked, self._warnings
+        self._path, self._asked, self._warnings = [], 0, {}
         try:
-            outcome = self._replay(function, args)
+            self._meter.spend()
+            outcome = function(self, *args)
             if function not in self._checked:
                 self._check_purity(function, args, outcome)
-            if not self._path:
-                return self._follow(outcome, view) if type(outcome) is Stage else ({view(outcome): 1}, 1)
-            return self._walk_forks(function, args, view, outcome)
+            if self._path:
+                return self._walk(function, args, view, outcome), self._warnings
+            weights = self._follow(outcome, view) if type(outcome) is Stage else ({view(outcome): 1}, 1)
+            return weights, self._warnings
         finally:
-            self._path, self._asked = outer
+            self._path, self._asked, self._warnings = outer
 
-    def _walk_forks(self, function: Rule, args: tuple[object, ...], view: View, outcome: object) -> Weights:
+    def _walk(self, function: Rule, args: tuple[object, ...], view: View, outcome: object) -> Weights:
+        """Replay `function` down every other path, turning the last fork first, as an odometer does."""
         path = self._path
-        by_total: dict[int, dict[Hashable, int]] = defaultdict(lambda: defaultdict(int))
+        by_total: dict[int, dict[Hashable, int]] = defaultdict(dict)
+        replays = 0
         while True:
-            last = path[-1]
+            last, replays = path[-1], replays + 1
             if type(outcome) is Stage:
                 weights, total = self._follow(outcome, view)
                 _add(by_total[last.total * total], weights, last.weight)
             else:
-                by_total[last.total][view(outcome)] += last.weight
-            while not path[-1].advance():
+                weights, seen = by_total[last.total], view(outcome)
+                weights[seen] = weights.get(seen, 0) + last.weight
+            while (turned := next(last.others, None)) is None:
                 path.pop()
                 if not path:
-                    return mix([(1, (weights, total)) for total, weights in by_total.items()], 1)
-            outcome = self._replay(function, args)
-
-    def _replay(self, function: Rule, args: tuple[object, ...]) -> object:
-        self._meter.spend()
-        self._asked = 0
-        outcome = function(self, *args)
-        if self._asked != len(self._path):
-            _impure()
-        return outcome
+                    self._meter.spend(replays % _REPLAYS_IN_A_BATCH)
+                    return _joined(by_total)
+                last = path[-1]
+            if not replays % _REPLAYS_IN_A_BATCH:
+                self._meter.spend(_REPLAYS_IN_A_BATCH)
+            last.answer, last.weight = turned[0], last.weight_before * turned[1]
+            self._asked = 0
+            outcome = function(self, *args)
+            if self._asked != len(path):
+                _impure()
 
     def _check_purity(self, function: Rule, args: tuple[object, ...], outcome: object) -> None:
         """A rule that asks the same questions could still answer differently; try each one twice."""
         self._checked.add(function)
-        if _comparable(self._replay(function, args)) != _comparable(outcome):
+        questions, self._asked = len(self._path), 0
+        if _comparable(function(self, *args)) != _comparable(outcome) or self._asked != questions:
             _impure()
 
     def _follow(self, stage: Stage[Any], view: View) -> Weights:
-        function, args = stage.function, stage.args
-        if function is roll_and_read:
-            return self._read_each(view, *args)  # type: ignore[arg-type]
-        if stage.before is None:
-            return self._recall(
-                self._stages.get((view, function, args)) or self._remember(function, args, view)
-            )
-        earlier, total = self._follow(stage.before, _whole)
-        sequels = self._sequels.setdefault((view, function, args), {})
-        parts = []
-        for outcome, weight in earlier.items():
-            if (sequel := sequels.get(outcome)) is None:
-                sequel = sequels[outcome] = self._work_out(function, (outcome, *args), view)
-            parts.append((weight, self._recall(sequel)))
-        return mix(parts, total)
+        while stage.extends_to and stage.before and view is self._view:
+            if not self._fields.isdisjoint(_new_fields(stage.extends_to)):
+                break
+            stage = stage.before
+        key = view, _comparable(stage)
+        if (known := self._stages.get(key)) is None:
+            if stage.before is None:
+                known = self._work_out(stage.function, stage.args, view)
+            else:
+                known = self._work_out_chain(stage.before, stage.function, stage.args, view)
+            self._stages[key] = known
+        return self._recall(known) if known[1] else known[0]
 
-    def _read_each(
-        self, view: View, name: str, statistic: Statistic[Any], read: Rule, args: tuple[object, ...]
-    ) -> Weights:
-        """Weigh `roll_and_read` in one loop over the roll's answers."""
-        answers, total = self._rolls.get(statistic) or self._count_checked(name, statistic)
-        self._meter.spend(len(answers))
-        asked = self._asked
-        seen: dict[Hashable, int] = {}
-        for answer, weight in answers.items():
-            outcome = view(read(self, answer, *args))
-            seen[outcome] = seen.get(outcome, 0) + weight
-        if self._asked != asked:
-            raise RuleError("What reads the roll that ends a stage may not roll again.")
-        if read not in self._checked:
-            self._checked.add(read)
-            if view(read(self, answer, *args)) != outcome:
-                _impure()
-        return seen, total
-
-    def _count_checked(self, name: str, statistic: Statistic[Any]) -> Weights:
-        if statistic.dice <= 0:
-            return {statistic.read(()): 1}, 1
-        check_limits(name, statistic)
-        return self._count(statistic)
+    def _work_out_chain(
+        self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View
+    ) -> Remembered:
+        outer, self._warnings = self._warnings, {}
+        try:
+            earlier, total = self._follow(before, self._view_between_stages)
+            sequels = self._sequels[view, function, args]
+            parts = []
+            for outcome, weight in earlier.items():
+                if (known := sequels.get(outcome)) is None:
+                    known = sequels[outcome] = self._work_out(function, (outcome, *args), view)
+                parts.append((weight, self._recall(known) if known[1] else known[0]))
+            return mix(parts, total), self._warnings
+        finally:
+            self._warnings = outer
 
 
 def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
@@ -217,15 +231,56 @@ def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
     return mixed, total * common
 
 
+def _joined(by_total: dict[int, dict[Hashable, int]]) -> Weights:
+    if len(by_total) == 1:
+        total, weights = by_total.popitem()
+        return weights, total
+    return mix([(1, (weights, total)) for total, weights in by_total.items()], 1)
+
+
 def _add(into: dict[Hashable, int], weights: dict[Hashable, int], factor: int) -> None:
     for outcome, weight in weights.items():
-        into[outcome] += weight * factor
+        into[outcome] = into.get(outcome, 0) + weight * factor
 
 
-def _comparable(outcome: object) -> object:
-    if isinstance(outcome, Stage):
-        return outcome.function, outcome.args, _comparable(outcome.before)
+def _comparable(outcome: Any) -> Any:
+    if type(outcome) is Stage:
+        return outcome.function, outcome.args, outcome.before and _comparable(outcome.before)
     return outcome
+
+
+@cache
+def _new_fields(kind: Any) -> frozenset[str]:
+    return frozenset(kind.__struct_fields__).difference(kind.__base__.__struct_fields__)
+
+
+def _forgetting(asked: frozenset[str]) -> View:
+    """A view in which tallies that differ only in what nobody asked about are the same."""
+    blanks: dict[type[Tally], dict[str, object]] = {}
+
+    def view(outcome: Hashable) -> Hashable:
+        if not isinstance(outcome, Tally):
+            return outcome
+        if (kind := type(outcome)) not in blanks:
+            blanks[kind] = {name: getattr(kind(), name) for name in kind.only_reported if name not in asked}
+        return replace(outcome, **blanks[kind])
+
+    return view
+
+
+def _last_change(chances: Callable[[int], dict[Hashable, Fraction]]) -> int:
+    changed_at, last = 0, chances(0)
+    for number in range(1, _FAR_NUMBERS[-1]):
+        if (now := chances(number)) != last:
+            changed_at, last = number, now
+            # Rolls grow with the number and are dear, so a function that rolls is given up on sooner.
+            if number > (_UNCHANGED_RUN if len(now) > 1 else limits.TARGET_NUMBER):
+                break
+        elif number == changed_at + _UNCHANGED_RUN and all(
+            chances(far) == last for far in _FAR_NUMBERS if far > number
+        ):
+            return changed_at
+    raise OverBudget
 
 
 def _impure() -> NoReturn:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.dice import Dice, check_roll_count
-from overpen.core.dice.statistics import Faces, Pick, Statistic
+from overpen.core.dice.statistics import D6, ExplodingDie, Faces, Pick, Statistic
 from overpen.core.dice.working import Source, Step, words
 from overpen.core.errors import InputError
 from overpen.core.names import either, quoted, unknown
@@ -19,6 +19,12 @@ Typed = dict[str, list[list[int] | None]]
 """For each named roll, its faces each time that it is made; None leaves that time to the seed."""
 
 
+class _Throws(int):
+    """A die that was typed throw by throw, as in 6+3. What it comes to depends on the kind of die."""
+
+    throws: list[int]
+
+
 class Roll(Struct, frozen=True):
     """A roll as it fell."""
 
@@ -26,9 +32,11 @@ class Roll(Struct, frozen=True):
     faces: tuple[int, ...]
     typed: bool
     explodes: bool
+    die: ExplodingDie = D6
 
     def __str__(self) -> str:
-        return " ".join(map(_chained if self.explodes else str, self.faces))
+        adds_up = self.explodes and not self.die.reroll_modifier
+        return " ".join(_chained(face, self.die.sides) if adds_up else str(face) for face in self.faces)
 
 
 class RollNeeded(Exception):
@@ -40,6 +48,7 @@ class RollNeeded(Exception):
         self.steps: Sequence[Step] = ()
         self.faces: Faces = ()
         self.explodes = False
+        self.how_to_reroll = ""
 
 
 def new_seed() -> int:
@@ -60,16 +69,17 @@ class RolledDice(Dice):
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         check_roll_count(len(self.rolls) + 1)
-        waiting = self._typed.get(name)
+        waiting, die = self._typed.get(name), statistic.exploding_die()
         if not waiting and self._ask:
             needed = RollNeeded(name, statistic.dice, statistic.target_number(), _prompt(statistic))
             needed.steps = self.steps
-            needed.faces, needed.explodes = statistic.possible_faces(), statistic.explodes()
+            needed.faces, needed.explodes = statistic.possible_faces(), die is not None
+            needed.how_to_reroll = _how_to_reroll(die) if die else ""
             raise needed
         typed = waiting.pop() if waiting else None
-        faces = statistic.throw(self._random) if typed is None else typed
-        answer = statistic.read(faces) if typed is None else _read_typed(name, statistic, faces)
-        self.last_roll = roll = Roll(name, tuple(faces), typed is not None, statistic.explodes())
+        faces = statistic.throw(self._random) if typed is None else _totals(name, statistic, typed)
+        answer = statistic.read(faces) if typed is None else _read_typed(name, statistic, typed, faces)
+        self.last_roll = roll = Roll(name, tuple(faces), typed is not None, die is not None, die or D6)
         self.rolls.append(roll)
         return answer
 
@@ -108,18 +118,40 @@ def _is_several(given: Sequence[object]) -> bool:
 def _read_faces(name: str, faces: object) -> list[int]:
     if isinstance(faces, str):
         dice = re.sub(r"\s*\+\s*", "+", faces).replace(",", " ").replace(";", " ").split()
-        if all(re.fullmatch(r"(6\+){0,999}[0-9]{1,4}", die) for die in dice):
-            return [sum(map(int, die.split("+"))) for die in dice]
+        if all(re.fullmatch(r"([0-9]{1,2}\+){0,999}[0-9]{1,4}", die) for die in dice):
+            return list(map(_read_die, dice))
     elif isinstance(faces, list | tuple) and all(type(face) is int for face in faces):
         return list(faces)
     raise InputError(f"The {name} roll should be whole numbers, such as 3,5,9; not {quoted(faces)}.", "rolls")
 
 
-def _read_typed(name: str, statistic: Statistic[T], faces: Faces) -> T:
+def _read_die(text: str) -> int:
+    throws = list(map(int, text.split("+")))
+    if len(throws) == 1:
+        return throws[0]
+    die = _Throws(sum(throws))
+    die.throws = throws
+    return die
+
+
+def _totals(name: str, statistic: Statistic[T], typed: Faces) -> list[int]:
+    die = statistic.exploding_die() or D6
+    totals = []
+    for face in typed:
+        *rerolled, last = face.throws if isinstance(face, _Throws) else [face]
+        if wrong := [throw for throw in rerolled if throw != die.sides]:
+            message = f"In the {name} roll only a die that shows {die.sides} is rolled again, not {wrong[0]}."
+            raise InputError(message, "rolls")
+        # A last throw that is over the die's sides is itself a total.
+        totals.append(last + len(rerolled) * (die.sides + die.reroll_modifier))
+    return totals
+
+
+def _read_typed(name: str, statistic: Statistic[T], typed: Faces, faces: Faces) -> T:
     if len(faces) != statistic.dice:
         counts = words("{:die|dice}, not {}", (statistic.dice, len(faces)))
         raise InputError(f"The {name} roll wants {counts}.", "rolls")
-    if not statistic.explodes():
+    if (die := statistic.exploding_die()) is None:
         possible = statistic.possible_faces()
         if impossible := [face for face in faces if face not in possible]:
             listed = f"1 to {len(possible)}" if isinstance(possible, range) else either(possible)
@@ -127,11 +159,33 @@ def _read_typed(name: str, statistic: Statistic[T], faces: Faces) -> T:
         return statistic.read(faces)
     if not 1 <= min(faces) <= max(faces) <= limits.TARGET_NUMBER * 3:
         raise InputError(f"Each die of the {name} roll is from 1 to {limits.TARGET_NUMBER * 3:,}.", "rolls")
-    least, most = ([face if face % 6 else face + more for face in faces] for more in (1, limits.NUMBER))
+    unfinished = [_is_unfinished(face, die) for face in typed]
+    least, most = (
+        [face + more * goes_on for face, goes_on in zip(faces, unfinished, strict=True)]
+        for more in (1 + die.reroll_modifier, limits.NUMBER)
+    )
     if statistic.read(least) != statistic.read(most):
-        message = f"The {name} roll has an unfinished six that matters: roll it again and add, as in 6+3."
-        raise InputError(message, "rolls")
+        top = "six" if die.sides == 6 else die.sides
+        advice = f"roll it again and add, as in {_example(die)}"
+        raise InputError(f"The {name} roll has an unfinished {top} that matters: {advice}.", "rolls")
     return statistic.read(least)
+
+
+def _is_unfinished(face: int, die: ExplodingDie) -> bool:
+    """Where a re-roll can add nothing, any total is possible, so only throws that end high are unfinished."""
+    if die.reroll_modifier:
+        return isinstance(face, _Throws) and face.throws[-1] == die.sides
+    return face % die.sides == 0
+
+
+def _example(die: ExplodingDie) -> str:
+    return f"{die.sides}+{die.sides // 2}"
+
+
+def _how_to_reroll(die: ExplodingDie) -> str:
+    tops = "sixes" if die.sides == 6 else f"each {die.sides}"
+    less = f", which counts as {die.sides + die.sides // 2 - 1}" if die.reroll_modifier else ""
+    return f"Roll {tops} again and add, as in {_example(die)}{less}."
 
 
 def _prompt(statistic: Statistic[T]) -> str:
@@ -140,9 +194,11 @@ def _prompt(statistic: Statistic[T]) -> str:
         return f"roll until it lands on {either(faces)}, and give that number"
     what = words("{:die|dice}", (statistic.dice,)) if len(faces) == 6 else f"{statistic.dice}d{len(faces)}"
     tn = statistic.target_number()
+    if (die := statistic.exploding_die()) and die.reroll_modifier:
+        what += f" (re-rolls at {die.reroll_modifier}: type each throw, as in {_example(die)})"
     return what if tn is None else f"{what}, target {tn}"
 
 
-def _chained(face: int) -> str:
-    sixes, last = divmod(face - 1, 6)
-    return "6+" * sixes + str(last + 1)
+def _chained(face: int, sides: int) -> str:
+    rerolls, last = divmod(face - 1, sides)
+    return f"{sides}+" * rerolls + str(last + 1)

@@ -5,12 +5,31 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, combinations_with_replacement
 from math import comb, factorial, gcd, prod
 from random import Random
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 T = TypeVar("T", bound=Hashable)
 Faces = Sequence[int]
+
+
+class ExplodingDie(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
+    """A die whose highest face is rolled again and added, with `reroll_modifier` added to each re-roll."""
+
+    sides: Annotated[int, Meta(ge=2, le=20)] = 6
+    reroll_modifier: Annotated[int, Meta(ge=-1, le=0)] = 0
+
+    def scale(self, highest: int) -> int:
+        """A denominator fine enough for the chance of any total up to `highest`."""
+        return int(self.sides ** (max(highest - 1, 0) // (self.sides + self.reroll_modifier) + 1))
+
+    def reaching(self, tn: int, scale: int) -> int:
+        """Of `scale` dice, how many reach `tn`: a closed form, so there is no limit on depth."""
+        rerolls, beyond = divmod(max(tn - 1, 0), self.sides + self.reroll_modifier)
+        return int(scale * (self.sides - beyond) // self.sides ** (rerolls + 1))
+
+
+D6 = ExplodingDie()
 
 
 class Statistic(Struct, Generic[T], frozen=True):
@@ -29,9 +48,8 @@ class Statistic(Struct, Generic[T], frozen=True):
     def possible_faces(self) -> Faces:
         return range(1, 7)
 
-    def explodes(self) -> bool:
-        """Whether a six is rolled again and added."""
-        return False
+    def exploding_die(self) -> ExplodingDie | None:
+        return None
 
     def target_number(self) -> int | None:
         return None
@@ -40,18 +58,23 @@ class Statistic(Struct, Generic[T], frozen=True):
         # Of Random's methods, only random() is promised to repeat on every version of Python.
         faces = self.possible_faces()
         thrown = [faces[int(random.random() * len(faces))] for _ in range(self.dice)]
-        if self.explodes():
-            for index in range(self.dice):
-                while thrown[index] % 6 == 0:
-                    thrown[index] += int(random.random() * 6) + 1
+        if die := self.exploding_die():
+            for index, face in enumerate(thrown):
+                while face == die.sides:
+                    face = int(random.random() * die.sides) + 1
+                    thrown[index] += face + die.reroll_modifier
         return thrown
 
 
 class _OpenEnded(Statistic[T], frozen=True):
+    die: ExplodingDie
     tn: int
 
-    def explodes(self) -> bool:
-        return True
+    def possible_faces(self) -> Faces:
+        return range(1, self.die.sides + 1)
+
+    def exploding_die(self) -> ExplodingDie:
+        return self.die
 
     def target_number(self) -> int:
         return self.tn
@@ -64,8 +87,8 @@ class Successes(_OpenEnded[int], frozen=True):
         return sum(face >= self.tn for face in faces)
 
     def ways(self) -> Iterator[tuple[int, int]]:
-        scale = _scale(self.tn)
-        common = gcd(reaching := _reaching(self.tn, scale), scale)
+        scale = self.die.scale(self.tn)
+        common = gcd(reaching := self.die.reaching(self.tn, scale), scale)
         hit, whole = reaching // common, scale // common
         for count in range(self.dice + 1):
             yield count, comb(self.dice, count) * hit**count * (whole - hit) ** (self.dice - count)
@@ -81,7 +104,7 @@ class Best(_OpenEnded[int], frozen=True):
 
     def ways(self) -> Iterator[tuple[int, int]]:
         below = 0
-        for best, at_most in _faces_up_to(self.tn, self.cap):
+        for best, at_most in _faces_up_to(self.die, self.tn, self.cap):
             yield best, at_most**self.dice - below
             below = at_most**self.dice
 
@@ -92,10 +115,10 @@ class BestAndSuccesses(_OpenEnded[tuple[int, int]], frozen=True):
     cap: int
 
     def read(self, faces: Faces) -> tuple[int, int]:
-        return _best(faces, self.tn, self.cap), Successes(self.dice, self.tn).read(faces)
+        return _best(faces, self.tn, self.cap), Successes(self.dice, self.die, self.tn).read(faces)
 
     def ways(self) -> Iterator[tuple[tuple[int, int], int]]:
-        (_, miss), *levels = _faces_up_to(self.tn, self.cap)
+        (_, miss), *levels = _faces_up_to(self.die, self.tn, self.cap)
         yield (0, 0), miss**self.dice
         for count in range(1, self.dice + 1):
             misses = comb(self.dice, count) * miss ** (self.dice - count)
@@ -195,22 +218,11 @@ def _best(faces: Faces, tn: int, cap: int) -> int:
     return min(best, max(cap, tn)) if best >= tn else 0
 
 
-def _scale(highest: int) -> int:
-    """A denominator fine enough for an exploding die's chance of any total up to `highest`."""
-    return int(6 ** (max(highest - 1, 0) // 6 + 1))
-
-
-def _reaching(tn: int, scale: int) -> int:
-    """Of `scale` exploding dice, how many reach `tn`: a closed form, so there is no limit on depth."""
-    sixes, beyond = divmod(max(tn - 1, 0), 6)
-    return int(scale * (6 - beyond) // 6 ** (sixes + 1))
-
-
-def _faces_up_to(tn: int, cap: int) -> Iterator[tuple[int, int]]:
+def _faces_up_to(die: ExplodingDie, tn: int, cap: int) -> Iterator[tuple[int, int]]:
     """Each value of `Best`, with the weight of one die coming up no better."""
     cap = max(cap, tn)
-    scale = _scale(cap)
-    yield 0, scale - _reaching(tn, scale)
+    scale = die.scale(cap)
+    yield 0, scale - die.reaching(tn, scale)
     for best in range(max(tn, 1), cap):
-        yield best, scale - _reaching(best + 1, scale)
+        yield best, scale - die.reaching(best + 1, scale)
     yield cap, scale

@@ -5,40 +5,41 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.names import fold
-from overpen.games.shadowrun.ballistics import Round
+from overpen.core.step import step
 from overpen.games.shadowrun.gear import Armor, Coverage, Grade
-from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.scene import Target, given, overridden
-from overpen.games.shadowrun.terms import LOWEST_TN
+from overpen.games.shadowrun.inputs import Target, given, overridden
+from overpen.games.shadowrun.rules import RULEBOOK, Ammunition, Rules
 
 
-class Resistance(Struct, frozen=True):
+class ResistanceTest(Struct, frozen=True):
     tn: int
     extra_dice: int = 0
 
 
-def layered(pieces: Iterable[Armor]) -> Armor:
-    """One outfit: the best piece, half of the second, and helmets and shields in full."""
+def layered(pieces: Iterable[Armor], rules: Rules | None = None) -> Armor:
+    """One outfit: the best piece, a share of the second, and helmets and shields in full."""
     layers = tuple(layer for piece in pieces for layer in piece.layers or (piece,))
     if len(layers) == 1:
         return layers[0]
-
+    share = (rules or RULEBOOK.built_in()).armor.second_layer_percent
     suits, extras = [layer for layer in layers if not layer.adds], [layer for layer in layers if layer.adds]
     main = max(suits or extras, key=lambda layer: layer.ballistic, default=None)
     return Armor(
         name=", ".join(layer.name for layer in layers) or "No armor",
-        ballistic=stacked(suit.ballistic for suit in suits) + sum(extra.ballistic for extra in extras),
-        impact=stacked(suit.impact for suit in suits) + sum(extra.impact for extra in extras),
+        ballistic=stacked([suit.ballistic for suit in suits], share)
+        + sum(extra.ballistic for extra in extras),
+        impact=stacked([suit.impact for suit in suits], share) + sum(extra.impact for extra in extras),
         grade=main.grade if main else None,
         layers=layers,
     )
 
 
-def stacked(ratings: Iterable[int]) -> int:
+def stacked(ratings: list[int], second_percent: int) -> int:
     best, second, *_ = sorted([*ratings, 0, 0], reverse=True)
-    return best + second // 2
+    return best + second * second_percent // 100
 
 
 def worn(dice: Dice, target: Target, rules: Rules) -> Armor:
@@ -46,16 +47,18 @@ def worn(dice: Dice, target: Target, rules: Rules) -> Armor:
     outfit = Armor(name="Armor", grade=Grade.SOFT)
     if named := target.wearing:
         pieces = [graded(dice, piece, target.armor_grade, rules) for piece in named.layers or (named,)]
-        outfit = replace(layered(pieces), name=named.name, ballistic=named.ballistic, impact=named.impact)
-        dice.book("{} is {}/{} {} armor.", outfit, outfit.ballistic, outfit.impact, outfit.grade)
-    ratings = (
-        overridden(dice, named, "Ballistic rating", outfit.ballistic, target.armor),
-        overridden(dice, named, "Impact rating", outfit.impact, target.impact),
-    )
-    layers = outfit.layers if ratings == (outfit.ballistic, outfit.impact) else ()
+        # An outfit's listed ratings were layered by the built-in rules, and may have been edited since.
+        ours, listed = layered(pieces, rules), layered(pieces)
+        ballistic = max(named.ballistic + ours.ballistic - listed.ballistic, 0)
+        impact = max(named.impact + ours.impact - listed.impact, 0)
+        outfit = replace(ours, name=named.name, ballistic=ballistic, impact=impact)
+        dice.book("{} is {}/{} {} armor.", outfit, ballistic, impact, outfit.grade)
+    ballistic = overridden(dice, named, "Ballistic rating", outfit.ballistic, target.armor)
+    impact = overridden(dice, named, "Impact rating", outfit.impact, target.impact)
     grade = overridden(dice, named, "grade", outfit.grade, target.armor_grade)
+    layers = outfit.layers if (ballistic, impact) == (outfit.ballistic, outfit.impact) else ()
     layers = tuple(replace(layer, grade=target.armor_grade or layer.grade) for layer in layers)
-    return replace(outfit, ballistic=ratings[0], impact=ratings[1], grade=grade, layers=layers)
+    return replace(outfit, ballistic=ballistic, impact=impact, grade=grade, layers=layers)
 
 
 def graded(dice: Dice, piece: Armor, outright: Grade | None, rules: Rules) -> Armor:
@@ -70,10 +73,10 @@ def graded(dice: Dice, piece: Armor, outright: Grade | None, rules: Rules) -> Ar
     return replace(piece, grade=grade)
 
 
-def at_location(dice: Dice, outfit: Armor, location: str, coverage: Coverage) -> Armor:
+def at_location(dice: Dice, outfit: Armor, location: str, coverage: Coverage, rules: Rules) -> Armor:
     """What the coverage table leaves of an outfit at one location."""
     pieces = (covering(dice, piece, location, coverage) for piece in outfit.layers or (outfit,))
-    there = layered(piece for piece in pieces if piece)
+    there = layered(filter(None, pieces), rules)
     dice.house("By the coverage table, the {} has armor of {}/{}.", location, there.ballistic, there.impact)
     return there
 
@@ -95,40 +98,50 @@ def covering(dice: Dice, piece: Armor, location: str, coverage: Coverage) -> Arm
     )
 
 
-def rating_against(dice: Dice, armor: Armor, round: Round) -> int:
+def rating_against(dice: Dice, armor: Armor, ammunition: Ammunition, rules: Rules) -> int:
     """Bullets meet Ballistic, except where the book's ammunition says otherwise."""
-    if round.effects.gel:
+    if ammunition.gel:
         if armor.ballistic and not armor.impact:
             dice.warn("Gel rounds meet Impact armor, and the target has none: give its impact.")
         dice.book("Gel rounds meet Impact armor, which is {}.", armor.impact)
         return armor.impact
-    if round.effects.flechette and 2 * armor.impact > armor.ballistic:
-        dice.book("Flechette meets twice the Impact armor: {}.", 2 * armor.impact)
-        return 2 * armor.impact
-    if round.effects.halves_armor and armor.ballistic:
-        dice.book("This ammunition halves armor {} to {}.", armor.ballistic, armor.ballistic // 2)
-        return armor.ballistic // 2
+    times = rules.armor.flechette_impact_times
+    if ammunition.flechette and times * armor.impact > armor.ballistic:
+        dice.book("Flechette meets {} times the Impact armor: {}.", times, times * armor.impact)
+        return times * armor.impact
+    if ammunition.halves_armor and armor.ballistic:
+        left = armor.ballistic * rules.armor.apds_percent // 100
+        dice.book("This ammunition cuts armor {} to {}.", armor.ballistic, left)
+        return left
     return armor.ballistic
 
 
-def penetrated(dice: Dice, rating: int, penetration: int) -> int:
-    """Penetration is added to armor, down to 0. An unarmored target ignores it."""
+def _not_armor(faced: int, *_: object) -> str | None:
+    return None if 0 <= faced <= limits.NUMBER else f"Armor is from 0 to {limits.NUMBER:,}."
+
+
+@step("sr3.armor_faced", _not_armor)
+def armor_faced(dice: Dice, armor: int, penetration: int, rules: Rules) -> int:
+    """The rating that armor counts as against a round's penetration, which is better when it is lower.
+
+    The firearms text, on the "penetration rating": it is added to armor, down to 0, unless there is none.
+    """
     if not penetration:
-        return rating
-    if not rating:
+        return armor
+    if not armor:
         dice.house("The target is unarmored, so penetration does not count.")
         return 0
-    faced = max(rating + penetration, 0)
-    dice.house("Penetration {:+} makes armor {} count as {}.", penetration, rating, faced)
+    faced = max(armor + penetration, 0)
+    dice.house("Penetration {:+} makes armor {} count as {}.", penetration, armor, faced)
     return faced
 
 
-def resistance(
+def resistance_test(
     dice: Dice, power: int, bonus: int, faced: int, grade: Grade | None, rules: Rules
-) -> Resistance | None:
+) -> ResistanceTest | None:
     """The test against what armor leaves of Power, `bonus` included; None if hardened armor stops the hit."""
     left = power - faced
-    tn = max(left, LOWEST_TN)
+    tn = max(left, rules.lowest_tn)
     dice.book("Power {} less armor {} is {}.", power, faced, left)
     if grade is Grade.HARD and not rules.use_hard_armor:
         grade = Grade.SOFT
@@ -142,8 +155,10 @@ def resistance(
         note("Hardened armor stops a hit that is left with {} or less.", rules.hardened_stops)
         return None
     if tn > power - faced:
-        dice.book("The target still resists at {}, the lowest target number.", LOWEST_TN)
-    if grade is Grade.HARD and left < LOWEST_TN:
-        dice.house("Hard armor gives a Body die for each point under 2: {} more.", LOWEST_TN - left)
-        return Resistance(tn, LOWEST_TN - left)
-    return Resistance(tn)
+        dice.book("The target still resists at {}, the lowest target number.", tn)
+    under, each = rules.armor.hard_under, rules.armor.hard_dice
+    if grade is Grade.HARD and left < under:
+        template = "Hard armor gives {:Body die|Body dice} for each point under {}: {} more."
+        dice.house(template, each, under, each * (under - left))
+        return ResistanceTest(tn, each * (under - left))
+    return ResistanceTest(tn)

@@ -6,9 +6,11 @@ from math import ceil, floor
 
 from msgspec import Struct
 
+from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.dice.working import Source
 from overpen.core.report import Sheet
+from overpen.core.step import step
 from overpen.games.shadowrun.damage import Burst
 from overpen.games.shadowrun.rules import AttackType, Combine, Method, Rules
 
@@ -116,31 +118,46 @@ def blow_on(dice: Dice, rating: int, power: int, attack: AttackType, rules: Rule
     against = damage_rating(rating, attack, rules)
     source = Source.BOOK if rules.book_ratings and attack.book_damage else Source.HOUSE
     dice.note(source, "The damage rating is {} x {} = {}.", rating, against / rating, against, depth=depth)
-    after, hole = damaged(dice, rating, power, against, depth)
-    if attack.corrodes and power > 2 * against and after:
-        after -= 1
-        dice.house("Power is over twice the damage rating, so acid eats it down to {}.", after, depth=depth)
-    return Blow(rating, after, hole, penetrate(dice, rating, power, attack, depth))
+    loss, hole = barrier_damage(dice, rating, power, against, rules)
+    after, figures = max(rating - loss, 0), rules.barriers
+    if attack.corrodes and power > against * Fraction(str(figures.acid_over_times)) and after:
+        after = max(after - figures.acid_wear, 0)
+        template = "Power is over {} times the damage rating, so acid eats it down to {}."
+        dice.house(template, figures.acid_over_times, after, depth=depth)
+    return Blow(rating, after, hole or None, penetrate(dice, rating, power, attack, depth))
 
 
-def damaged(dice: Dice, rating: int, power: int, against: Fraction, depth: int) -> tuple[int, float | None]:
-    """The barrier's new rating, and the width in metres of any hole."""
-    if power < against / 2:
-        dice.house("Power {} is under half of that: only chips and scratches.", power, depth=depth)
-        return rating, None
-    if power <= against:
-        template = "Power {} is at least half of that, and not over it: the barrier drops from {} to {}."
-        dice.house(template, power, rating, rating - 1, depth=depth)
-        return rating - 1, None
-    loss = ceil((power - against) * 2 / rating)
-    after = max(rating - loss, 0)
+def _not_damage(damage: tuple[int, float], *_: object) -> str | None:
+    possible = all(0 <= figure <= limits.NUMBER for figure in damage)
+    return None if possible else f"The points lost and the hole's width are each from 0 to {limits.NUMBER:,}."
+
+
+@step("sr2.barrier_damage", _not_damage)
+def barrier_damage(
+    dice: Dice, rating: int, power: int, damage_rating: Fraction, rules: Rules
+) -> tuple[int, float]:
+    """The points that a barrier loses, and the width of the hole in metres, which is 0 for none.
+
+    The barrier text, "Barrier ratings": the three cases a, b and c under the table's notes.
+    """
+    figures = rules.barriers
+    if power * 100 < damage_rating * figures.wear_from_percent:
+        template = "Power {} is under {}% of that: only chips and scratches."
+        dice.house(template, power, figures.wear_from_percent, depth=1)
+        return 0, 0
+    if power <= damage_rating:
+        template = "Power {} is at least {}% of that, and not over it: the barrier drops from {} to {}."
+        dice.house(template, power, figures.wear_from_percent, rating, max(rating - figures.wear, 0), depth=1)
+        return figures.wear, 0
+    excess = power - damage_rating
+    loss = ceil(excess * Fraction(str(figures.excess_times)) / rating)
+    after, hole = max(rating - loss, 0), float(loss * Fraction(str(figures.hole_per_point)))
     template = (
-        "Power {0} is {1} over that, and {1} x 2 / {2} rounds up to {3}: the barrier drops from {2} to {4}"
+        "Power {0} is {1} over that, and {1} x {2} / {3} rounds up to {4}:"
+        " the barrier drops from {3} to {5}, with a {6} m hole."
     )
-    dice.house(
-        template + ", with a {5} m hole.", power, power - against, rating, loss, after, loss / 2, depth=depth
-    )
-    return after, loss / 2
+    dice.house(template, power, excess, figures.excess_times, rating, loss, after, hole, depth=1)
+    return loss, hole
 
 
 def penetrate(dice: Dice, rating: int, power: int, attack: AttackType, depth: int) -> Fraction | None:

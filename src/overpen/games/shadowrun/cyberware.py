@@ -1,6 +1,6 @@
 """The four changes to what cyberware costs in Essence and nuyen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Annotated
 
@@ -13,30 +13,10 @@ from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
+from overpen.games.shadowrun.figures import Discount
 from overpen.games.shadowrun.gear import Cyberware, Implant
+from overpen.games.shadowrun.inputs import given, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
-from overpen.games.shadowrun.scene import given
-
-MP_IN_AN_ESSENCE = 500
-MP_IN_AN_ESSENCE_BY_THE_BOOK = 300
-NUYEN_AN_MP = 150
-
-
-class Discount(Struct, frozen=True):
-    """Per cent off the book's Essence and price, and the modifier to tests of touch."""
-
-    essence: float = 0
-    nuyen: int = 0
-    touch: int = 0
-
-
-_DISCOUNTS = {
-    Implant.BONE_LACING: Discount(essence=20),
-    Implant.OBVIOUS_LIMB: Discount(essence=50, nuyen=50, touch=2),
-    Implant.SYNTHETIC_LIMB: Discount(essence=25, nuyen=50),
-    Implant.SYNTHSKIN_LIMB: Discount(essence=25 + 15, nuyen=50, touch=2),
-}
-_SYNTHSKIN_COMPOUNDED = Discount(essence=25 + 15 * 0.75, nuyen=50, touch=2)
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -73,7 +53,7 @@ class Bill(Price, frozen=True, kw_only=True):
 
 
 def cyberware(dice: Dice, order: Order) -> Bill:
-    lines = tuple(priced(dice, item, order.rules) for item in items_of(order))
+    lines = tuple(priced(dice, item, order.rules) for item in items_of(dice, order))
     return Bill(
         essence=sum((line.essence for line in lines), Fraction(0)),
         nuyen=tidy(sum(line.nuyen for line in lines)),
@@ -84,7 +64,7 @@ def cyberware(dice: Dice, order: Order) -> Bill:
     )
 
 
-def items_of(order: Order) -> tuple[Cyberware, ...]:
+def items_of(dice: Dice, order: Order) -> tuple[Cyberware, ...]:
     if len(order.items) > limits.CYBERWARE_ITEMS:
         raise InputError(f"A list may have at most {limits.CYBERWARE_ITEMS:,} items.", "items")
     if order.items and (order.item, order.kind, order.essence, order.nuyen, order.mp) == (None,) * 5:
@@ -94,22 +74,33 @@ def items_of(order: Order) -> tuple[Cyberware, ...]:
         raise InputError(
             "Say what is implanted: give a kind with its figures, an item by name, or items.", "kind"
         )
-    named = order.item or Cyberware()
+    named = order.item or Cyberware(kind=kind)
     resized = order.mp is not None and kind is Implant.MEMORY
     item = Cyberware(
         name=named.name,
-        kind=kind,
-        essence=given(order.essence, None if resized else named.essence),
-        nuyen=given(order.nuyen, None if resized else named.nuyen),
-        mp=given(order.mp, named.mp),
+        kind=overridden(dice, order.item, "kind", named.kind, kind),
+        essence=overridden(dice, order.item, "essence", None if resized else named.essence, order.essence),
+        nuyen=overridden(dice, order.item, "nuyen", None if resized else named.nuyen, order.nuyen),
+        mp=overridden(dice, order.item, "mp", named.mp, order.mp),
     )
     return (item, *order.items)
 
 
-def book_figures(item: Cyberware) -> tuple[Fraction, int]:
+def warns(order: Order) -> Iterator[str]:
+    kind = order.kind or (order.item.kind if order.item else Implant.MEMORY)
+    if kind is not Implant.MEMORY and order.mp:
+        yield f"mp is not used: it is for memory, and this is {kind}."
+    if kind is Implant.MEMORY and order.essence is not None and (order.mp or (order.item and order.item.mp)):
+        yield "mp is used for memory's Essence, and not essence."
+
+
+def book_figures(item: Cyberware, rules: Rules) -> tuple[Fraction, int]:
     """Essence and nuyen. Memory's follow from its megapulses."""
     if item.kind is Implant.MEMORY and item.mp:
-        return Fraction(item.mp, MP_IN_AN_ESSENCE_BY_THE_BOOK), given(item.nuyen, item.mp * NUYEN_AN_MP)
+        figures = rules.cyberware
+        return Fraction(item.mp, figures.book_mp_per_essence), given(
+            item.nuyen, item.mp * figures.nuyen_per_mp
+        )
     if item.kind is Implant.MEMORY and item.essence is None:
         raise InputError("Memory needs its mp, such as 300.", "mp")
     if item.essence is None or item.nuyen is None:
@@ -120,19 +111,18 @@ def book_figures(item: Cyberware) -> tuple[Fraction, int]:
 
 def priced(dice: Dice, item: Cyberware, rules: Rules) -> Line:
     name = item.name or item.kind.capitalize().replace("-", " ")
-    book_essence, book_nuyen = book_figures(item)
+    book_essence, book_nuyen = book_figures(item, rules)
     essence, nuyen = book_essence, float(book_nuyen)
     discount = Discount()
     if not rules.house_cyberware or item.kind is Implant.OTHER:
         dice.book("{} costs what the book says.", name)
     elif item.kind is Implant.MEMORY:
-        essence = book_essence * MP_IN_AN_ESSENCE_BY_THE_BOOK / MP_IN_AN_ESSENCE
-        dice.house(
-            "{} takes an Essence for each {} Mp: {}. Its price is the same.", name, MP_IN_AN_ESSENCE, essence
-        )
+        each = rules.cyberware.mp_per_essence
+        essence = book_essence * rules.cyberware.book_mp_per_essence / each
+        dice.house("{} takes an Essence for each {} Mp: {}. Its price is the same.", name, each, essence)
     else:
         discount = discount_for(dice, item.kind, rules)
-        essence = book_essence * (100 - Fraction(discount.essence)) / 100
+        essence = book_essence * (100 - Fraction(str(discount.essence))) / 100
         nuyen = book_nuyen * (100 - discount.nuyen) / 100
         price = f"{discount.nuyen}% less" if discount.nuyen else "the same"
         dice.house("{} costs {}% less in Essence, and {} in nuyen.", name, discount.essence, price)
@@ -154,13 +144,18 @@ def tidy(nuyen: float) -> float:
 
 
 def discount_for(dice: Dice, kind: Implant, rules: Rules) -> Discount:
+    own: Discount = getattr(rules.cyberware, kind.name.lower())
     if kind is not Implant.SYNTHSKIN_LIMB:
-        return _DISCOUNTS[kind]
+        return own
+    synthetic, further = rules.cyberware.synthetic_limb, own.essence
     if rules.compound_synthskin:
-        dice.assumed("SynthSkin's further 15% comes off what a synthetic limb's 25% leaves.")
-        return _SYNTHSKIN_COMPOUNDED
-    dice.assumed("SynthSkin's further 15% adds to a synthetic limb's 25%.")
-    return _DISCOUNTS[kind]
+        template = "SynthSkin's further {}% comes off what a synthetic limb's {}% leaves."
+        further = further * (100 - synthetic.essence) / 100
+    else:
+        template = "SynthSkin's further {}% adds to a synthetic limb's {}%."
+    dice.assumed(template, own.essence, synthetic.essence)
+    nuyen, touch = synthetic.nuyen + own.nuyen, synthetic.touch + own.touch
+    return Discount(min(synthetic.essence + further, 100), min(nuyen, 100), touch)
 
 
 def report(_: Order, bill: Bill, __: Sequence[object]) -> Report:
@@ -185,4 +180,5 @@ CYBERWARE = Action(
     rulebook=RULEBOOK,
     switches=("house_cyberware", "compound_synthskin"),
     report=report,
+    warns=warns,
 )

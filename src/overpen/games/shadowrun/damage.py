@@ -13,7 +13,6 @@ from overpen.core.values import Notation
 
 # A level is a number, so that it can be staged; it may fall below Light or pass Deadly.
 LIGHT, MODERATE, SERIOUS, DEADLY = 1, 2, 3, 4
-ROUNDS_IN_A_LEVEL = 3
 
 _LETTERS = "LMSD"
 _MARK = re.compile(r"\(f\)|\(stun\)|stun")
@@ -80,22 +79,26 @@ class DamageCode(Notation):
         return self.level, self.power
 
 
-class Burst(Struct, frozen=True):
+class Burst(Struct, frozen=True, kw_only=True):
     """How the rounds that hit add to one round's code."""
 
-    past_deadly: bool = False
-    from_first_round: bool = False
-    tracer: bool = False
+    power_per_round: int
+    rounds_per_level: int
+    rounds_per_tracer: int | None
+    past_deadly: bool
+    from_first_round: bool
 
     def bonus(self, rounds: int) -> int:
-        """Each round adds 1 Power, except a tracer, or a round that hits alone outside full auto."""
+        """Each round adds Power, except a tracer, or a round that hits alone outside full auto."""
         if rounds == 1 and not self.from_first_round:
             return 0
-        return rounds - (rounds // ROUNDS_IN_A_LEVEL if self.tracer else 0)
+        tracers = rounds // self.rounds_per_tracer if self.rounds_per_tracer else 0
+        return self.power_per_round * (rounds - tracers)
 
     def level(self, level: int, rounds: int) -> int:
-        """Each full three rounds add a level."""
-        return self.raised(level, rounds // ROUNDS_IN_A_LEVEL)
+        if rounds == 1 and not self.from_first_round:
+            return level
+        return self.raised(level, rounds // self.rounds_per_level)
 
     def raised(self, level: int, steps: int) -> int:
         return level + steps if self.past_deadly else min(level + steps, max(level, DEADLY))

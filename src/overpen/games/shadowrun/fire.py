@@ -1,111 +1,166 @@
-"""Aimed fire: a single shot, a burst or full auto, from the trigger to the target's sheet."""
-
-from collections.abc import Iterator, Sequence
-from typing import cast
+"""Aimed fire and suppressive fire, each in the order in which it is played."""
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from overpen.core.action import Action
-from overpen.core.dice import Dice, Stage
-from overpen.core.report import Report
-from overpen.games.shadowrun import barriers, contradictions, verdict
-from overpen.games.shadowrun.attack import Attack, take_aim, to_hit
-from overpen.games.shadowrun.dodge import Dodge, dodge_of
-from overpen.games.shadowrun.firing import Firing
-from overpen.games.shadowrun.harm import CARRIES, REPEAT_LEAVES_OUT, Harm, aftermath
-from overpen.games.shadowrun.rules import RULEBOOK, Rules
-from overpen.games.shadowrun.scene import Conditions, Gun, Shooter, Target
-from overpen.games.shadowrun.strike import (
-    SWITCHES,
-    Guard,
-    Hit,
-    Volley,
-    barrier_of,
-    guard_of,
-    strike,
+from overpen.core.dice import Dice, Stage, Tally
+from overpen.games.shadowrun.damage import WOUNDS
+from overpen.games.shadowrun.inputs import (
+    AimedConditions,
+    AimedGun,
+    AimingShooter,
+    Area,
+    Conditions,
+    Gun,
+    Shooter,
+    Target,
+    given,
 )
+from overpen.games.shadowrun.resistance import Defence, defence_of, take_hit
+from overpen.games.shadowrun.rules import Rules
+from overpen.games.shadowrun.suppression import Barrage, face_barrage, lay_down
+from overpen.games.shadowrun.to_hit import Attack, dodge_of, pull_trigger, roll_attack, roll_dodge, take_aim
+from overpen.games.shadowrun.wounds import Aftermath, Knockdown, mark_wound, wound_modifier
 
 
 class Shot(Struct, frozen=True, kw_only=True):
-    shooter: Shooter
-    weapon: Gun
-    conditions: Conditions
+    shooter: AimingShooter
+    weapon: AimedGun
+    conditions: AimedConditions
     target: Target
     rules: Rules
 
 
-class Outcome(Harm, frozen=True, kw_only=True):
+class ShotResult(Aftermath, frozen=True, kw_only=True):
     min_tn: int
     max_tn: int
     rounds_fired: int
 
 
-def fire(dice: Dice, shot: Shot) -> Stage[Outcome]:
-    # Each stage takes only what it reads, so that a comparison works it out once for many cells.
-    attack, firing = dice.run(take_aim, shot.shooter, shot.weapon, shot.conditions, shot.rules)
-    dodge, guard = dice.run(brace, shot.target, firing)
-    harm: Stage[Harm] = Stage(shoot, attack, dodge, firing.volley, guard)
-    if dice.wants("boxes", "stun", "overflow", "dead", "knockdown"):
-        harm = harm.then(aftermath, shot.target, firing.volley.round.effects.gel)
-    if dice.wants("min_tn", "max_tn", "rounds_fired"):
-        return harm.then(write_up, attack, firing.rounds + shot.weapon.searching)
-    return cast("Stage[Outcome]", harm)  # It already has every field that is asked about.
-
-
-def shoot(dice: Dice, attack: Attack, dodge: Dodge, volley: Volley, guard: Guard) -> Stage[Harm]:
-    hit: Stage[Hit] = Stage(to_hit, attack, dodge)
-    return hit.then(strike, volley, guard)
-
-
-def brace(dice: Dice, target: Target, firing: Firing) -> tuple[Dodge, Guard]:
-    return dodge_of(target, firing), guard_of(dice, target, firing.volley.rules)
-
-
-def write_up(dice: Dice, harm: Harm, attack: Attack, rounds: int) -> Outcome:
-    return Outcome(**asdict(harm), min_tn=attack.min_tn, max_tn=attack.max_tn, rounds_fired=rounds)
-
-
-def report(shot: Shot, outcome: Outcome, events: Sequence[object]) -> Report:
-    tn = outcome.min_tn if outcome.min_tn == outcome.max_tn else f"{outcome.min_tn} to {outcome.max_tn}"
-    behind, _ = barrier_of(shot.conditions, shot.rules)
-    return Report(
-        verdict.headline(outcome, "The target dodges." if outcome.pool_spent else "The shot misses."),
-        (("Target number", tn), *verdict.facts(outcome, shot.target, behind)),
-        barriers.rounds_sheets(events),
+def fire(dice: Dice, shot: Shot) -> Stage[ShotResult]:
+    """A single shot, a burst or full auto."""
+    shooter, gun, conditions, target, rules = (
+        shot.shooter,
+        shot.weapon,
+        shot.conditions,
+        shot.target,
+        shot.rules,
+    )
+    firing = pull_trigger(dice, gun, conditions, shooter.initiative, shooter.called_shot, rules)
+    attack = take_aim(dice, shooter, gun, conditions, firing, rules)
+    defence = defence_of(dice, target, rules)
+    dodge = dodge_of(dice, target, firing, rules)
+    return (
+        Stage(roll_attack, attack, dodge is not None, rules)
+        .then(roll_dodge, dodge, rules)
+        .then(take_hit, firing.volley, defence, rules)
+        .adding(Aftermath, mark_wound, target, firing.volley.round.effects.gel, rules)
+        .adding(ShotResult, shot_result, attack, firing.rounds + gun.searching)
     )
 
 
-def assumes(shot: Shot) -> Iterator[str]:
-    if shot.rules.use_sighting and not shot.shooter.sighted:
-        yield "The text gives no figure for unsighted fire: the penalty is the switch unsighted_penalty."
-    if shot.weapon.weapon or shot.target.wearing:
-        yield "Penetration, rate of fire and grade that named gear lacks come from its calibre or its class."
+def shot_result(dice: Dice, done: Aftermath, attack: Attack, rounds: int) -> ShotResult:
+    return ShotResult(**asdict(done), min_tn=attack.min_tn, max_tn=attack.max_tn, rounds_fired=rounds)
 
 
-FIRE = Action(
-    name="sr3.fire",
-    summary="Fire a single shot, a burst or full auto, through to the wound.",
-    rule=fire,
-    inputs=Shot,
-    result=Outcome,
-    question="wound",
-    example={"damage": "9M", "dice": 10, "armor": 4, "body": 5},
-    rolls=("attack", "dodge", "location", "resist", "knockdown"),
-    carries=CARRIES,
-    repeat_leaves_out=REPEAT_LEAVES_OUT,
-    warns=lambda shot: contradictions.of_attack(
-        shot.shooter, shot.weapon, shot.conditions, shot.target, shot.rules
-    ),
-    rulebook=RULEBOOK,
-    switches=(
-        *SWITCHES,
-        "use_sighting",
-        "unsighted_penalty",
-        "laser_limits",
-        "partial_auto",
-        "double_heavy_recoil",
-    ),
-    report=report,
-    assumes=assumes,
-)
+class Suppression(Struct, frozen=True, kw_only=True):
+    shooter: Shooter
+    weapon: Gun
+    area: Area
+    conditions: Conditions
+    target: Target
+    rules: Rules
+
+
+class SuppressionResult(Aftermath, frozen=True, kw_only=True):
+    """Over several squares, hits and potential hits are totals, and the wound's figures are the worst's."""
+
+    potential_hits: int = 0
+    tn: int | None = None
+    rounds_fired: int = 0
+
+
+class Crossing(SuppressionResult, Tally, frozen=True, kw_only=True):
+    """What the squares so far have done, and the pool dice that the target has left."""
+
+    dodge: int = 0
+    resist_pool: int = 0
+
+    only_reported = (
+        *("hits", "potential_hits", "tn", "damage", "location"),
+        *("armor_faced", "resist_tn", "resist_dice", "holes", "pool_spent"),
+    )
+
+
+def suppress(dice: Dice, fire: Suppression) -> Stage[SuppressionResult]:
+    """The shooter fills some squares with fire, and the target takes one test in each that it enters."""
+    target, area, rules = fire.target, fire.area, fire.rules
+    barrage = lay_down(dice, fire.shooter, fire.weapon, area, fire.conditions, rules)
+    defence = defence_of(dice, target, rules)
+    start = Crossing(
+        boxes=target.boxes,
+        stun=target.stun,
+        overflow=target.overflow,
+        dodge=target.dodge,
+        resist_pool=target.resist_pool,
+        behind=barrage.volley.behind,
+    )
+    way = Stage(enter_square, start, 1, barrage, target, defence, area, rules)
+    for square in range(2, area.crosses + 1):
+        way = way.then(enter_square, square, barrage, target, defence, area, rules)
+    return way.then(suppression_result)
+
+
+def enter_square(
+    dice: Dice,
+    so_far: Crossing,
+    square: int,
+    barrage: Barrage,
+    target: Target,
+    defence: Defence,
+    area: Area,
+    rules: Rules,
+) -> Crossing:
+    """Potential hits are not used up, but the target's pool is. A target that has fallen goes no further."""
+    if so_far.knockdown is Knockdown.PRONE:
+        return so_far
+    if area.crosses > 1:
+        dice.house("Square {}: the target has {:die|dice} left to dodge with.", square, so_far.dodge)
+    target = replace(target, boxes=so_far.boxes, stun=so_far.stun, overflow=so_far.overflow)
+    defence = replace(defence, pool=target.can_spend(so_far.resist_pool))
+    dodge = target.can_spend(min(so_far.dodge, given(area.dodge_each, so_far.dodge)))
+    volley = replace(barrage.volley, behind=so_far.behind)
+
+    exposure = face_barrage(dice, barrage, dodge, wound_modifier(target.boxes, target.stun, rules), rules)
+    harm = dice.run(take_hit, exposure.hit, volley, defence, rules)
+    here = Crossing(
+        **asdict(mark_wound(dice, harm, target, volley.round.effects.gel, rules)),
+        potential_hits=exposure.potential_hits,
+        tn=exposure.tn,
+        rounds_fired=barrage.rounds,
+        dodge=so_far.dodge - exposure.hit.dodge_dice,
+        resist_pool=so_far.resist_pool if harm.resist_tn is None else 0,
+    )
+    if area.crosses > 1:
+        dice.trace(suppression_result(dice, here))
+    return added_up(so_far, here)
+
+
+def added_up(before: Crossing, here: Crossing) -> Crossing:
+    worst = max(here, before, key=lambda square: WOUNDS.index(square.wound))
+    of_the_wound = ("wound", "tn", "damage", "location", "armor_faced", "resist_tn", "resist_dice")
+    return replace(
+        here,
+        **{name: getattr(worst, name) for name in of_the_wound},
+        hits=before.hits + here.hits,
+        potential_hits=before.potential_hits + here.potential_hits,
+        pool_spent=before.pool_spent + here.pool_spent,
+        holes=before.holes + here.holes,
+        knockdown=before.knockdown if here.knockdown is Knockdown.NONE else here.knockdown,
+    )
+
+
+def suppression_result(dice: Dice, crossing: Crossing) -> SuppressionResult:
+    return SuppressionResult(
+        **{name: getattr(crossing, name) for name in SuppressionResult.__struct_fields__}
+    )

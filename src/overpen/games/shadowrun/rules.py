@@ -8,14 +8,25 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from overpen.core import limits
+from overpen.core.dice.statistics import ExplodingDie
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
-from overpen.games.shadowrun.gear import Change, Count, Grade, Rating, WeaponClass
-
-Factor = Annotated[float, Meta(gt=0, le=limits.RATING)]
-ByRange = tuple[Change, Change, Change, Change]
+from overpen.games.shadowrun import figures
+from overpen.games.shadowrun.damage import Burst
+from overpen.games.shadowrun.figures import ByRange, Factor
+from overpen.games.shadowrun.gear import (
+    Change,
+    Count,
+    Coverage,
+    Device,
+    Grade,
+    HitLocations,
+    Rating,
+    WeaponClass,
+)
+from overpen.games.shadowrun.terms import Cover, Visibility
 
 
 class Method(StrEnum):
@@ -121,13 +132,37 @@ class Rules(RuleSet, frozen=True, kw_only=True):
         bool, Input("Rate of fire limits full auto, in place of the book's 10 rounds.")
     ]
     house_suppression: Annotated[bool, Input("Suppression goes by potential hits, not by the book.")]
-    compound_dodge: Annotated[bool, Input("Each dodge success takes a fifth of what the last one left.")]
+    compound_dodge: Annotated[bool, Input("Each dodge success takes its share of what the last one left.")]
     burst_cap: Annotated[
         int, Input("The most rounds that hit in one square; 0 for no cap.", 0, limits.ROUNDS)
     ]
     house_cyberware: Annotated[bool, Input("The four cyberware changes apply.")]
     compound_synthskin: Annotated[bool, Input("SynthSkin's 15% comes off what the 25% leaves.")]
+    knockdown: Annotated[bool, Input("Roll the knockdown test too.")] = False
+    hit_locations: Annotated[
+        HitLocations | None, Input("A hit location table, by name.", shelf="hit-locations")
+    ] = None
+    coverage: Annotated[Coverage | None, Input("An armor coverage table, by name.", shelf="coverage")] = None
 
+    lowest_tn: figures.Positive
+    range_tn: tuple[Rating, Rating, Rating, Rating]
+    die: ExplodingDie
+    modifiers: figures.Modifiers
+    devices: FrozenMap[Device, Change]
+    cover: FrozenMap[Cover, figures.Percent]
+    visibility: FrozenMap[Visibility, figures.ByVision]
+    range_falloff: figures.RangeFalloff
+    shot: figures.ShotFigures
+    recoil: figures.RecoilFigures
+    bursts: figures.BurstFigures
+    dodge: figures.DodgeFigures
+    armor: figures.ArmorFigures
+    wounds: figures.WoundFigures
+    knockdown_test: figures.KnockdownFigures
+    suppression: figures.SuppressionFigures
+    turn: figures.TurnFigures
+    barriers: figures.BarrierFigures
+    cyberware: figures.CyberwareFigures
     attacks: Named[AttackType]
     ammunition: Named[Ammunition]
     materials: Named[Material]
@@ -140,6 +175,15 @@ class Rules(RuleSet, frozen=True, kw_only=True):
         for key, row in self.ammunition.items():
             if (row.attack or key) not in self.attacks:
                 raise InputError(f"Name one of the attack types. - at `$.ammunition.{key}.attack`")
+
+    def burst(self, past_deadly: bool = False, from_first_round: bool = False, tracer: bool = False) -> Burst:
+        return Burst(
+            power_per_round=self.bursts.power_per_round,
+            rounds_per_level=self.bursts.rounds_per_level,
+            rounds_per_tracer=self.bursts.rounds_per_tracer if tracer else None,
+            past_deadly=past_deadly,
+            from_first_round=from_first_round,
+        )
 
     @property
     def loads(self) -> Named[Row]:

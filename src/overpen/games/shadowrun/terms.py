@@ -5,9 +5,6 @@ from enum import StrEnum
 TRACK = 10
 """The boxes of a condition monitor."""
 
-LOWEST_TN = 2
-DODGE_TN = 4
-
 
 class Range(StrEnum):
     SHORT = "short"
@@ -57,3 +54,7 @@ class Visibility(StrEnum):
     HEAVY_FOG = "heavy-fog"
     HEAVY_RAIN = "heavy-rain"
     THERMAL_SMOKE = "thermal-smoke"
+
+    @property
+    def is_weather(self) -> bool:
+        return self.endswith(("mist", "smoke", "fog", "rain"))

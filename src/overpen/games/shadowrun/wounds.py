@@ -1,15 +1,15 @@
-"""Staging, the two condition tracks, and knockdown."""
+"""What an attack leaves on its target: the two condition tracks, and knockdown."""
 
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from overpen.core.dice import Dice
-from overpen.games.shadowrun.damage import DEADLY, WOUNDS, Wound
-from overpen.games.shadowrun.terms import LOWEST_TN, TRACK
-
-BOXES = {Wound.NONE: 0, Wound.LIGHT: 1, Wound.MODERATE: 3, Wound.SERIOUS: 6, Wound.DEADLY: 10}
-_TO_STAY_PUT = {Wound.LIGHT: 2, Wound.MODERATE: 3, Wound.SERIOUS: 4}
+from overpen.games.shadowrun.damage import DamageCode, Wound
+from overpen.games.shadowrun.inputs import Target
+from overpen.games.shadowrun.rules import Rules
+from overpen.games.shadowrun.terms import TRACK
 
 
 class Knockdown(StrEnum):
@@ -24,6 +24,32 @@ _FOOTING = {
     Knockdown.STAGGERED: "staggers back a metre",
     Knockdown.PRONE: "falls",
 }
+
+
+class Harm(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """What an attack did; a figure that it never came to is None."""
+
+    hits: int = 0
+    damage: DamageCode | None = None
+    location: str | None = None
+    armor_faced: int | None = None
+    resist_tn: int | None = None
+    resist_dice: int = 0
+    wound: Wound = Wound.NONE
+    behind: int = 0
+    holes: tuple[float, ...] = ()
+    pool_spent: int = 0
+    """The target's pool dice that were rolled."""
+
+
+class Aftermath(Harm, frozen=True, kw_only=True):
+    """The harm, and the target's condition once it is marked."""
+
+    boxes: int = 0
+    stun: int = 0
+    overflow: int = 0
+    dead: bool = False
+    knockdown: Knockdown = Knockdown.NONE
 
 
 class Monitor(Struct, frozen=True):
@@ -41,54 +67,60 @@ class Monitor(Struct, frozen=True):
         return self.overflow > body
 
 
-def wound_modifier(boxes: int, stun: int = 0) -> int:
-    """Each track adds 1 from a Light wound's boxes, 2 from a Moderate one's, and 3 from a Serious one's."""
-    return sum((track >= 1) + (track >= 3) + (track >= 6) for track in (boxes, stun))
+def wound_modifier(boxes: int, stun: int, rules: Rules) -> int:
+    """Each track has a modifier, and the two add up."""
+    by_boxes = (0, *rules.wounds.modifiers)
+    return by_boxes[boxes] + by_boxes[stun]
 
 
-def staged(level: int, net: int) -> Wound:
-    """Each two full net successes move the level a step, up or down."""
-    level += int(net / 2)
-    if level > DEADLY:
-        return Wound.DEADLY
-    return WOUNDS[level if level > 0 else 0]
+def mark_wound(dice: Dice, harm: Harm, target: Target, gel: bool, rules: Rules) -> Aftermath:
+    """Mark the wound, and see whether the target is still standing."""
+    monitor, footing = Monitor(target.boxes, target.stun, target.overflow), Knockdown.NONE
+    code = None if harm.wound is Wound.NONE else harm.damage
+    if code:
+        monitor = marked(dice, monitor, getattr(rules.wounds.boxes, harm.wound), code.stun)
+    if dead := monitor.kills(target.body):
+        dice.book("Overflow is more than Body {}: the target is dead.", target.body)
+        footing = Knockdown.PRONE
+    elif monitor.down:
+        dice.book("With a full track, the target is down and unconscious.")
+        footing = Knockdown.PRONE
+    elif code:
+        footing = knockdown(dice, harm.wound, code.power, target.body, gel, rules)
+    return Aftermath(**asdict(harm), **asdict(monitor), dead=dead, knockdown=footing)
 
 
-def marked(dice: Dice, monitor: Monitor, wound: Wound, stuns: bool) -> Monitor:
+def marked(dice: Dice, before: Monitor, filled: int, stuns: bool) -> Monitor:
     """Stun past its track is physical, and physical damage past its track is overflow."""
-    filled = BOXES[wound]
-    if not filled:
-        return monitor
-    boxes, stun = monitor.boxes, monitor.stun
+    stun, physical = before.stun, filled
     if stuns:
-        boxes, stun = boxes + max(stun + filled - TRACK, 0), min(stun + filled, TRACK)
-    else:
-        boxes += filled
-    after = Monitor(boxes, stun, monitor.overflow)
+        stun, physical = min(stun + filled, TRACK), max(stun + filled - TRACK, 0)
+        dice.book("Mark {:box|boxes} of stun: the track goes from {} to {}.", filled, before.stun, stun)
+    boxes, overflow = before.boxes + physical, before.overflow
     if boxes > TRACK:
-        after = Monitor(TRACK, stun, monitor.overflow + boxes - TRACK)
-    if stuns:
-        dice.book(
-            "Mark {:box|boxes} of stun: the track goes from {} to {}.", filled, monitor.stun, after.stun
-        )
-    if boxes > monitor.boxes:
+        boxes, overflow = TRACK, overflow + boxes - TRACK
+    if physical:
         template = "Mark {:box|boxes} of physical damage: the track goes from {} to {}."
-        dice.book(template, boxes - monitor.boxes, monitor.boxes, after.boxes)
-    if after.overflow > monitor.overflow:
-        dice.book("Overflow goes from {} to {}.", monitor.overflow, after.overflow)
-    return after
+        dice.book(template, physical, before.boxes, boxes)
+    if overflow > before.overflow:
+        dice.book("Overflow goes from {} to {}.", before.overflow, overflow)
+    return Monitor(boxes, stun, overflow)
 
 
-def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rolled: bool) -> Knockdown:
-    """A target that is still conscious tests Body against half the Power, or all of it for gel."""
-    if wound is Wound.NONE:
+def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rules: Rules) -> Knockdown:
+    """A wounded target that is still conscious tests Body against a share of the Power."""
+    if wound is Wound.DEADLY:
+        dice.book("A Deadly wound always knocks the target down.")
+        return Knockdown.PRONE
+    test = rules.knockdown_test
+    tn = max(power * (test.gel_power_percent if gel else test.power_percent) // 100, rules.lowest_tn)
+    if not (needed := getattr(test.successes, wound)):
         return Knockdown.NONE
-    tn, needed = max(power if gel else power // 2, LOWEST_TN), _TO_STAY_PUT[wound]
-    if not rolled:
+    if not rules.knockdown:
         template = "A knockdown test is due: {:die|dice} at target {}. The target stays put with {} successes"
         dice.book(template + ", staggers with fewer, and falls with none.", body, tn, needed)
         return Knockdown.DUE
-    successes = dice.successes("knockdown", body, tn)
+    successes = dice.successes("knockdown", body, tn, rules.die)
     template = "Against knockdown, {} at target {} has {:success|successes} of the {} needed: the target {}."
     footing = Knockdown.NONE if successes >= needed else Knockdown.STAGGERED if successes else Knockdown.PRONE
     dice.book(template, dice.last_roll, tn, successes, needed, _FOOTING[footing])

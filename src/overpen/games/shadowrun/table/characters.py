@@ -19,8 +19,8 @@ from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.games.shadowrun import wounds
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
-from overpen.games.shadowrun.pace import Reflexes
-from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.initiative import Reflexes
+from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.terms import TRACK, Vision
 
 T = TypeVar("T")
@@ -105,10 +105,13 @@ class Character(Piece, frozen=True, kw_only=True):
     def full_reaction(self) -> int:
         return (self.quickness + self.intelligence) // 2 if self.reaction is None else self.reaction
 
-    @property
-    def reflexes(self) -> Reflexes:
+    def reflexes(self, rules: Rules) -> Reflexes:
         return Reflexes(
-            reaction=self.full_reaction, dice=self.initiative_dice, boxes=self.boxes, stun=self.stun
+            reaction=self.full_reaction,
+            dice=self.initiative_dice,
+            boxes=self.boxes,
+            stun=self.stun,
+            rules=rules,
         )
 
     @property
@@ -250,9 +253,10 @@ def _fresh(character: Character) -> Character:
     return replace(rested, loaded=FrozenMap(), posture=character.posture if unhurt else "standing")
 
 
-def _card(character: Character) -> Card:
+def _card(character: Character, fight: Fight | None = None) -> Card:
+    rules = (fight or Fight()).rules("sr3", RULEBOOK)
     dead = character.condition.kills(character.body)
-    modifier = wounds.wound_modifier(character.boxes, character.stun)
+    modifier = wounds.wound_modifier(character.boxes, character.stun, rules)
     status = {
         "dead": dead,
         "unconscious": character.condition.down and not dead,

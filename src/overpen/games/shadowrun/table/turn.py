@@ -11,7 +11,8 @@ from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.limits import RATING, ROUNDS
 from overpen.core.pieces import Piece, name_order
 from overpen.games.shadowrun.gear import Weapon
-from overpen.games.shadowrun.pace import PASS, initiative, passes
+from overpen.games.shadowrun.initiative import initiative
+from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.terms import Range
 
@@ -43,9 +44,13 @@ class Zone(Piece, frozen=True, kw_only=True):
         return (turn.turn, turn.initiative_pass, -count) >= ends
 
 
-def count_of(character: Character, turn: Turn) -> int:
+def count_of(character: Character, fight: Fight) -> int:
     """What is left of a character's initiative in this pass."""
-    return (character.initiative or 0) - PASS * (turn.initiative_pass - 1)
+    return (character.initiative or 0) - _each_pass(fight) * (fight.turn(TURNS).initiative_pass - 1)
+
+
+def _each_pass(fight: Fight) -> int:
+    return fight.rules("sr3", RULEBOOK).turn.initiative_per_pass
 
 
 def zone_of(fight: Fight, shooter: str | None) -> str | None:
@@ -59,10 +64,10 @@ def _waiting(fight: Fight) -> list[str]:
     ready = {
         name: character
         for name, character in fight.every(Character).items()
-        if passes(character.initiative or 0) >= turn.initiative_pass and not character.condition.down
+        if count_of(character, fight) > 0 and not character.condition.down
     }
     order = sorted(
-        ready, key=lambda name: (-count_of(ready[name], turn), -ready[name].full_reaction, name_order(name))
+        ready, key=lambda name: (-count_of(ready[name], fight), -ready[name].full_reaction, name_order(name))
     )
     return [name for name in order if name not in (turn.acting, *turn.acted)]
 
@@ -85,12 +90,13 @@ def _call_next(dice: Dice, fight: Fight) -> Fight:
             following = fight.with_turn(TURNS, Turn(turn=turn.turn, initiative_pass=turn.initiative_pass + 1))
             if not _waiting(following):
                 return fight.with_turn(TURNS, replace(turn, acting=None, acted=_done(turn)))
-            dice.book("Everyone takes {} off their initiative for pass {}.", PASS, turn.initiative_pass + 1)
+            template = "Everyone takes {} off their initiative for pass {}."
+            dice.book(template, _each_pass(fight), turn.initiative_pass + 1)
             fight = _with_all(following, fired=0)
             continue
         name = waiting[0]
         fight = fight.with_turn(TURNS, replace(turn, acting=name, acted=_done(turn)))
-        fight = _end_zones(dice, fight, count_of(fight.every(Character)[name], turn))
+        fight = _end_zones(dice, fight, count_of(fight.every(Character)[name], fight))
         if zone_of(fight, name) is None:
             return fight
         dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(fight, name))
@@ -115,9 +121,8 @@ def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
             dice.book("{} is down, and does not act.", name)
             continue
         dice.book("{} rolls initiative.", name)
-        fight = fight.change(
-            name, initiative=min(initiative(dice.of(name), runner.reflexes).initiative, RATING)
-        )
+        rolled = initiative(dice.of(name), runner.reflexes(fight.rules("sr3", RULEBOOK)))
+        fight = fight.change(name, initiative=min(max(rolled.initiative, -RATING), RATING))
     return _end_zones(dice, fight, RATING)
 
 
@@ -140,7 +145,7 @@ def _describe(fight: Fight) -> str:
         return "Initiative has not been rolled."
     where = f"Turn {turn.turn}, pass {turn.initiative_pass}"
     if acting := fight.piece(turn.acting, Character):
-        return f"{where}: {turn.acting} acts, on {count_of(acting, turn)}."
+        return f"{where}: {turn.acting} acts, on {count_of(acting, fight)}."
     return f"{where}: nobody acts."
 
 

@@ -9,15 +9,15 @@ from overpen.core.form import Values
 from overpen.core.limits import RATING
 from overpen.core.pieces import Card
 from overpen.core.shelf import Shelf
-from overpen.games.shadowrun.ballistics import range_band
-from overpen.games.shadowrun.loadout import load, rpm_of
-from overpen.games.shadowrun.pace import PASS, rate_of_fire
-from overpen.games.shadowrun.rules import RULEBOOK
-from overpen.games.shadowrun.suppress import SUPPRESS, Suppression, lay_down, squares_declared
+from overpen.games.shadowrun.inputs import Area, Conditions, Gun
+from overpen.games.shadowrun.rate_of_fire import rate_of_fire
+from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.suppression import declare
 from overpen.games.shadowrun.table.characters import Character, weapon_for
 from overpen.games.shadowrun.table.guns import draw_gunner, fired, ready
 from overpen.games.shadowrun.table.turn import TURNS, Zone, count_of
 from overpen.games.shadowrun.terms import BANDS
+from overpen.games.shadowrun.weapon import load, rpm_of
 
 
 def draw_new_zone(fight: Fight, name: str, given: Values) -> Values:
@@ -27,7 +27,8 @@ def draw_new_zone(fight: Fight, name: str, given: Values) -> Values:
     weapon = given.get("weapon", shooter.weapon)
     if weapon is None or "rpm" in given:
         return drawn
-    rate = rate_of_fire(rpm_of(weapon, fight.rules("sr3", RULEBOOK)) or 0)
+    rules = fight.rules("sr3", RULEBOOK)
+    rate = rate_of_fire(rpm_of(weapon, rules) or 0, rules)
     left = shooter.loaded.get(weapon.name, 0)
     return drawn | {"rounds": left} if 0 < left < rate else drawn
 
@@ -39,22 +40,20 @@ def draw_zone(fight: Fight, zone: Zone, given: Values) -> Values:
     return drawn | {"rounds": zone.rounds, "squares": zone.squares, "range": band}
 
 
-def declared(fight: Fight, shooter: str, fire: Suppression) -> Zone:
+def declared(fight: Fight, shooter: str, gun: Gun, area: Area, conditions: Conditions, rules: Rules) -> Zone:
     """The zone that some fire makes, if the rules allow it."""
-    dice = NO_DICE
-    rounds = lay_down(dice, fire.shooter, fire.weapon, fire.area, fire.conditions, fire.rules).rounds
-    band = range_band(dice, fire.conditions, load(dice, fire.weapon, fire.rules))
-    squares = squares_declared(fire.area, band, fire.rules)
-    zone = Zone(shooter=shooter, rounds=rounds, squares=squares, range=BANDS[band], weapon=fire.weapon.weapon)
+    rounds, band, squares = declare(NO_DICE, gun, load(NO_DICE, gun, rules), area, conditions, rules)
+    zone = Zone(shooter=shooter, rounds=rounds, squares=squares, range=BANDS[band], weapon=gun.weapon)
     turn = fight.turn(TURNS)
     if (acting := fight.piece(turn.acting, Character)) is None:
         # With nobody acting, it has no initiative to start on, and so lasts through the coming turn.
         return replace(zone, until_turn=turn.turn + 2)
-    now = count_of(acting, turn)
-    if fire.rules.house_suppression:
+    now = count_of(acting, fight)
+    if rules.house_suppression:
         return replace(zone, until_turn=turn.turn + 1, until_pass=turn.initiative_pass, until_initiative=now)
+    then = now - rules.turn.initiative_per_pass
     return replace(
-        zone, until_turn=turn.turn, until_pass=turn.initiative_pass + 1, until_initiative=now - PASS
+        zone, until_turn=turn.turn, until_pass=turn.initiative_pass + 1, until_initiative=max(then, -RATING)
     )
 
 
@@ -75,12 +74,12 @@ def _read(values: Values, zone: Zone | None, fight: Fight, shelf: Shelf) -> Valu
 
 def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
     asked, fight = fight.every(Zone)[name], fight.without(name)
-    wanted = {"weapon": asked.weapon, "rounds": asked.rounds, "squares": asked.squares, "range": asked.range}
-    given = {field: value for field, value in wanted.items() if value is not None}
-    nobody = {"body": 0, "dice": 0, "rules": fight.rules("sr3", RULEBOOK)}
-    inputs = {**draw_new_zone(fight, asked.shooter, given), **given, **nobody}
-    fire = SUPPRESS.form.build({field: value for field, value in inputs.items() if value is not None})
-    zone = replace(declared(fight, asked.shooter, fire), team=asked.team, at=asked.at)
+    drawn = draw_new_zone(fight, asked.shooter, {"weapon": asked.weapon} if asked.weapon else {})
+    rounds = asked.rounds or drawn.get("rounds")
+    gun = Gun(weapon=drawn["weapon"], damage=drawn["damage"], ammo=drawn["ammo"], rounds=rounds)
+    area, conditions = Area(squares=asked.squares), Conditions(range=asked.range)
+    zone = declared(fight, asked.shooter, gun, area, conditions, fight.rules("sr3", RULEBOOK))
+    zone = replace(zone, team=asked.team, at=asked.at)
     if asked.until_turn:
         zone = replace(asked, weapon=zone.weapon, rounds=zone.rounds, squares=zone.squares)
     warnings = ready(fight, zone.shooter, zone.weapon, zone.rounds or 0)

@@ -9,22 +9,11 @@ from msgspec import Struct
 
 from overpen.core.dice import Dice
 from overpen.core.fields import Input
-from overpen.core.limits import DICE_IN_A_POOL, RATING, ROUNDS
+from overpen.core.limits import DICE_IN_A_POOL, RATING, ROUNDS, SQUARES_CROSSED
 from overpen.core.report import shown
 from overpen.games.shadowrun.damage import DamageCode
-from overpen.games.shadowrun.gear import (
-    Armor,
-    Calibre,
-    Coverage,
-    Device,
-    Grade,
-    HitLocations,
-    Mode,
-    Weapon,
-    WeaponClass,
-)
+from overpen.games.shadowrun.gear import Armor, Calibre, Device, Grade, Mode, Weapon, WeaponClass
 from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision
-from overpen.games.shadowrun.wounds import Monitor
 
 T = TypeVar("T")
 
@@ -37,9 +26,8 @@ def given(figure: T | None, otherwise: T) -> T:
 def overridden(dice: Dice, named: object, what: str, own: T, figure: T | None) -> T:
     """A figure that was given outright, or else the named thing's own. The working says if they differ."""
     if named and own is not None and figure not in (None, own):
-        dice.assumed(
-            "{}: its {} of {} is overridden, and {} is used.", named, what, shown(own), shown(figure)
-        )
+        template = "{}: its {} is overridden, from {} to {}."
+        dice.assumed(template, named, what.replace("_", " "), shown(own), shown(figure))
     return given(figure, own)
 
 
@@ -47,7 +35,7 @@ class Part(Struct, frozen=True, kw_only=True, cache_hash=True):
     """A group of inputs. One that is None was not given, and comes from named gear or a default."""
 
 
-class Gunner(Part, frozen=True, kw_only=True):
+class Shooter(Part, frozen=True, kw_only=True):
     dice: Annotated[
         int | None, Input("All of the attack's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
@@ -58,7 +46,7 @@ class Gunner(Part, frozen=True, kw_only=True):
     shooter_stun: Annotated[int, Input("The shooter's stun damage, in boxes.", 0, TRACK)] = 0
 
 
-class Shooter(Gunner, frozen=True, kw_only=True):
+class AimingShooter(Shooter, frozen=True, kw_only=True):
     sighted: Annotated[bool, Input("The shooter uses the weapon's sights.")] = True
     aim: Annotated[int, Input("Simple actions spent aiming.", 0, RATING)] = 0
     vision: Annotated[Vision, Input("The shooter's own eyes.")] = Vision.NORMAL
@@ -68,13 +56,13 @@ class Shooter(Gunner, frozen=True, kw_only=True):
     melee: Annotated[int, Input("Opponents in melee with the shooter.", 0, RATING)] = 0
     earlier_targets: Annotated[int, Input("Other targets already shot at in this phase.", 0, RATING)] = 0
     two_guns: Annotated[bool, Input("The shooter fires a gun in each hand.")] = False
-    called_shot: Annotated[bool, Input("A called shot: +4, for one more damage level.")] = False
+    called_shot: Annotated[bool, Input("A called shot: harder, for more damage.")] = False
     initiative: Annotated[
         int | None, Input("The shooter's score, to share the rate of fire among passes.", 1, RATING)
     ] = None
 
 
-class Firearm(Part, frozen=True, kw_only=True):
+class Gun(Part, frozen=True, kw_only=True):
     damage: Annotated[
         DamageCode | None, Input("One round's code at the muzzle, such as 9M or 7M-2.", usual=True)
     ] = None
@@ -97,7 +85,7 @@ class Firearm(Part, frozen=True, kw_only=True):
     silenced: Annotated[bool | None, Input("The weapon is silenced or suppressed.")] = None
 
 
-class Gun(Firearm, frozen=True, kw_only=True):
+class AimedGun(Gun, frozen=True, kw_only=True):
     mode: Annotated[Mode | None, Input("By default, what the rounds suggest. A burst is 3.")] = None
     recoil_comp: Annotated[
         int | None, Input("Recoil compensation from gear alone.", 0, RATING, usual=True)
@@ -116,7 +104,7 @@ class Gun(Firearm, frozen=True, kw_only=True):
     scope: Annotated[Vision | None, Input("The weapon's imaging scope: low-light or thermo.")] = None
 
 
-class Ground(Part, frozen=True, kw_only=True):
+class Conditions(Part, frozen=True, kw_only=True):
     range: Annotated[Range | None, Input("The range band; short if not given.", usual=True)] = None
     distance: Annotated[
         float | None, Input("Metres to the target; needs a weapon or its class.", 0, 100_000)
@@ -133,7 +121,7 @@ class Ground(Part, frozen=True, kw_only=True):
     ] = None
 
 
-class Conditions(Ground, frozen=True, kw_only=True):
+class AimedConditions(Conditions, frozen=True, kw_only=True):
     visibility: Annotated[Visibility, Input("The light or the weather.")] = Visibility.CLEAR
     blind: Annotated[bool, Input("The shooter cannot see the target at all.")] = False
     target_movement: Annotated[Movement, Input("How the target is moving.")] = Movement.WALKING
@@ -151,17 +139,24 @@ class Target(Part, frozen=True, kw_only=True):
     boxes: Annotated[int, Input("The target's physical damage, in boxes.", 0, TRACK)] = 0
     stun: Annotated[int, Input("The target's stun damage, in boxes.", 0, TRACK)] = 0
     overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0)] = 0
-    knockdown: Annotated[bool, Input("Roll the knockdown test too.")] = False
-    hit_locations: Annotated[
-        HitLocations | None, Input("A hit location table, by name.", shelf="hit-locations")
-    ] = None
-    location: Annotated[str | None, Input("Where the shot lands, in place of rolling on that table.")] = None
-    coverage: Annotated[Coverage | None, Input("An armor coverage table, by name.", shelf="coverage")] = None
-
-    @property
-    def condition(self) -> Monitor:
-        return Monitor(self.boxes, self.stun, self.overflow)
+    location: Annotated[str | None, Input("Where the shot lands, in place of the hit location roll.")] = None
 
     def can_spend(self, pool: int) -> int:
         """An unconscious target spends no pool."""
-        return 0 if self.condition.down else pool
+        return 0 if TRACK in (self.boxes, self.stun) else pool
+
+
+class Area(Part, frozen=True, kw_only=True):
+    squares: Annotated[
+        int | None, Input("Square metres suppressed; the fewest allowed if not given.", 1, ROUNDS, usual=True)
+    ] = None
+    crosses: Annotated[
+        int, Input("Squares that the target enters, one after another.", 1, SQUARES_CROSSED)
+    ] = 1
+    occupies: Annotated[
+        int, Input("Squares that the target fills at once, if it is a vehicle.", 1, ROUNDS)
+    ] = 1
+    dodge_each: Annotated[
+        int | None,
+        Input("The most dodge dice spent in one square; all at once if not given.", 0, DICE_IN_A_POOL),
+    ] = None

@@ -1,6 +1,6 @@
 """The second edition's actions: one attack on a barrier, and the list of attack types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Annotated
 
@@ -9,11 +9,13 @@ from msgspec.structs import astuple, replace
 
 from overpen.core import limits
 from overpen.core.action import Action, Carry
-from overpen.core.dice import Dice
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice import NO_DICE, Dice
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
+from overpen.core.fight import Fight, Play, Roles
+from overpen.core.form import Values
 from overpen.core.report import Report, Sheet, shown
+from overpen.games.scenery import Barrier
 from overpen.games.shadowrun.barriers import (
     SWITCHES,
     damage_rating,
@@ -21,8 +23,13 @@ from overpen.games.shadowrun.barriers import (
     rounds_sheets,
     shoot_through,
 )
-from overpen.games.shadowrun.damage import Burst, DamageCode
+from overpen.games.shadowrun.damage import DamageCode
+from overpen.games.shadowrun.gear import Weapon
+from overpen.games.shadowrun.inputs import Gun, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, AttackType, Rules
+from overpen.games.shadowrun.table import guns
+from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.weapon import ammo_of, code_of
 
 
 class Wall(Struct, frozen=True, kw_only=True):
@@ -32,15 +39,23 @@ class Wall(Struct, frozen=True, kw_only=True):
     ] = None
     rules: Rules
 
-    def starting_rating(self) -> int:
-        if self.rating is not None:
-            return self.rating
-        if self.material is None:
-            raise InputError("Say what the barrier is: give a rating or a material.", "rating")
-        return self.rules.materials[self.material].rating
+
+def rating_of(dice: Dice, wall: Wall) -> int:
+    if wall.material:
+        own = wall.rules.materials[wall.material].rating
+        dice.book("The table rates {} at {}.", wall.material, own)
+        return overridden(dice, wall.material.capitalize(), "rating", own, wall.rating)
+    if wall.rating is None:
+        raise InputError("Say what the barrier is: give a rating or a material.", "rating")
+    return wall.rating
 
 
-class Attack(Wall, frozen=True, kw_only=True):
+def warns(wall: Wall) -> Iterator[str]:
+    if wall.material and wall.rating not in (None, own := wall.rules.materials[wall.material].rating):
+        yield f"rating is used, and not the {own} of the material {wall.material}."
+
+
+class BarrierAttack(Wall, frozen=True, kw_only=True):
     damage: Annotated[DamageCode, Input("One round's damage code, such as 9M.")]
     attack: Annotated[
         str | None, Input("The attack type; regular if not given.", usual=True, table="attacks")
@@ -57,13 +72,11 @@ class Effect(Struct, frozen=True):
 class Outcome(Effect, frozen=True):
     power: int
     """The Power that gets through, or 0."""
-    book: Effect | None
+    book: Effect
 
 
-def barrier(dice: Dice, shot: Attack) -> Outcome:
-    rating, rules = shot.starting_rating(), shot.rules
-    if shot.rating is None:
-        dice.book("The table rates {} at {}.", shot.material, rating)
+def barrier(dice: Dice, shot: BarrierAttack) -> Outcome:
+    rating, rules = rating_of(dice, shot), shot.rules
     key = shot.attack or ("flechette" if shot.damage.flechette else "regular")
     if not shot.attack:
         dice.assumed("No attack type was given, so it is {}.", key)
@@ -73,11 +86,8 @@ def barrier(dice: Dice, shot: Attack) -> Outcome:
         dice.house("{}", attack.note)
     if attack.spell:
         dice.house("If the spell's own description mentions barriers, use the actual rating, {}.", rating)
-    book = None
-    if dice.wants("book"):
-        # A second opinion, on dice of its own so that its working is not shown.
-        by_the_book = replace(rules, house_bursts=False, book_ratings=True)
-        book = effect(RolledDice(0, {}), rating, shot.damage, shot.rounds, attack, by_the_book)
+    by_the_book = replace(rules, house_bursts=False, book_ratings=True, step_file=None)
+    book = effect(NO_DICE, rating, shot.damage, shot.rounds, attack, by_the_book)
     return Outcome(done.rating, done.holes, done.through, done.through.power if done.through else 0, book)
 
 
@@ -86,17 +96,15 @@ def effect(
 ) -> Effect:
     if rating == 0:
         dice.assumed("A rating of 0 is no barrier.")
-    burst = Burst()
+    burst = rules.burst()
     passage = shoot_through(dice, rating, code.power, rounds, burst, attack, rules)
     if not passage.rounds:
         return Effect(passage.rating, passage.holes, None)
     level = burst.level(code.level, passage.rounds)
     through = DamageCode.of(passage.power, level, code.penetration, code.stun, code.flechette)
     if passage.rounds > 1:
-        template = (
-            "With the bonus for {} rounds (1 Power each, and a level for each three, up to D), it is {}."
-        )
-        dice.book(template, passage.rounds, through)
+        template = "With the bonus for {} rounds ({} Power each, and a level for each {}, up to D), it is {}."
+        dice.book(template, passage.rounds, burst.power_per_round, burst.rounds_per_level, through)
     return Effect(passage.rating, passage.holes, through)
 
 
@@ -109,19 +117,62 @@ def summary(before: int, done: Effect) -> str:
     return f"{through}. The barrier {wear}."
 
 
-def barrier_report(shot: Attack, outcome: Outcome, events: Sequence[object]) -> Report:
-    before = shot.starting_rating()
-    headline, book = summary(before, outcome), summary(before, outcome.book or outcome)
+def barrier_report(shot: BarrierAttack, outcome: Outcome, events: Sequence[object]) -> Report:
+    before = rating_of(NO_DICE, shot)
+    headline, book = summary(before, outcome), summary(before, outcome.book)
     return Report(
         headline, (("By the book", "the same" if book == headline else book),), rounds_sheets(events)
     )
+
+
+def worn_down(fight: Fight, name: str | None, rating: int, holes: tuple[float, ...]) -> Fight:
+    wall = fight.piece(name, Barrier)
+    return fight.change(name, rating=rating, holes=wall.holes + holes) if wall else fight
+
+
+def _draw_wall(fight: Fight, roles: Roles, given: Values) -> dict[str, object]:
+    wall = fight.piece(roles.target, Barrier)
+    return {"rating": wall.rating} if wall and "material" not in given else {}
+
+
+def _own_round(fight: Fight, roles: Roles) -> Values:
+    """The code and attack type of what the shooter has in hand, as the barrier rules take them."""
+    shooter = fight.piece(roles.actor, Character)
+    if shooter is None or (weapon := shooter.weapon) is None:
+        return {"damage": shooter.damage} if shooter else {}
+    rules = fight.rules("sr2", RULEBOOK)
+    ammo = shooter.ammo.get(weapon.name) or ammo_of(weapon.calibre, rules)
+    code = code_of(NO_DICE, Gun(damage=shooter.damage, weapon=weapon), ammo)
+    return {"damage": code, "attack": "flechette" if ammo == "shot" else ammo}
+
+
+def _gun_used(fight: Fight, roles: Roles, attack: BarrierAttack) -> Weapon | None:
+    """The weapon in hand, unless the code is not its own and so is that of a grenade, a spell or a boot."""
+    shooter = fight.piece(roles.actor, Character)
+    return shooter.weapon if shooter and attack.damage == _own_round(fight, roles)["damage"] else None
+
+
+def _draw_breaking(fight: Fight, roles: Roles, given: Values) -> Values:
+    return {**_draw_wall(fight, roles, given), **({} if "damage" in given else _own_round(fight, roles))}
+
+
+def _check_breaking(fight: Fight, roles: Roles, attack: BarrierAttack) -> list[str]:
+    return (
+        guns.ready(fight, roles.actor, _gun_used(fight, roles, attack), attack.rounds) if roles.actor else []
+    )
+
+
+def _settle_breaking(fight: Fight, roles: Roles, attack: BarrierAttack, outcome: Outcome) -> Fight:
+    if roles.actor and (weapon := _gun_used(fight, roles, attack)):
+        fight = guns.fired(fight, roles.actor, weapon, attack.rounds)
+    return worn_down(fight, roles.target, outcome.rating, outcome.holes)
 
 
 BARRIER = Action(
     name="sr2.barrier",
     summary="Attack a barrier: the damage, the holes, and what gets through.",
     rule=barrier,
-    inputs=Attack,
+    inputs=BarrierAttack,
     result=Outcome,
     question="through",
     example={"rating": 4, "damage": "9M", "attack": "regular"},
@@ -129,6 +180,14 @@ BARRIER = Action(
     rulebook=RULEBOOK,
     switches=SWITCHES,
     report=barrier_report,
+    play=Play(
+        actors=("character",),
+        targets=("barrier",),
+        draw=_draw_breaking,
+        check=_check_breaking,
+        settle=_settle_breaking,
+    ),
+    warns=warns,
 )
 
 
@@ -146,9 +205,10 @@ class Listing(Struct, frozen=True):
 
 
 def attacks(dice: Dice, wall: Wall) -> Listing:
-    rating, rules = wall.starting_rating(), wall.rules
+    rating, rules = rating_of(dice, wall), wall.rules
     book = replace(rules, book_ratings=True)
-    dice.house("Half the damage rating wears the barrier, and more than all of it makes a hole.")
+    template = "{}% of the damage rating wears the barrier, and more than all of it makes a hole."
+    dice.house(template, rules.barriers.wear_from_percent)
     dice.house("The penetration rating comes off the Power of what passes through.")
     rows = (
         Listed(
@@ -183,4 +243,6 @@ ATTACKS = Action(
     rulebook=RULEBOOK,
     switches=("book_ratings",),
     report=attacks_report,
+    play=Play(targets=("barrier",), draw=_draw_wall),
+    warns=warns,
 )
