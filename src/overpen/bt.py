@@ -1,9 +1,7 @@
 """BattleTech hits, heat and ammunition explosions."""
 
 from overpen.api import Rule
-from overpen.games.battletech.explode import EXPLODE
-from overpen.games.battletech.heat import HEAT
-from overpen.games.battletech.hit import HIT
+from overpen.games.battletech.actions import EXPLODE, HEAT, HIT
 from overpen.games.battletech.unit import UNIT
 
 __all__ = ["explode", "heat", "hit", "unit"]

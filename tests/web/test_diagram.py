@@ -1,5 +1,5 @@
 from overpen.core.answer import resolve
-from overpen.games.battletech.explode import EXPLODE
+from overpen.games.battletech.actions import EXPLODE
 from overpen.games.battletech.mech.locations import HANGS_ON, NAMES
 from overpen.games.battletech.unit import UNIT
 from overpen.library import Library

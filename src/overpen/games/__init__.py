@@ -36,9 +36,9 @@ _ACTIONS = {
     "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
     "cs.attack": "chromatic.actions:ATTACK",
     "cs.hack": "chromatic.actions:HACK",
-    "bt.hit": "battletech.hit:HIT",
-    "bt.explode": "battletech.explode:EXPLODE",
-    "bt.heat": "battletech.heat:HEAT",
+    "bt.hit": "battletech.actions:HIT",
+    "bt.explode": "battletech.actions:EXPLODE",
+    "bt.heat": "battletech.actions:HEAT",
     "bt.unit": "battletech.unit:UNIT",
 }
 

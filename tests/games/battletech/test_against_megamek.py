@@ -8,8 +8,8 @@ import pytest
 
 from overpen import bt
 from overpen.formats.mtf_folders import UnitReader, units_in
-from overpen.games.battletech.hit_tables import CLUSTER_HITS
 from overpen.games.battletech.mech.design import STRUCTURE
+from overpen.games.battletech.rules import RULEBOOK
 from tests.games.battletech.builders import mech
 
 
@@ -45,7 +45,10 @@ def test_every_spelling_of_ammunition(data):
 
 
 def test_the_tables(data):
-    for name, ours in (("internal-structure.csv", STRUCTURE), ("cluster-hits.csv", CLUSTER_HITS)):
+    for name, ours in (
+        ("internal-structure.csv", STRUCTURE),
+        ("cluster-hits.csv", RULEBOOK.built_in().cluster_hits),
+    ):
         theirs = [tuple(map(int, row.values())) for row in rows(data / name)]
         assert [(key, *row) for key, row in ours.items()] == [row[: 1 + len(ours[10])] for row in theirs]
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from overpen import InputError, bt
 from overpen.core.dice.working import Source
-from overpen.games.battletech.events import Blow, Burst
+from overpen.games.battletech.damage import Damaged, Exploded
 from overpen.games.battletech.mech.locations import LAYOUTS
 from tests.games.battletech.builders import AC10, ENGINE, GAUSS, RULE_SETS, mech, points, structure
 
@@ -36,7 +36,7 @@ def test_the_printed_example_from_the_laser_hit_onward():
     blows = [
         (at.location, at.layer, at.damage, at.lost)
         for at in answer.trace
-        if isinstance(at, Blow) and at.blast
+        if isinstance(at, Damaged) and at.blast
     ]
     assert blows == [
         ("RT", "structure", 184, 0),
@@ -306,8 +306,8 @@ def blasts(draw):
 @given(blasts())
 def test_no_location_is_entered_twice_and_no_damage_goes_missing(inputs):
     answer = bt.explode(**inputs)
-    blows = [event for event in answer.trace if isinstance(event, Blow)]
-    for burst in (event for event in answer.trace if isinstance(event, Burst)):
+    blows = [event for event in answer.trace if isinstance(event, Damaged)]
+    for burst in (event for event in answer.trace if isinstance(event, Exploded)):
         own = [blow for blow in blows if blow.blast == burst.blast]
         entered = [blow.location for blow in own if blow.layer == "structure"]
         assert len(entered) == len(set(entered))

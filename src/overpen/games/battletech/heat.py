@@ -1,54 +1,44 @@
-"""`bt heat`: the roll to avoid an ammunition explosion."""
+"""Ammunition that heat sets off."""
 
-from collections.abc import Sequence
-from typing import Annotated
-
-from overpen.core.action import Action
-from overpen.core.dice import Dice, Stage
-from overpen.core.fields import Input
-from overpen.core.report import Report
-from overpen.games.battletech import play
-from overpen.games.battletech.mech.locations import Slot
-from overpen.games.battletech.mech.state import CARRIES, Outcome
-from overpen.games.battletech.reports import aftermath_report, assumptions
-from overpen.games.battletech.rules import RULEBOOK, SWITCHES
-from overpen.games.battletech.steps import Overheat
-from overpen.games.battletech.target import Target, begin, contradictions, slot_on, store_at
+from overpen.core.dice import Dice
+from overpen.games.battletech.mech.parts import Part
+from overpen.games.battletech.mech.state import State
+from overpen.games.battletech.pending import Explosion, HeatRoll, Progress
+from overpen.games.battletech.target import Target
 
 
-class Heat(Target, frozen=True, kw_only=True):
-    heat: Annotated[int, Input("The 'Mech's heat at the end of the turn.", 0, 1000)]
-    inferno: Annotated[tuple[Slot, ...], Input("Bins loaded with infernos, such as LT11.")] = ()
+def roll_to_avoid(dice: Dice, target: Target, state: State, roll: HeatRoll) -> Progress:
+    rules, what = target.rules.heat, "inferno ammunition" if roll.inferno else "ammunition"
+    scale = rules.inferno_avoid_on if roll.inferno else rules.avoid_on
+    if not (reached := [(heat, avoid_on) for heat, avoid_on in scale if roll.heat >= heat]):
+        dice.book("Heat of {} is under {}, so the {} is safe.", roll.heat, min(scale)[0], what)
+        return state, ()
+    if not (bins := _bins_at_risk(target, state, roll)):
+        dice.book("There is no {} left that heat can set off.", what)
+        return state, ()
+    _, avoid_on = max(reached)
+    if target.mech.laser_sinks and not roll.inferno:
+        dice.book("Laser heat sinks change the target of {} by {:+}.", avoid_on, rules.laser_sinks)
+        avoid_on += rules.laser_sinks
+    avoided = dice.reaches("inferno" if roll.inferno else "avoid", 2, avoid_on)
+    told = "At {} heat, the {} holds on {} or more: {} {}."
+    dice.book(told, roll.heat, what, avoid_on, dice.last_roll, "holds" if avoided else "fails")
+    if avoided:
+        return state, ()
+    part = max(bins, key=lambda part: (part.gear.bins[0].per_shot, target.charge(state, part)))
+    damage = target.charge(state, part)
+    dice.book("The bin with the most damage in a shot goes, and of those the fullest: {}.", part.slot)
+    if roll.inferno:
+        dice.book("Burning infernos add {} heat.", min(damage, rules.most_from_infernos))
+    return state, (Explosion(part.location, damage, part.slot),)
 
 
-def heat(dice: Dice, turn: Heat) -> Stage[Outcome]:
-    fight = begin(dice, turn)
-    loaded = [store_at(fight.mech, slot_on(turn.unit, slot, "inferno"), "inferno") for slot in turn.inferno]
-    loaded += [part for part in fight.mech.stores if any(bin_.munition.inferno for bin_ in part.gear.bins)]
-    inferno = [Overheat(turn.heat, tuple(part.slot for part in loaded))] if loaded else []
-    return play.start(dice, fight, *inferno, Overheat(turn.heat))
-
-
-def report(turn: Heat, result: Outcome, _: Sequence[object]) -> Report:
-    if not result.explosions:
-        return Report(f"Nothing explodes at {turn.heat} heat.")
-    return aftermath_report(turn, result, f"The heat sets off a bin, for {result.damage} damage.")
-
-
-HEAT = Action(
-    name="bt.heat",
-    summary="Roll to avoid an ammunition explosion from heat.",
-    rule=heat,
-    inputs=Heat,
-    result=Outcome,
-    question="destroyed",
-    example={"unit": "Tinderbox TBX-2", "heat": 23},
-    rolls=("inferno", "avoid", "critical", "case2", "slot", "consciousness"),
-    carries=CARRIES,
-    rulebook=RULEBOOK,
-    switches=SWITCHES,
-    report=report,
-    assumes=lambda turn: assumptions(turn.rules),
-    warns=contradictions,
-    repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",
-)
+def _bins_at_risk(target: Target, state: State, roll: HeatRoll) -> list[Part]:
+    """In the order of the sheet, from the head down, which is how a tie is settled."""
+    return [
+        part
+        for location in state.locations
+        for part in target.mech.stores_in[location]
+        if part.gear.loadable and target.charge(state, part) and not state.gone(location)
+        if part.slot in roll.inferno or not roll.inferno
+    ]

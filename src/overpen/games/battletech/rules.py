@@ -1,5 +1,6 @@
 """The tables and switches of BattleTech explosions."""
 
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,12 +9,23 @@ from msgspec.structs import asdict
 
 from overpen.core.dice.working import Source
 from overpen.core.fields import Input
-from overpen.core.names import either
+from overpen.core.names import either, quoted
 from overpen.core.rule_sets import RuleBook, RuleSet
-from overpen.core.values import Named
+from overpen.core.values import FrozenMap, Named
 from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive, Glossary, Munition, glossary
+from overpen.games.battletech.mech.locations import HANGS_ON, LAYOUTS, ROLES, Layout
+from overpen.games.battletech.mech.state import MOST_PILOT_HITS
 
-Row = tuple[str, ...]
+MOST_CRITICAL_HITS = 12
+
+Hits = Annotated[int, Meta(ge=1, le=MOST_CRITICAL_HITS)]
+PilotHits = Annotated[int, Meta(ge=0, le=MOST_PILOT_HITS)]
+Modifier = Annotated[int, Meta(ge=-12, le=12)]
+Percent = Annotated[int, Meta(ge=1, le=1000)]
+Roll = Annotated[int, Meta(ge=2, le=24)]
+"""What two dice must reach; 13 or more cannot be, without a modifier."""
+HeatScale = Annotated[tuple[tuple[Count, Roll], ...], Meta(min_length=1, max_length=100)]
+ClusterRow = Annotated[tuple[Annotated[int, Meta(ge=0, le=40)], ...], Meta(min_length=11, max_length=11)]
 
 # A blast only moves between locations that touch, so that not turning back is never entering one twice.
 _WITHIN_REACH = {
@@ -26,7 +38,33 @@ _WITHIN_REACH = {
 }
 
 
-class Spread(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+class _Table(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+    pass
+
+
+class Weights(_Table, frozen=True):
+    """A row of a spread table whose destinations do not share alike."""
+
+    armor: Count = 0
+    rear: Count = 0
+    arm: Count = 0
+    leg: Count = 0
+    center_torso: Count = 0
+    side_torso: Count = 0
+    center_leg: Count = 0
+    head: Count = 0
+
+
+Row = tuple[str, ...] | Weights
+
+
+def _weights(row: Row) -> dict[str, int]:
+    return (
+        {to: n for to, n in asdict(row).items() if n} if isinstance(row, Weights) else dict.fromkeys(row, 1)
+    )
+
+
+class Spread(_Table, frozen=True):
     """For each kind of location, where the damage that its structure cannot take is shared out."""
 
     head: Row
@@ -38,11 +76,21 @@ class Spread(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 
     def __post_init__(self) -> None:
         for role, row in asdict(self).items():
-            if len(set(row)) < len(row) or not set(row) <= set(_WITHIN_REACH[role]):
+            named = row if isinstance(row, tuple) else tuple(_weights(row))
+            if len(set(named)) < len(named) or not set(named) <= set(_WITHIN_REACH[role]):
                 raise ValueError(f"{role} can spread to {either(_WITHIN_REACH[role])}, each named once.")
 
 
-class Guard(Struct, frozen=True, forbid_unknown_fields=True):
+@lru_cache(maxsize=1024)
+def row_of(table: Spread, layout: Layout, location: str, came_from: str | None) -> FrozenMap[str, int]:
+    """The weight of each destination from a location. A blast never goes back to where it came from."""
+    touching = [at for at in LAYOUTS[layout] if location == HANGS_ON.get(at) or at == HANGS_ON.get(location)]
+    near = [to for to in ("armor", "rear", *touching) if to != came_from]
+    weights = _weights(getattr(table, ROLES[location]))
+    return FrozenMap({to: weights[word] for word in weights for to in near if ROLES.get(to, to) == word})
+
+
+class Case(_Table, frozen=True):
     """What a location's protection, or its lack of any, does to a blast."""
 
     stops: bool = False
@@ -52,18 +100,66 @@ class Guard(Struct, frozen=True, forbid_unknown_fields=True):
     """The armor that a blast over the cap takes. In a torso, `half` can take all of the rear."""
     ignores_criticals_on: Annotated[int, Meta(ge=0, le=12)] = 0
 
-    def lets_out(self, location_survives: bool) -> bool:
-        """Whether what the cap holds back goes into the armor. A number of points needs a survivor."""
-        return self.vents == "half" or (location_survives and isinstance(self.vents, int))
+
+class Cases(_Table, frozen=True):
+    none: Case
+    case: Case
+    case2: Case
 
 
-class Guards(Struct, frozen=True, forbid_unknown_fields=True):
-    none: Guard
-    case: Guard
-    case2: Guard
+class Criticals(_Table, frozen=True):
+    hits_on: Annotated[tuple[Roll, ...], Meta(max_length=MOST_CRITICAL_HITS)]
+    blown_off_at: Annotated[int, Meta(ge=1, le=MOST_CRITICAL_HITS + 1)]
+    industrial: Modifier
+    reinforced: Modifier
+    hardened: Modifier
+
+    def __post_init__(self) -> None:
+        if list(self.hits_on) != sorted(self.hits_on):
+            raise ValueError("hits_on gives the rolls for one hit, two hits and so on, from the lowest up.")
 
 
-class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
+class Heat(_Table, frozen=True):
+    avoid_on: HeatScale
+    inferno_avoid_on: HeatScale
+    laser_sinks: Modifier
+    most_from_infernos: Count
+
+
+class StructurePercent(_Table, frozen=True):
+    standard: Percent
+    industrial: Percent
+    composite: Percent
+    reinforced: Percent
+
+
+class _BySide(_Table, frozen=True):
+    front: tuple[str, ...]
+    rear: tuple[str, ...]
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+
+    def check(self, rolls: range, locations: tuple[str, ...], mark: str = "") -> None:
+        for side, row in asdict(self).items():
+            if len(row) != len(rolls):
+                raise ValueError(
+                    f"{side} needs {len(rolls)} locations, for rolls of {rolls[0]} to {rolls[-1]}."
+                )
+            if wrong := [at for at in row if at.removesuffix(mark) not in locations]:
+                raise ValueError(f"{side} has {quoted(wrong[0])}, where {either(locations)} would do.")
+
+
+class HitLocations(_BySide, frozen=True):
+    def __post_init__(self) -> None:
+        self.check(range(2, 13), LAYOUTS["biped"], "*")
+
+
+class TripodLegs(_BySide, frozen=True):
+    def __post_init__(self) -> None:
+        self.check(range(1, 7), ("RL", "CL", "LL"))
+
+
+class Weapon(_Table, frozen=True):
     """A weapon's damage; for one that fires a `cluster`, that of each missile or pellet."""
 
     damage: Annotated[int, Meta(ge=1, le=1000)]
@@ -74,7 +170,7 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True):
     aliases: tuple[str, ...] = ()
 
 
-class Rules(RuleSet, frozen=True, kw_only=True):
+class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     crits: Annotated[bool, Input("Roll the critical checks. Without, they are only listed.")]
     case: Annotated[bool, Input("CASE and CASE II work; the house text does not mention them.")]
     share_with_destroyed: Annotated[bool, Input("Stripped armor and destroyed locations still take a share.")]
@@ -83,24 +179,40 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     ]
     center_torso_kills: Annotated[bool, Input("A blast that destroys the center torso kills the pilot.")]
     salvage_by_location: Annotated[bool, Input("A blast spoils only the locations that it destroys.")]
-    pilot_hits_per_explosion: Annotated[int, Meta(ge=0, le=6)]
+    rounding: Literal["up", "down", "nearest"]
+    pilot_hits_per_explosion: PilotHits
+    pilot_hits_per_head_hit: PilotHits
+    pilot_hits_to_kill: Annotated[int, Meta(ge=1, le=MOST_PILOT_HITS)]
+    stays_awake_on: Annotated[tuple[Roll, ...], Meta(min_length=1, max_length=MOST_PILOT_HITS)]
     one_consciousness_roll: bool
+    engine_hits_to_destroy: Hits
+    gyro_hits_to_destroy: Hits
+    heavy_gyro_hits_to_destroy: Hits
     component_damage_per_slot: Count
     """What equipment explodes for; 0 is each item's own figure."""
     pods_explode: bool
     original: Spread
     secondary: Spread
-    guards: Guards
+    guards: Cases
+    criticals: Criticals
+    heat: Heat
+    structure_percent: StructurePercent
+    hit_locations: HitLocations
+    tripod_legs: TripodLegs
+    cluster_hits: FrozenMap[Annotated[int, Meta(ge=2, le=40)], ClusterRow]
     ammunition: Named[Ammunition]
     munitions: Named[Munition]
     explosives: Named[Explosive]
     weapons: Named[Weapon]
 
-    @property
+    def divide(self, damage: int, ways: int) -> int:
+        return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways
+
+    @cached_property
     def glossary(self) -> Glossary:
         return glossary(self.ammunition, self.munitions, self.explosives)
 
-    @property
+    @cached_property
     def source(self) -> Source:
         """Whose way of spreading this is: the book's never shares a blast out."""
         return Source.BOOK if self.original == self.secondary == _STRAIGHT_IN else Source.HOUSE

@@ -15,13 +15,12 @@ from overpen.core.pieces import Card, Monitor, Piece
 from overpen.core.shelf import Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
-from overpen.games.battletech.fight import Fight as Setting
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.locations import Location
 from overpen.games.battletech.mech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
 from overpen.games.battletech.pilot import cause_of_death
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import Target, Unit, begin, place
+from overpen.games.battletech.target import Target, TargetInputs, Unit, place, set_up
 
 
 class MechPiece(Piece, frozen=True, kw_only=True):
@@ -35,8 +34,8 @@ class MechPiece(Piece, frozen=True, kw_only=True):
     condition: Condition = Condition()
 
 
-def _set_up(mech: MechPiece, condition: Condition, rules: Rules) -> Setting:
-    return begin(NO_DICE, Target(unit=mech.unit, condition=condition, rules=rules))
+def _set_up(mech: MechPiece, condition: Condition, rules: Rules) -> Target:
+    return set_up(NO_DICE, TargetInputs(unit=mech.unit, condition=condition, rules=rules))
 
 
 def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) -> Values:
@@ -61,9 +60,9 @@ def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) ->
 
 
 def _kills_pilot(mech: MechPiece, rules: Rules) -> bool:
-    setting = _set_up(mech, replace(mech.condition, shots_left=FrozenMap()), rules)
+    target = _set_up(mech, replace(mech.condition, shots_left=FrozenMap()), rules)
     in_reach = not mech.condition.ejected or mech.condition.pilot_hits >= HITS_THAT_KILL
-    return in_reach and cause_of_death(setting, setting.start) is not None
+    return in_reach and cause_of_death(target, target.start) is not None
 
 
 def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
@@ -74,15 +73,13 @@ def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
         given = {layer: left for layer, left in asdict(points).items() if left is not None}
         locations[own] = replace(locations.get(own, points), **given)
     condition = replace(mech.condition, locations=FrozenMap(locations))
-    setting = _set_up(mech, condition, fight.rules("bt", RULEBOOK))
-    whole = {
-        Location(name): PointsGiven(**asdict(points)) for name, points in setting.start.locations.items()
-    }
+    target = _set_up(mech, condition, fight.rules("bt", RULEBOOK))
+    whole = {Location(name): PointsGiven(**asdict(points)) for name, points in target.start.locations.items()}
     blasted = tuple(
-        name for name in condition.blasted if place(mech.unit, name, "blasted") in setting.start.blasted
+        name for name in condition.blasted if place(mech.unit, name, "blasted") in target.start.blasted
     )
-    condition = replace(condition, locations=FrozenMap(whole), shots_left=setting.shots, blasted=blasted)
-    if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), setting.rules):
+    condition = replace(condition, locations=FrozenMap(whole), shots_left=target.shots, blasted=blasted)
+    if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), target.rules):
         condition = replace(condition, pilot_dead=True, conscious=False)
     return replace(mech, condition=condition)
 
@@ -90,15 +87,15 @@ def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
 def _card(mech: MechPiece) -> Card:
     # What a bin holds is the rule set's to say, and a card has none.
     dead = mech.condition.pilot_dead or mech.condition.pilot_hits >= HITS_THAT_KILL
-    setting = _set_up(
+    target = _set_up(
         mech, replace(mech.condition, shots_left=FrozenMap(), pilot_dead=dead), RULEBOOK.built_in()
     )
-    state, cause = setting.start, cause_of_destruction(setting, setting.start)
+    state, cause = target.start, cause_of_destruction(target, target.start)
     facts = (
         ("Design", f"{mech.unit.name}, {mech.unit.tons} tons"),
         ("Pilot", _pilot(mech)),
         ("Heat", mech.heat),
-        ("Bins", ", ".join(_bins(setting, mech.condition))),
+        ("Bins", ", ".join(_bins(target, mech.condition))),
         ("Lost", ", ".join(name for name in state.locations if state.gone(name))),
         ("Critical hits", ", ".join(mech.condition.slots_hit)),
     )
@@ -109,7 +106,7 @@ def _card(mech: MechPiece) -> Card:
     }
     return Card(
         tuple(fact for fact in facts if fact[1]),
-        (*_monitors(setting), Monitor("Pilot hits", state.pilot_hits, HITS_THAT_KILL, "pilot_hits")),
+        (*_monitors(target), Monitor("Pilot hits", state.pilot_hits, HITS_THAT_KILL, "pilot_hits")),
         tuple(words for words, holds in status.items() if holds),
         down=cause is not None or state.ejected,
     )
@@ -120,17 +117,17 @@ def _pilot(mech: MechPiece) -> str:
     return f"{mech.pilot or ''} {skills}".strip()
 
 
-def _bins(setting: Setting, condition: Condition) -> Iterator[str]:
-    for part in setting.mech.of_kind["ammunition"]:
-        if part.slot not in setting.start.slots_hit and not setting.start.gone(part.location):
+def _bins(target: Target, condition: Condition) -> Iterator[str]:
+    for part in target.mech.of_kind["ammunition"]:
+        if part.slot not in target.start.slots_hit and not target.start.gone(part.location):
             yield f"{part.slot} {part.gear.name} ({condition.shots_left.get(part.slot, part.shots)})"
 
 
-def _monitors(setting: Setting) -> Iterator[Monitor]:
+def _monitors(target: Target) -> Iterator[Monitor]:
     for name, layers in (("Armor", ("armor", "rear")), ("Structure", ("structure",))):
         full, left = (
             sum(getattr(points, layer) for points in locations.values() for layer in layers)
-            for locations in (setting.mech.fresh, setting.start.locations)
+            for locations in (target.mech.fresh, target.start.locations)
         )
         yield Monitor(name, max(full - left, 0), max(full, left), counts_down=True)
 
@@ -158,7 +155,7 @@ def _draw_unit(fight: Fight, roles: Roles, given: Values) -> Values:
     return {"unit": _draw(fight, roles, given).get("unit")}
 
 
-def _settle(fight: Fight, roles: Roles, _: Target, outcome: Outcome) -> Fight:
+def _settle(fight: Fight, roles: Roles, _: TargetInputs, outcome: Outcome) -> Fight:
     name = _struck(roles)
     if (mech := fight.piece(name, MechPiece)) is None:
         return fight
@@ -168,7 +165,7 @@ def _settle(fight: Fight, roles: Roles, _: Target, outcome: Outcome) -> Fight:
     return fight.change(name, condition=replace(mech.condition, **carried))
 
 
-def _check_hit(_: Fight, roles: Roles, __: Target) -> None:
+def _check_hit(_: Fight, roles: Roles, __: TargetInputs) -> None:
     if roles.actor and not roles.target:
         raise InputError(f"Name the 'Mech that {roles.actor} hits as the target.", "target")
 

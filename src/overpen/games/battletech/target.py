@@ -1,6 +1,7 @@
-"""The 'Mech and the condition that an action is given, checked against the design and set up as a fight."""
+"""The 'Mech that an action happens to: what is given of it, checked against its design."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import ceil
 from typing import Annotated
 
@@ -12,13 +13,11 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.names import either
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.focus import Focus
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, TORSOS, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
-from overpen.games.battletech.mech.state import Condition, Points, PointsGiven, State
-from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, Points, PointsGiven, State
+from overpen.games.battletech.rules import Case, Rules
 
 Unit = Annotated[
     Design,
@@ -26,7 +25,7 @@ Unit = Annotated[
 ]
 
 
-class Target(Struct, frozen=True, kw_only=True):
+class TargetInputs(Struct, frozen=True, kw_only=True):
     """The inputs of every action that can damage a 'Mech."""
 
     unit: Unit
@@ -35,20 +34,63 @@ class Target(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-def begin(dice: Dice, target: Target) -> Fight:
-    """Set a 'Mech up as its condition says, refusing what its design does not allow."""
-    mech = looked_over(dice, target.unit, target.rules)
-    start, shots = starting_state(mech, target.condition), starting_shots(mech, target.condition)
+class Target(Struct, frozen=True, cache_hash=True, dict=True):
+    """All that stays the same while one action is resolved."""
+
+    mech: Mech
+    rules: Rules
+    start: State
+    shots: FrozenMap[Slot, int]
+    """What each bin and explosive held at the start."""
+    eject: bool
+
+    def protection(self, location: str) -> str:
+        return self.mech.protection[location] if self.rules.case else "none"
+
+    def case(self, location: str) -> Case:
+        case: Case = getattr(self.rules.guards, self.protection(location))
+        return case
+
+    def charge(self, state: State, part: Part) -> int:
+        """What a slot's shots are worth now. A spent bin, or a weapon that has had its hit, is harmless."""
+        shots = self.shots.get(part.slot)
+        if not shots or not state.slots_hit.isdisjoint(self.mech.item(part)):
+            return 0
+        if (other_half := self.mech.other_half.get(part.slot)) and self.start.wrecked(other_half):
+            return 0
+        return self.mech.damage(part, shots, self.rules)
+
+    def slots_to_hit(self, state: State, location: str) -> dict[int, Slot]:
+        """Those that a critical hit can still find, by their numbers."""
+        slots = (part.slot for part in self.mech.parts[location])
+        return {slot.number: slot for slot in slots if slot not in state.slots_hit}
+
+    @cached_property
+    def bare(self) -> frozenset[str]:
+        """The locations that had nothing left to hit before this action, whose critical hits move inward."""
+        return frozenset(
+            name
+            for name, parts in self.mech.parts.items()
+            if self.start.gone(name) or all(part.slot in self.start.slots_hit for part in parts)
+        )
+
+
+def set_up(dice: Dice, given: TargetInputs) -> Target:
+    """A 'Mech as its condition says, refusing what its design does not allow."""
+    mech, condition = looked_over(dice, given.unit, given.rules), given.condition
+    if condition.pilot_hits > (most := max(given.rules.pilot_hits_to_kill, HITS_THAT_KILL)):
+        raise InputError(f"pilot_hits must be from 0 to {most}, not {condition.pilot_hits}.", "pilot_hits")
+    start, shots = starting_state(mech, condition), starting_shots(mech, condition)
     _warn_of_extra_armor(dice, mech, start)
-    return Fight(mech, target.rules, start, shots, target.eject, Focus.of(dice))
+    return Target(mech, given.rules, start, shots, given.eject)
 
 
-def contradictions(target: Target) -> Iterator[str]:
+def contradictions(given: TargetInputs) -> Iterator[str]:
     """What a condition says that its design, or the rest of it, leaves without effect."""
-    mech, condition = mech_for(target.unit, target.rules), target.condition
+    mech, condition = mech_for(given.unit, given.rules), given.condition
     start = starting_state(mech, condition)
     for name in condition.blasted:
-        if (location := place(target.unit, name, "blasted")) not in start.blasted:
+        if (location := place(given.unit, name, "blasted")) not in start.blasted:
             yield f"blasted names the {NAMES[location]}, which still has structure and so stands."
     for slot in sorted(start.slots_hit - mech.part_at.keys()):
         yield f"slots_hit names {slot}, which holds nothing that can be hit."

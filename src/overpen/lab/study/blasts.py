@@ -5,16 +5,16 @@ from random import Random
 from typing import TypeVar
 
 from overpen.core.dice import Dice
+from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import OverpenError
 from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, unharmed_percent
-from overpen.games.battletech.fight import Fight
-from overpen.games.battletech.focus import Focus
 from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech
 from overpen.games.battletech.mech.state import Condition
-from overpen.games.battletech.play import take_step
-from overpen.games.battletech.steps import Explosion, Steps
+from overpen.games.battletech.pending import CriticalCheck, Explosion, Queue
+from overpen.games.battletech.pruning import Pruned, focus_of
+from overpen.games.battletech.sequence import resolve_next
 from overpen.games.battletech.target import starting_shots, starting_state
 from overpen.lab.study.results import FATES, LOADS, MEASURES, Finding, Plan
 
@@ -27,14 +27,12 @@ class StepRolled(OverpenError):
     """Dice were rolled in a study that was to be exact. It has to begin again, as an estimate."""
 
 
-class _StudyDice(Dice):
+class _StudyDice(QuietDice):
     """Seeded dice that keep no working, and want only what the study measures."""
 
     def __init__(self, seed: str | None) -> None:
+        super().__init__(MEASURES)
         self._random = None if seed is None else Random(seed)
-
-    def wants(self, *fields: str) -> bool:
-        return not set(MEASURES).isdisjoint(fields)
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         if self._random is None:
@@ -42,7 +40,7 @@ class _StudyDice(Dice):
         return statistic.read(statistic.throw(self._random))
 
 
-_FOCUS = Focus.of(_StudyDice(""))
+_FOCUS = focus_of(_StudyDice(""))
 
 
 def blow_up(file: str, mechs: list[Mech], plan: Plan) -> Iterator[Finding]:
@@ -53,16 +51,17 @@ def blow_up(file: str, mechs: list[Mech], plan: Plan) -> Iterator[Finding]:
         return
     # Each file has a seed of its own, so that an estimate does not depend on how the work was shared out.
     dice = _StudyDice(f"{plan.seed} {file}" if plan.estimated else None)
+    replaced = any(rules.step_file for rules in plan.rule_sets)
     for load in LOADS:
-        fights = _fights(mechs, plan, load)
+        targets = _targets(mechs, plan, load)
         known: dict[Hashable, tuple[int, ...]] = {}
         for slot, part in bins.items():
-            damages = tuple(_damage(fight, slot) for fight in fights)
-            twins = slot if plan.estimated else (part.location, damages)
+            damages = tuple(_damage(target, slot) for target in targets)
+            twins = slot if plan.estimated or replaced else (part.location, damages)
             if twins not in known:
                 totals: list[int] = []
-                for fight, damage in zip(fights, damages, strict=True):
-                    totals += _totals(dice, fight, Explosion(part.location, damage, slot), plan)
+                for target, damage in zip(targets, damages, strict=True):
+                    totals += _totals(dice, target, Explosion(part.location, damage, slot), plan)
                 known[twins] = tuple(totals)
             yield Finding(
                 file=file,
@@ -78,32 +77,35 @@ def blow_up(file: str, mechs: list[Mech], plan: Plan) -> Iterator[Finding]:
             )
 
 
-def _fights(mechs: list[Mech], plan: Plan, load: int) -> list[Fight]:
+def _targets(mechs: list[Mech], plan: Plan, load: int) -> list[Pruned]:
     """A fresh 'Mech with all its bins at this load, under each rule set. Most rule sets read it alike."""
     condition = _CONDITIONS[load]
     starts = {mech: (starting_state(mech, condition), starting_shots(mech, condition)) for mech in set(mechs)}
     return [
-        Fight(mech, rules, *starts[mech], False, _FOCUS)
+        Pruned(mech, rules, *starts[mech], False, _FOCUS)
         for mech, rules in zip(mechs, plan.rule_sets, strict=True)
     ]
 
 
-def _damage(fight: Fight, slot: Slot) -> int:
-    return fight.charge(fight.start, fight.mech.part_at[slot])
+def _damage(target: Pruned, slot: Slot) -> int:
+    return target.charge(target.start, target.mech.part_at[slot])
 
 
-def _totals(dice: Dice, fight: Fight, blast: Explosion, plan: Plan) -> Iterable[int]:
+def _totals(dice: Dice, target: Pruned, explosion: Explosion, plan: Plan) -> Iterable[int]:
     if plan.trials == 1:
-        return _measured(dice, fight, blast)
-    return map(sum, zip(*[_measured(dice, fight, blast) for _ in range(plan.trials)], strict=True))
+        return _measured(dice, target, explosion)
+    return map(sum, zip(*[_measured(dice, target, explosion) for _ in range(plan.trials)], strict=True))
 
 
-def _measured(dice: Dice, fight: Fight, blast: Explosion) -> tuple[int, ...]:
+def _measured(dice: Dice, target: Pruned, explosion: Explosion) -> tuple[int, ...]:
     """The `MEASURES` of one explosion. A whole result would take longer to fill in than the blast takes."""
-    state = fight.start
-    pending: Steps = (blast,) if blast.damage else ()
-    while pending:
-        state, pending = take_step(dice, fight, state, pending)
-    fates = [int(has_come_about(fate, fight, state)) for fate in FATES]
-    unharmed = unharmed_percent(fight.mech, state)
-    return *fates, 0 if leaves_nothing(fight, state) else unharmed, unharmed
+    state = target.start
+    queue: Queue = (explosion,) if explosion.damage else ()
+    while queue:
+        if type(queue[0]) is CriticalCheck and not target.rules.crits:
+            queue = queue[1:]
+        else:
+            state, queue = resolve_next(dice, target, state, queue)
+    fates = [int(has_come_about(fate, target, state)) for fate in FATES]
+    unharmed = unharmed_percent(target.mech, state)
+    return *fates, 0 if leaves_nothing(target, state) else unharmed, unharmed

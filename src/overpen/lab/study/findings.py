@@ -190,7 +190,13 @@ def assumptions(study: Study) -> list[str]:
             "No critical checks are rolled, so no explosion sets off another, and the figures are exact.",
         ]
     rolled = words("{:time|times}", (plan.trials,))
-    estimates = f"Critical checks are rolled, {rolled} for each bin from seed {plan.seed}"
+    crits = plan.rule_sets[0].crits
+    what = (
+        "Critical checks are rolled"
+        if crits
+        else "No critical checks are rolled, but a replaced step rolls dice"
+    )
+    estimates = f"{what}, {rolled} for each bin from seed {plan.seed}"
     return [
         *said,
         f"{estimates}, so the figures marked ~ are estimates. Their margins are for 95% confidence.",

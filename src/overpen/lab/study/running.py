@@ -16,7 +16,7 @@ from overpen.core.names import quoted
 from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, files_in, refuse_too_many, units_in
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.lab.study.blasts import blow_up
+from overpen.lab.study.blasts import StepRolled, blow_up
 from overpen.lab.study.results import BASELINE, Finding, Plan, Study
 from overpen.lab.workers import in_order, workers_for
 from overpen.library import catalogue
@@ -46,12 +46,28 @@ def run_study(
 ) -> Study:
     """Study a folder, an archive or, without one, the user's catalogue. A bad file is listed and passed over.
 
-    With `crits`, each bin is rolled `trials` times under each rule set, and the figures are estimates.
+    With `crits`, or a replaced step that rolls, each bin is rolled `trials` times under each rule set,
+    and the figures are estimates.
     """
     plan = _plan(rule_sets, crits, trials, seed)
     files, failed = _files([user_path(source)] if source else catalogue.folders())
-    size = max(_FILES_IN_A_BATCH // (plan.trials * 5 if crits else 1), 1)
-    whole, done = _Batch(failed=failed), 0
+    try:
+        whole = _gather(files, plan, progress)
+    except StepRolled:
+        plan = replace(plan, steps_roll=True, trials=trials)
+        whole = _gather(files, plan, progress)
+    failed += whole.failed
+    if not whole.units:
+        reason = failed[0].reason if failed else "It has no .mtf files, loose or in a zip."
+        raise InputError(
+            f"There are no 'Mechs to study in {source or 'the catalogue'}. {reason}", "catalogue"
+        )
+    return Study(plan, whole.units, tuple(whole.findings), tuple(failed), _warnings(whole.unknown))
+
+
+def _gather(files: list[NamedFile], plan: Plan, progress: Callable[[int, int], None] | None) -> _Batch:
+    size = max(_FILES_IN_A_BATCH // (plan.trials * 5 if plan.estimated else 1), 1)
+    whole, done = _Batch(), 0
     with closing(_work([files[at : at + size] for at in range(0, len(files), size)], plan)) as batches:
         for batch in batches:
             whole.units += batch.units
@@ -61,12 +77,7 @@ def run_study(
             done += batch.units + len(batch.failed)
             if progress:
                 progress(done, len(files))
-    if not whole.units:
-        reason = whole.failed[0].reason if whole.failed else "It has no .mtf files, loose or in a zip."
-        raise InputError(
-            f"There are no 'Mechs to study in {source or 'the catalogue'}. {reason}", "catalogue"
-        )
-    return Study(plan, whole.units, tuple(whole.findings), tuple(whole.failed), _warnings(whole.unknown))
+    return whole
 
 
 def _plan(rule_sets: Sequence[Rules] | None, crits: bool, trials: int, seed: int) -> Plan:

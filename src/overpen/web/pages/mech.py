@@ -8,7 +8,7 @@ from msgspec import Struct
 from overpen.core.answer import Answer, resolve
 from overpen.core.dice.rolled import new_seed
 from overpen.core.shelf import RULES
-from overpen.games.battletech.explode import EXPLODE
+from overpen.games.battletech.actions import EXPLODE
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
 from overpen.library import catalogue
@@ -31,7 +31,7 @@ _TITLES = {
 }
 
 
-class Blast(Struct, frozen=True):
+class Panel(Struct, frozen=True):
     title: str
     answer: Answer[Any]
     diagram: Diagram
@@ -75,7 +75,7 @@ def blasts(request: Call) -> Response[str]:
     for rules in RULEBOOK.names:
         answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
         diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
-        drawn.append(Blast(_TITLES.get(rules, rules), answer, diagram))
+        drawn.append(Panel(_TITLES.get(rules, rules), answer, diagram))
     return page(request, "parts/blasts.html", blasts=drawn)
 
 

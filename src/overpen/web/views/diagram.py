@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from overpen.core.answer import resolve
 from overpen.core.values import FrozenMap, from_json
-from overpen.games.battletech.events import Blow, Burst
+from overpen.games.battletech.damage import Damaged, Exploded
 from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech.parts import PROTECTION_NAMES
 from overpen.games.battletech.mech.state import Points, State
@@ -55,8 +55,8 @@ def draw(
 ) -> Diagram:
     """The 'Mech with the points that it has `left`, and the way that damage went in `trace`."""
     left, gone = left or sheet.locations, set(gone)
-    blows = [event for event in trace if isinstance(event, Blow)]
-    bursts = [event for event in trace if isinstance(event, Burst)]
+    damages = [event for event in trace if isinstance(event, Damaged)]
+    explosions = [event for event in trace if isinstance(event, Exploded)]
     stores = (*sheet.bins, *sheet.explosives)
     plates = (
         Plate(
@@ -68,12 +68,12 @@ def draw(
             case="" if sheet.protection[code] == "none" else PROTECTION_NAMES[sheet.protection[code]],
             bins=tuple(sorted({store.slot for store in stores if store.location == code})),
             gone=code in gone or not left[code].structure,
-            burst=sum(burst.damage for burst in bursts if burst.location == code),
-            lost=sum(blow.lost for blow in blows if blow.location == code),
+            burst=sum(event.damage for event in explosions if event.location == code),
+            lost=sum(event.lost for event in damages if event.location == code),
         )
         for code, full in sheet.locations.items()
     )
-    return Diagram(tuple(plates), tuple(_arrows(blows)))
+    return Diagram(tuple(plates), tuple(_arrows(damages)))
 
 
 def diagram_of(values: Mapping[str, Any]) -> Diagram:
@@ -88,11 +88,11 @@ def diagram_of(values: Mapping[str, Any]) -> Diagram:
     return draw(replace(sheet, bins=bins, explosives=()), left, filter(state.gone, left))
 
 
-def _arrows(blows: Iterable[Blow]) -> Iterable[Arrow]:
+def _arrows(damages: Iterable[Damaged]) -> Iterable[Arrow]:
     crossings: Counter[tuple[str, str]] = Counter()
-    for blow in blows:
-        if blow.came_from and blow.came_from != blow.location:
-            crossings[blow.came_from, blow.location] += blow.damage
+    for event in damages:
+        if event.came_from and event.came_from != event.location:
+            crossings[event.came_from, event.location] += event.damage
     for (source, target), damage in crossings.items():
         is_inward = HANGS_ON.get(source) == target
         outer, inner = PLACES[source if is_inward else target].joint

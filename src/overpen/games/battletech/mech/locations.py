@@ -47,6 +47,10 @@ HANGS_ON = {
     **dict.fromkeys(("RA", "RL", "FRL", "RRL"), "RT"),
     **dict.fromkeys(("LA", "LL", "FLL", "RLL"), "LT"),
 }
+# The arm that goes with a side torso.
+ARM_ON = {
+    (layout, HANGS_ON[at]): at for layout, names in LAYOUTS.items() for at in names if ROLES[at] == "arm"
+}
 # Where damage and critical hits transfer: the head and the center torso pass nothing on.
 INWARD = {location: inner for location, inner in HANGS_ON.items() if location != "HD"}
 

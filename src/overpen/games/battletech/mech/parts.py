@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import Literal
 
@@ -21,7 +21,6 @@ Protection = Literal["none", "case", "case2"]
 PROTECTION_NAMES: dict[str, str] = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
 _CANNOT_BE_HIT = ("filler", "case", "case2")
 _SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
-_ENGINE_HITS = 3
 
 
 class Part(Struct, frozen=True):
@@ -69,8 +68,6 @@ class Mech:
         )
         self.systems = {kind: self._slots_by_location(kind) for kind in _SYSTEMS}
         self.cockpit, self.cockpit_slots = next(iter(self.systems["cockpit"].items()), ("HD", set()))
-        # A superheavy's compact engine has only two slots.
-        self.engine_hits_to_destroy = min(len(self.of_kind["engine"]) or _ENGINE_HITS, _ENGINE_HITS)
 
     def _fit(self, location: str, contents: list[Gear]) -> None:
         slots = zip(SLOTS[location], contents, strict=False)
@@ -134,7 +131,7 @@ class Mech:
                 if lasers:
                     yield part.slot, above[-1] if above else lasers[0]
 
-    @property
+    @cached_property
     def laser_sinks(self) -> bool:
         in_slots = ("laserheatsink" in fold(part.gear.name) for part in self.of_kind["other"])
         return self.design.sinks == "laser" or any(in_slots)

@@ -1,4 +1,4 @@
-"""A 'Mech in a fight: as it is given to an action, as the rules pass it along, and as it is reported."""
+"""A 'Mech's damage: as it is given to an action, as the rules pass it along, and as it is reported."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -13,6 +13,8 @@ from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.locations import HANGS_ON, ROLES, Location, Slot
 
 HITS_THAT_KILL = 6
+"""On a printed record sheet. The rule set has the last word."""
+MOST_PILOT_HITS = 12
 
 
 class Points(Struct, frozen=True):
@@ -45,7 +47,7 @@ class Condition(Struct, frozen=True, kw_only=True):
     plates_hit: Annotated[tuple[Slot, ...], Input("Armored slots that have absorbed their one hit.")] = ()
     blown_off: Annotated[tuple[Location, ...], Input("Limbs that have been blown off.")] = ()
     blasted: Annotated[tuple[Location, ...], Input("Locations that an explosion has destroyed.")] = ()
-    pilot_hits: Annotated[int, Input("Hits that the pilot has taken.", 0, HITS_THAT_KILL)] = 0
+    pilot_hits: Annotated[int, Input("Hits that the pilot has taken.", 0, MOST_PILOT_HITS)] = 0
     conscious: Annotated[bool, Input("The pilot is awake.")] = True
     ejected: Annotated[bool, Input("The pilot has ejected.")] = False
     pilot_dead: Annotated[bool, Input("The pilot is dead.")] = False

@@ -3,43 +3,45 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice import NO_DICE
 from overpen.core.dice.working import Source, words
 from overpen.core.report import Report, Sheet
 from overpen.games.battletech import aftermath
-from overpen.games.battletech.fight import Fight
 from overpen.games.battletech.mech.locations import NAMES, TORSOS
 from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.target import Target, begin
+from overpen.games.battletech.target import Target, TargetInputs, set_up
 
 # Slots that come with the chassis, and are not equipment to strip.
 _FITTINGS = ("actuator", "shoulder", "hip", "life support", "sensors")
 
 
-def aftermath_report(target: Target, result: Outcome, opening: str) -> Report:
-    fight = begin(RolledDice(0, {}), target)
+def aftermath_report(given: TargetInputs, result: Outcome, opening: str) -> Report:
+    target = set_up(NO_DICE, given)
     after = State(
         locations=result.locations,
         slots_hit=frozenset(result.slots_hit),
         blown_off=frozenset(result.blown_off),
         pilot_dead=result.pilot_dead,
     )
-    cause = aftermath.cause_of_destruction(fight, after)
+    cause = aftermath.cause_of_destruction(target, after)
     verdict = f"is destroyed: {cause}" if cause else "survives"
-    facts = tuple((name, value) for name, value in _facts(fight, after, result) if value)
-    return Report(f"{opening} {fight.mech.design.name} {verdict}.", facts, (_sheet(fight, result),))
+    facts = tuple((name, value) for name, value in _facts(target, after, result) if value)
+    return Report(f"{opening} {target.mech.design.name} {verdict}.", facts, (_sheet(target, result),))
 
 
-def _facts(fight: Fight, after: State, result: Outcome) -> Iterator[tuple[str, object]]:
-    mech = fight.mech
+def _facts(target: Target, after: State, result: Outcome) -> Iterator[tuple[str, object]]:
+    mech = target.mech
     yield "Pilot", _pilot(result)
     yield "Explosions", result.explosions if result.explosions > 1 else None
-    new_hits = [mech.part_at[slot] for slot in result.slots_hit if slot not in fight.start.slots_hit]
+    new_hits = [mech.part_at[slot] for slot in result.slots_hit if slot not in target.start.slots_hit]
     yield "Slots hit", ", ".join(f"{part.slot} {part.gear.name}" for part in new_hits)
     if not result.center_torso_lost:
         yield "Engine hits", result.engine_hits
-        falls = result.gyro_hits >= (3 if mech.design.heavy_duty_gyro else 2)
+        rules, heavy = target.rules, mech.design.heavy_duty_gyro
+        falls = result.gyro_hits >= (
+            rules.heavy_gyro_hits_to_destroy if heavy else rules.gyro_hits_to_destroy
+        )
         destroyed = f"{result.gyro_hits}: it is destroyed, and the 'Mech falls"
         yield "Gyro hits", destroyed if falls else result.gyro_hits
     yield "Critical checks due", _listed(result.checks_due)
@@ -50,8 +52,8 @@ def _facts(fight: Fight, after: State, result: Outcome) -> Iterator[tuple[str, o
         yield "Salvage", f"{grade}; {result.salvage_percent}% of its slots are unharmed"
         yield "Lost", _listed(result.lost)
     if result.destroyed and result.salvage is not Salvage.NOTHING:
-        yield "Equipment kept", _equipment(fight, after, result)
-        yield "Armor kept", words("{:point|points}", (_armor_kept(fight.rules, result),))
+        yield "Equipment kept", _equipment(target, after, result)
+        yield "Armor kept", words("{:point|points}", (_armor_kept(target.rules, result),))
 
 
 def _pilot(result: Outcome) -> str:
@@ -65,12 +67,12 @@ def _listed(locations: Iterable[str]) -> str:
     return ", ".join(NAMES[name] + (f" ({n})" if n > 1 else "") for name, n in Counter(locations).items())
 
 
-def _equipment(fight: Fight, after: State, result: Outcome) -> str:
+def _equipment(target: Target, after: State, result: Outcome) -> str:
     """What is worth stripping, by location."""
     kept: dict[str, dict[str, None]] = {}
-    for part in fight.mech.part_at.values():
-        whole = part.location not in result.lost and after.slots_hit.isdisjoint(fight.mech.item(part))
-        built_in = part.gear.kind in fight.mech.systems or part.gear.name.casefold().endswith(_FITTINGS)
+    for part in target.mech.part_at.values():
+        whole = part.location not in result.lost and after.slots_hit.isdisjoint(target.mech.item(part))
+        built_in = part.gear.kind in target.mech.systems or part.gear.name.casefold().endswith(_FITTINGS)
         if whole and not built_in:
             kept.setdefault(part.location, {})[part.gear.name] = None
     return "; ".join(f"{location}: {', '.join(names)}" for location, names in kept.items())
@@ -84,10 +86,10 @@ def _armor_kept(rules: Rules, result: Outcome) -> int:
     )
 
 
-def _sheet(fight: Fight, result: Outcome) -> Sheet:
+def _sheet(target: Target, result: Outcome) -> Sheet:
     rows = []
     for name, after in result.locations.items():
-        before = fight.start.locations[name]
+        before = target.start.locations[name]
         rear = _change(before.rear, after.rear) if name in TORSOS else ""
         cells = _change(before.structure, after.structure), _change(before.armor, after.armor), rear
         rows.append((NAMES[name].capitalize(), *cells, _status(name, result)))
@@ -106,8 +108,9 @@ def _status(location: str, result: Outcome) -> str:
     return "" if result.locations[location].structure else "destroyed"
 
 
-def assumptions(rules: Rules) -> Iterator[str]:
+def assumptions(given: TargetInputs) -> Iterator[str]:
     """The rulings that a comparison of rule sets must mention."""
+    rules = given.rules
     if rules.center_torso_kills:
         yield f"Under {rules.name}, a blast that destroys the center torso kills the pilot."
     else:

@@ -1,4 +1,4 @@
-"""What is still to be done to a 'Mech. An action is a queue of these, and each can put more at its front."""
+"""What is still to happen to a 'Mech. An action is a queue of these, and each can put more at its front."""
 
 from typing import ClassVar
 
@@ -8,21 +8,22 @@ from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.state import State
 
 
-class Step(Struct, frozen=True, kw_only=True):
+class Pending(Struct, frozen=True):
     rolls: ClassVar[bool] = False
-    depth: int = 0
-    """How far its working is indented."""
+    indents: ClassVar[bool] = True
+    """The working of what it sets off is indented under its own."""
 
 
-Steps = tuple[Step, ...]
-Progress = tuple[State, Steps]
-"""The 'Mech after a step, and the steps that come of it."""
+Queue = tuple[Pending, ...]
+Progress = tuple[State, Queue]
+"""The 'Mech afterwards, and what has been set off."""
 
 
-class Volley(Step, frozen=True):
+class Salvo(Pending, frozen=True):
     """A weapon has hit, and it is not yet known with how many missiles."""
 
     rolls: ClassVar[bool] = True
+    indents: ClassVar[bool] = False
     damage: int
     cluster: int
     group: int
@@ -32,7 +33,7 @@ class Volley(Step, frozen=True):
     location: str | None
 
 
-class Hit(Step, frozen=True):
+class LocationRoll(Pending, frozen=True):
     """One group of a weapon's damage, whose location is to be rolled."""
 
     rolls: ClassVar[bool] = True
@@ -40,7 +41,7 @@ class Hit(Step, frozen=True):
     side: str
 
 
-class Strike(Step, frozen=True):
+class WeaponDamage(Pending, frozen=True):
     """A weapon's damage arrives at a location."""
 
     location: str
@@ -50,26 +51,30 @@ class Strike(Step, frozen=True):
     came_from: str | None = None
 
 
-class Overheat(Step, frozen=True):
-    """A roll to avoid an explosion of one of these bins, or of any if none is named."""
+class HeatRoll(Pending, frozen=True):
+    """The roll to avoid an explosion of one of these inferno bins, or of any bin if none is named."""
 
     rolls: ClassVar[bool] = True
+    indents: ClassVar[bool] = False
     heat: int
     inferno: tuple[Slot, ...] = ()
 
 
-class Explosion(Step, frozen=True):
+class Explosion(Pending, frozen=True):
+    """A slot goes off, or a bare amount of damage."""
+
     location: str
     damage: int
     slot: Slot | None = None
 
 
-class Surge(Step, frozen=True):
-    """A blast reaches a location's structure."""
+class Blast(Pending, frozen=True):
+    """An explosion's damage arrives at a location's structure."""
 
     location: str
     damage: int
-    blast: int
+    number: int
+    """Which of the action's explosions it comes from."""
     came_from: str | None = None
     strips: bool = False
     """It was capped on the way, and so strips the armor where it ends."""
@@ -77,19 +82,19 @@ class Surge(Step, frozen=True):
     """The locations that it damages have critical checks."""
 
 
-class Check(Step, frozen=True):
-    """A critical check. CASE II ignores the hits of one that a blast has caused on this roll or better."""
-
+class CriticalCheck(Pending, frozen=True):
     rolls: ClassVar[bool] = True
+    location: str
+    ignored_on: int = 0
+    """CASE II ignores each of its hits on this roll or better."""
+
+
+class CriticalHit(Pending, frozen=True):
+    rolls: ClassVar[bool] = True
+    indents: ClassVar[bool] = False
     location: str
     ignored_on: int = 0
 
 
-class Critical(Step, frozen=True):
-    rolls: ClassVar[bool] = True
-    location: str
-    ignored_on: int = 0
-
-
-class StayAwake(Step, frozen=True):
+class ConsciousnessRolls(Pending, frozen=True):
     rolls: ClassVar[bool] = True

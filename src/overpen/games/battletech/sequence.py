@@ -1,0 +1,79 @@
+"""Working through the queue: what a rule sets off is resolved before whatever was waiting."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from overpen.core.dice import Dice, Stage
+from overpen.core.dice.statistics import Statistic
+from overpen.core.dice.working import Source
+from overpen.games.battletech import criticals, explosion, heat, pending, pilot, weapon_hit
+from overpen.games.battletech.aftermath import outcome
+from overpen.games.battletech.mech.state import Outcome, State
+from overpen.games.battletech.pending import Pending, Progress, Queue
+from overpen.games.battletech.pruning import Pruned, forget, pruned
+from overpen.games.battletech.target import Target
+
+T = TypeVar("T", bound=Hashable)
+
+# Stands in the queue behind all that is indented under one line of the working.
+_OUTDENT = Pending()
+_RULES: dict[type[Pending], Callable[[Dice, Target, State, Any], Progress]] = {
+    pending.Salvo: weapon_hit.roll_cluster,
+    pending.LocationRoll: weapon_hit.roll_location,
+    pending.WeaponDamage: weapon_hit.take_damage,
+    pending.HeatRoll: heat.roll_to_avoid,
+    pending.Explosion: explosion.explode,
+    pending.Blast: explosion.spread,
+    pending.CriticalCheck: criticals.check,
+    pending.CriticalHit: criticals.hit,
+    pending.ConsciousnessRolls: pilot.stay_awake,
+    Pending: lambda dice, target, state, _: (state, ()),
+}
+
+
+def resolve(dice: Dice, target: Target, *first: Pending) -> Stage[Outcome]:
+    """The whole of an action that begins with these. The pilot's rolls come last."""
+    last = (pending.ConsciousnessRolls(),) if dice.wants("conscious") else ()
+    return Stage(_up_to_a_roll, pruned(dice, target), pilot.fate(dice, target, target.start), first + last)
+
+
+def _up_to_a_roll(dice: Dice, target: Pruned, state: State, queue: Queue) -> Outcome | Stage[Outcome]:
+    """Each roll begins a stage, so that exact dice can merge the states that are alike."""
+    while queue:
+        state, queue = resolve_next(dice, target, state, queue)
+        if queue and queue[0].rolls:
+            return Stage(_up_to_a_roll, target, *forget(target, state, queue))
+    return outcome(target, forget(target, state, ())[0] if target.focus.carried else state)
+
+
+def resolve_next(dice: Dice, target: Pruned, before: State, queue: Queue) -> Progress:
+    first, waiting = queue[0], queue[1:]
+    if target.focus.everything:
+        dice = _Indented(dice, waiting.count(_OUTDENT))
+    state, set_off = _RULES[type(first)](dice, target, before, first)
+    if state is not before:
+        state = pilot.fate(dice, target, state, depth=1)
+    if target.focus.everything and first.indents and set_off:
+        set_off += (_OUTDENT,)
+    return state, set_off + waiting
+
+
+class _Indented(Dice):
+    """The same dice, with their working further in."""
+
+    def __init__(self, dice: Dice, depth: int) -> None:
+        self._dice, self._depth = dice, depth
+
+    def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        answer = self._dice.roll(name, statistic)
+        self.last_roll = self._dice.last_roll
+        return answer
+
+    def note(self, source: Source, template: str, *values: object, depth: int = 0) -> None:
+        self._dice.note(source, template, *values, depth=self._depth + depth)
+
+    def warn(self, template: str, *values: object) -> None:
+        self._dice.warn(template, *values)
+
+    def trace(self, event: object) -> None:
+        self._dice.trace(event)
