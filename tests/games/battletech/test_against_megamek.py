@@ -50,7 +50,9 @@ def test_the_tables(data):
         ("cluster-hits.csv", RULEBOOK.built_in().cluster_hits),
     ):
         theirs = [tuple(map(int, row.values())) for row in rows(data / name)]
-        assert [(key, *row) for key, row in ours.items()] == [row[: 1 + len(ours[10])] for row in theirs]
+        assert [(int(key), *row) for key, row in ours.items()] == [
+            row[: 1 + len(next(iter(ours.values())))] for row in theirs
+        ]
 
 
 def test_structure_armor_and_bins(data):

@@ -187,6 +187,12 @@ def test_a_split_weapon_is_one_item():
     assert bt.explode(unit=unit, location="CT", slot=1, locations="LT.structure=0").result.damage == 0
 
 
+def test_a_blue_shield_is_one_item_all_over_the_mech():
+    unit = mech(**dict.fromkeys(("LT", "RA", "RL"), ("Blue Shield Particle Field Damper",)))
+    states = ({}, {"slots_hit": "RL1"}, {"locations": "LT.structure=0"})
+    assert [bt.explode(unit=unit, location="RA", slot=1, **at).result.damage for at in states] == [5, 0, 0]
+
+
 def test_both_bins_of_a_double_slot_go():
     assert bt.explode(unit=mech(150, LT=[f"{AC10}|{AC10} (omnipod)"])).result.damage == 200
 

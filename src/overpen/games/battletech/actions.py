@@ -102,8 +102,8 @@ def _why_harmless(target: Target, part: Part) -> str:
         return f"was lost with the {NAMES[part.location]}"
     if not target.start.slots_hit.isdisjoint(target.mech.item(part)):
         return "has already been hit"
-    if part.slot in target.mech.other_half and target.shots[part.slot]:
-        return f"was wrecked with the {NAMES[target.mech.other_half[part.slot]]}"
+    if wrecked := next(filter(target.start.wrecked, target.mech.rest_in.get(part.slot, ())), None):
+        return f"was wrecked with the {NAMES[wrecked]}"
     if not part.gear.known:
         return "is of an unknown kind"
     return "is inert" if target.shots[part.slot] else "is empty"
@@ -194,7 +194,7 @@ def _weapon(given: HitInputs) -> Weapon:
     named = given.rules.weapons[given.weapon] if given.weapon else Weapon(1)
     figures = {"damage": given.damage, "cluster": given.cluster, "group": given.group}
     weapon = replace(named, **{name: figure for name, figure in figures.items() if figure})
-    if weapon.cluster > 1 and weapon.cluster not in (table := given.rules.cluster_hits):
+    if weapon.cluster > 1 and str(weapon.cluster) not in (table := given.rules.cluster_hits):
         raise InputError(f"The cluster table has sizes {_runs(table)}, not {weapon.cluster}.", "cluster")
     if weapon.damage * weapon.cluster > limits.GROUPS_IN_A_HIT * (weapon.group or weapon.damage):
         problem = f"A hit lands in at most {limits.GROUPS_IN_A_HIT} groups: give a larger one."
@@ -202,10 +202,11 @@ def _weapon(given: HitInputs) -> Weapon:
     return weapon
 
 
-def _runs(sizes: Iterable[int]) -> str:
+def _runs(sizes: Iterable[str]) -> str:
     """`2 to 30 and 40`."""
     runs = (
-        [size for _, size in run] for _, run in groupby(enumerate(sorted(sizes)), lambda at: at[1] - at[0])
+        [size for _, size in run]
+        for _, run in groupby(enumerate(sorted(map(int, sizes))), lambda at: at[1] - at[0])
     )
     return " and ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 

@@ -228,7 +228,7 @@ def _slots_that_count(target: Pruned, state: State, queue: Queue, idle: set[str]
     slots = set(state.slots_hit)
     for location, parts in target.mech.parts.items():
         if state.wrecked(location) and location not in awaited:
-            slots.update(part.slot for part in parts if part.slot not in target.mech.other_half)
+            slots.update(part.slot for part in parts if part.slot not in target.mech.rest_in)
         elif location in idle:
             slots.difference_update(part.slot for part in parts if part.gear.kind not in target.focus.kinds)
     return frozenset(slots)

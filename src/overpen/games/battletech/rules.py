@@ -27,6 +27,7 @@ Roll = Annotated[int, Meta(ge=2, le=24)]
 HeatScale = Annotated[tuple[tuple[Count, Roll], ...], Meta(min_length=1, max_length=100)]
 ClusterRow = Annotated[tuple[Annotated[int, Meta(ge=0, le=40)], ...], Meta(min_length=11, max_length=11)]
 
+_CLUSTER_SIZES = frozenset(map(str, range(2, 41)))
 # A blast only moves between locations that touch, so that not turning back is never entering one twice.
 _WITHIN_REACH = {
     "head": ("armor", "center_torso"),
@@ -199,11 +200,15 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     structure_percent: StructurePercent
     hit_locations: HitLocations
     tripod_legs: TripodLegs
-    cluster_hits: FrozenMap[Annotated[int, Meta(ge=2, le=40)], ClusterRow]
+    cluster_hits: FrozenMap[str, ClusterRow]
     ammunition: Named[Ammunition]
     munitions: Named[Munition]
     explosives: Named[Explosive]
     weapons: Named[Weapon]
+
+    def __post_init__(self) -> None:
+        if wrong := self.cluster_hits.keys() - _CLUSTER_SIZES:
+            raise ValueError(f"cluster_hits has rows for sizes of 2 to 40, not {quoted(min(wrong))}.")
 
     def divide(self, damage: int, ways: int) -> int:
         return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways

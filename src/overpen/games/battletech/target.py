@@ -56,7 +56,7 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         shots = self.shots.get(part.slot)
         if not shots or not state.slots_hit.isdisjoint(self.mech.item(part)):
             return 0
-        if (other_half := self.mech.other_half.get(part.slot)) and self.start.wrecked(other_half):
+        if (rest := self.mech.rest_in.get(part.slot)) and any(map(self.start.wrecked, rest)):
             return 0
         return self.mech.damage(part, shots, self.rules)
 

@@ -16,7 +16,7 @@ def roll_cluster(dice: Dice, target: Target, state: State, salvo: Salvo) -> Prog
     """The missiles that hit land in groups, the odd points last."""
     missiles = salvo.cluster
     if salvo.cluster > 1 and salvo.modifier is not None:
-        row = target.rules.cluster_hits[salvo.cluster]
+        row = target.rules.cluster_hits[str(salvo.cluster)]
         totals = (min(max(total + salvo.modifier, 2), 12) for total in range(2, 13))
         missiles = dice.band("cluster", 2, [row[total - 2] for total in totals])
         told = "A cluster roll of {0}" + (" at {1:+}" if salvo.modifier else "") + " hits with {2} of {3}."

@@ -73,6 +73,8 @@ class Explosive(Struct, frozen=True, forbid_unknown_fields=True):
     slots: Count = 0
     aliases: tuple[str, ...] = ()
     pod: bool = False
+    scattered: bool = False
+    """Its slots are one item, wherever in the 'Mech they are."""
     on_a_laser: bool = False
     """Its blast hits the laser that it is fitted to, in place of any critical check."""
 

@@ -55,12 +55,11 @@ class Mech:
         self.stores_in = {name: [p for p in self.stores if p.location == name] for name in design.locations}
         self.unknown = [(p.slot, bin_.name) for p in self.stores for bin_ in p.gear.bins if not bin_.known]
         self._items = {slot: item for item in self._explosive_items() for slot in item}
-        # For each slot of a split weapon, the location that holds the rest of it.
-        self.other_half = {
-            slot: end.location
+        # For each slot of an item that is split, the other locations that hold some of it.
+        self.rest_in = {
+            slot: rest
             for slot, item in self._items.items()
-            for end in (item[0], item[-1])
-            if end.location != slot.location
+            if (rest := [other.location for other in item if other.location != slot.location])
         }
         self.laser_of = dict(self._lasers())
         self.fresh = FrozenMap(
@@ -104,8 +103,8 @@ class Mech:
         """Cut each location's explosive slots into items. Pieces left over are halves of a split weapon."""
         runs: dict[tuple[Explosive, str], list[Slot]] = defaultdict(list)
         for part in self.of_kind["explosive"]:
-            if part.gear.explosive:
-                runs[part.gear.explosive, part.location].append(part.slot)
+            if explosive := part.gear.explosive:
+                runs[explosive, "" if explosive.scattered else part.location].append(part.slot)
         pieces: dict[tuple[Explosive, str], tuple[Slot, ...]] = {}
         for (explosive, location), slots in runs.items():
             size = ceil(explosive.slots / 2) if self.design.superheavy else explosive.slots
