@@ -61,13 +61,7 @@ CLOCKS = {
 FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game in ("sr3", "cs", "bt")}
 
 # Plays that their actions do not declare yet.
-_PLAYS = {
-    # BattleTech
-    "bt.hit": "battletech.table:HIT",
-    "bt.explode": "battletech.table:EXPLODE",
-    "bt.heat": "battletech.table:HEAT",
-    "bt.unit": "battletech.table:UNIT",
-}
+_PLAYS: dict[str, str] = {}
 
 
 def declared_play(action: Action[Any, Any]) -> Play[Any, Any] | None:

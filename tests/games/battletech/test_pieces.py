@@ -84,3 +84,33 @@ def test_what_the_design_does_not_allow_is_refused(table):
         table.set("Ember", {"locations": "HD.armor=10"})
     with pytest.raises(InputError, match="has its own design"):
         act("bt.hit", damage=1, unit="Mars")
+
+
+def test_a_look_shows_the_record_sheet_as_it_stands(table):
+    damage = {"locations": "RA.armor=3,LT.structure=0", "shots_left": "RT4=2", "slots_hit": "CT4"}
+    table.set("Ember", damage | {"pilot_hits": 2, "heat": 9})
+    looked = overpen.run({"action": "bt.unit", "target": "Ember"})["result"]
+    assert (looked["locations"]["RA"]["armor"], looked["slots_hit"]) == (3, ["CT4"])
+    assert (looked["pilot_hits"], looked["heat"], looked["destroyed"]) == (2, 9, False)
+    assert {(at["location"], at["shots"], at["damage"]) for at in looked["bins"]} == {
+        ("RT", 2, 20),
+        ("RT", 10, 100),
+        ("LT", 0, 0),
+        ("LA", 0, 0),
+    }
+
+
+def test_a_heat_roll_uses_the_pieces_heat_and_keeps_one_that_is_given(table):
+    assert "--heat" in act("bt.heat")["warnings"][0]
+    assert act("bt.heat", heat=12)["warnings"] == []
+    act("bt.heat", heat="+3")
+    act("bt.hit", location="LA", damage=1)
+    assert (act("bt.heat")["input"]["heat"], sheet(table)["heat"]) == (15, 15)
+
+
+def test_a_signed_number_changes_the_pilots_hits_up_to_those_that_kill(table):
+    table.set("Ember", {"pilot_hits": 2})
+    table.set("Ember", {"pilot_hits": "+1"})
+    assert (sheet(table)["pilot_hits"], sheet(table)["pilot_dead"]) == (3, False)
+    table.set("Ember", {"pilot_hits": "+5"})
+    assert (sheet(table)["pilot_hits"], sheet(table)["pilot_dead"]) == (6, True)

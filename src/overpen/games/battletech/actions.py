@@ -16,15 +16,17 @@ from overpen.core.fields import Input
 from overpen.core.names import fold
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
+from overpen.games.battletech import table
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.locations import NAMES, Location, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
-from overpen.games.battletech.mech.state import CARRIES, Outcome
+from overpen.games.battletech.mech.state import CARRIES, LASTING, Outcome
 from overpen.games.battletech.pending import Explosion, HeatRoll, Salvo
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES, Weapon
 from overpen.games.battletech.sequence import resolve
 from overpen.games.battletech.target import (
+    HeatInputs,
     Target,
     TargetInputs,
     checked_shots,
@@ -45,6 +47,7 @@ _action: Callable[..., Action[Any, Outcome]] = partial(
     result=Outcome,
     question="destroyed",
     carries=CARRIES,
+    lasting=LASTING,
     rulebook=RULEBOOK,
     switches=SWITCHES,
     assumes=assumptions,
@@ -145,6 +148,7 @@ EXPLODE: Action[ExplodeInputs, Outcome] = _action(
     inputs=ExplodeInputs,
     example={"unit": "Tinderbox TBX-2", "location": "LT", "slot": 4, "shots": 6},
     rolls=_CRITICAL_ROLLS,
+    play=table.EXPLODE,
     report=_explode_report,
     warns=_explode_warnings,
 )
@@ -194,8 +198,8 @@ def _weapon(given: HitInputs) -> Weapon:
     named = given.rules.weapons[given.weapon] if given.weapon else Weapon(1)
     figures = {"damage": given.damage, "cluster": given.cluster, "group": given.group}
     weapon = replace(named, **{name: figure for name, figure in figures.items() if figure})
-    if weapon.cluster > 1 and str(weapon.cluster) not in (table := given.rules.cluster_hits):
-        raise InputError(f"The cluster table has sizes {_runs(table)}, not {weapon.cluster}.", "cluster")
+    if weapon.cluster > 1 and str(weapon.cluster) not in (sizes := given.rules.cluster_hits):
+        raise InputError(f"The cluster table has sizes {_runs(sizes)}, not {weapon.cluster}.", "cluster")
     if weapon.damage * weapon.cluster > limits.GROUPS_IN_A_HIT * (weapon.group or weapon.damage):
         problem = f"A hit lands in at most {limits.GROUPS_IN_A_HIT} groups: give a larger one."
         raise InputError(problem, "group")
@@ -249,15 +253,11 @@ HIT: Action[HitInputs, Outcome] = _action(
     inputs=HitInputs,
     example={"unit": "Tinderbox TBX-2", "weapon": "ppc", "side": "rear"},
     rolls=("cluster", "location", "leg", *_CRITICAL_ROLLS),
+    play=table.HIT,
     report=_hit_report,
     warns=_hit_warnings,
     repeat_leaves_out="Every attempt hits, with no to-hit roll, and no pilot wakes up between them.",
 )
-
-
-class HeatInputs(TargetInputs, frozen=True, kw_only=True):
-    heat: Annotated[int, Input("The 'Mech's heat at the end of the turn.", 0, 1000)]
-    inferno: Annotated[tuple[Slot, ...], Input("Bins loaded with infernos, such as LT11.")] = ()
 
 
 def heat(dice: Dice, given: HeatInputs) -> Stage[Outcome]:
@@ -283,6 +283,7 @@ HEAT: Action[HeatInputs, Outcome] = _action(
     inputs=HeatInputs,
     example={"unit": "Tinderbox TBX-2", "heat": 23},
     rolls=("inferno", "avoid", *_CRITICAL_ROLLS),
+    play=table.HEAT,
     report=_heat_report,
     warns=contradictions,
     repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",

@@ -7,7 +7,8 @@ from overpen.core.dice import NO_DICE
 from overpen.core.dice.working import Source, words
 from overpen.core.report import Report, Sheet
 from overpen.games.battletech import aftermath
-from overpen.games.battletech.mech.locations import NAMES, TORSOS
+from overpen.games.battletech.mech.locations import NAMES, TORSOS, Slot
+from overpen.games.battletech.mech.parts import Mech
 from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target, TargetInputs, set_up
@@ -32,10 +33,12 @@ def aftermath_report(given: TargetInputs, result: Outcome, opening: str) -> Repo
 
 def _facts(target: Target, after: State, result: Outcome) -> Iterator[tuple[str, object]]:
     mech = target.mech
-    yield "Pilot", _pilot(result)
+    yield "Pilot", pilot_in_words(result)
     yield "Explosions", result.explosions if result.explosions > 1 else None
-    new_hits = [mech.part_at[slot] for slot in result.slots_hit if slot not in target.start.slots_hit]
-    yield "Slots hit", ", ".join(f"{part.slot} {part.gear.name}" for part in new_hits)
+    yield (
+        "Slots hit",
+        slots_in_words(mech, (at for at in result.slots_hit if at not in target.start.slots_hit)),
+    )
     if not result.center_torso_lost:
         yield "Engine hits", result.engine_hits
         rules, heavy = target.rules, mech.design.heavy_duty_gyro
@@ -56,7 +59,11 @@ def _facts(target: Target, after: State, result: Outcome) -> Iterator[tuple[str,
         yield "Armor kept", words("{:point|points}", (_armor_kept(target.rules, result),))
 
 
-def _pilot(result: Outcome) -> str:
+def slots_in_words(mech: Mech, slots: Iterable[Slot]) -> str:
+    return ", ".join(f"{slot} {mech.part_at[slot].gear.name}" for slot in slots if slot in mech.part_at)
+
+
+def pilot_in_words(result: Outcome) -> str:
     if result.pilot_dead:
         return "dead"
     hits = words("{:hit|hits}", (result.pilot_hits,)) if result.pilot_hits else "unhurt"
@@ -92,7 +99,7 @@ def _sheet(target: Target, result: Outcome) -> Sheet:
         before = target.start.locations[name]
         rear = _change(before.rear, after.rear) if name in TORSOS else ""
         cells = _change(before.structure, after.structure), _change(before.armor, after.armor), rear
-        rows.append((NAMES[name].capitalize(), *cells, _status(name, result)))
+        rows.append((NAMES[name].capitalize(), *cells, status(name, result)))
     return Sheet("Before and after", ("Location", "Structure", "Armor", "Rear", "State"), tuple(rows))
 
 
@@ -100,7 +107,7 @@ def _change(before: int, after: int) -> str:
     return str(after) if before == after else f"{before} to {after}"
 
 
-def _status(location: str, result: Outcome) -> str:
+def status(location: str, result: Outcome) -> str:
     if location in result.blown_off:
         return "blown off"
     if location in result.detached:

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
-from overpen.core.fields import Input, signed
+from overpen.core.fields import Input
 from overpen.core.fight import Fight, Kind, Play, Roles
 from overpen.core.form import Values
 from overpen.core.names import fold
@@ -20,7 +20,7 @@ from overpen.games.battletech.mech.locations import Location
 from overpen.games.battletech.mech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
 from overpen.games.battletech.pilot import cause_of_death
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import Target, TargetInputs, Unit, place, set_up
+from overpen.games.battletech.target import HeatInputs, Target, TargetInputs, Unit, place, set_up
 
 
 class MechPiece(Piece, frozen=True, kw_only=True):
@@ -51,8 +51,6 @@ def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) ->
             return {**dict.fromkeys((*Condition.__struct_fields__, "heat")), **read}
     if "load" in read:
         read = {"shots_left": None} | read
-    if (change := signed(read.get("pilot_hits"))) is not None:
-        read["pilot_hits"] = min(max(mech.condition.pilot_hits + change, 0), HITS_THAT_KILL)
     if _kills_pilot(mech, fight.rules("bt", RULEBOOK)):
         # If the edit takes away what killed the pilot, the pilot lives.
         read = {"pilot_dead": False, "conscious": True} | read
@@ -60,9 +58,10 @@ def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) ->
 
 
 def _kills_pilot(mech: MechPiece, rules: Rules) -> bool:
+    if mech.condition.pilot_hits >= rules.pilot_hits_to_kill:
+        return True
     target = _set_up(mech, replace(mech.condition, shots_left=FrozenMap()), rules)
-    in_reach = not mech.condition.ejected or mech.condition.pilot_hits >= HITS_THAT_KILL
-    return in_reach and cause_of_death(target, target.start) is not None
+    return not mech.condition.ejected and cause_of_death(target, target.start) is not None
 
 
 def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
@@ -72,24 +71,26 @@ def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
         own = Location(place(mech.unit, name, "locations"))
         given = {layer: left for layer, left in asdict(points).items() if left is not None}
         locations[own] = replace(locations.get(own, points), **given)
-    condition = replace(mech.condition, locations=FrozenMap(locations))
-    target = _set_up(mech, condition, fight.rules("bt", RULEBOOK))
+    rules = fight.rules("bt", RULEBOOK)
+    hits = min(mech.condition.pilot_hits, rules.pilot_hits_to_kill)
+    condition = replace(mech.condition, locations=FrozenMap(locations), pilot_hits=hits)
+    target = _set_up(mech, condition, rules)
     whole = {Location(name): PointsGiven(**asdict(points)) for name, points in target.start.locations.items()}
     blasted = tuple(
         name for name in condition.blasted if place(mech.unit, name, "blasted") in target.start.blasted
     )
     condition = replace(condition, locations=FrozenMap(whole), shots_left=target.shots, blasted=blasted)
-    if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), target.rules):
+    if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), rules):
         condition = replace(condition, pilot_dead=True, conscious=False)
     return replace(mech, condition=condition)
 
 
 def _card(mech: MechPiece) -> Card:
-    # What a bin holds is the rule set's to say, and a card has none.
-    dead = mech.condition.pilot_dead or mech.condition.pilot_hits >= HITS_THAT_KILL
-    target = _set_up(
-        mech, replace(mech.condition, shots_left=FrozenMap(), pilot_dead=dead), RULEBOOK.built_in()
-    )
+    # What a bin holds and how much a pilot can take are the rule set's to say, and a card has none.
+    hits = mech.condition.pilot_hits
+    dead = mech.condition.pilot_dead or hits == HITS_THAT_KILL
+    condition = replace(mech.condition, shots_left=FrozenMap(), pilot_hits=0, pilot_dead=dead)
+    target = _set_up(mech, condition, RULEBOOK.built_in())
     state, cause = target.start, cause_of_destruction(target, target.start)
     facts = (
         ("Design", f"{mech.unit.name}, {mech.unit.tons} tons"),
@@ -106,7 +107,7 @@ def _card(mech: MechPiece) -> Card:
     }
     return Card(
         tuple(fact for fact in facts if fact[1]),
-        (*_monitors(target), Monitor("Pilot hits", state.pilot_hits, HITS_THAT_KILL, "pilot_hits")),
+        (*_monitors(target), Monitor("Pilot hits", hits, max(hits, HITS_THAT_KILL), "pilot_hits")),
         tuple(words for words, holds in status.items() if holds),
         down=cause is not None or state.ejected,
     )
@@ -151,18 +152,26 @@ def _draw_heat(fight: Fight, roles: Roles, given: Values) -> Values:
     return {**_draw(fight, roles, given), "heat": mech.heat if mech else None}
 
 
-def _draw_unit(fight: Fight, roles: Roles, given: Values) -> Values:
-    return {"unit": _draw(fight, roles, given).get("unit")}
+def _draw_sheet(fight: Fight, roles: Roles, given: Values) -> Values:
+    return {name: value for name, value in _draw_heat(fight, roles, given).items() if name != "eject"}
 
 
-def _settle(fight: Fight, roles: Roles, _: TargetInputs, outcome: Outcome) -> Fight:
+def _settle(fight: Fight, roles: Roles, given: TargetInputs, outcome: Outcome) -> Fight:
     name = _struck(roles)
     if (mech := fight.piece(name, MechPiece)) is None:
         return fight
     carried = {carry.input: getattr(outcome, carry.result) for carry in CARRIES}
+    carried |= {field: tuple(map(Location, carried[field])) for field in ("blown_off", "blasted")}
     points = {Location(at): PointsGiven(**asdict(left)) for at, left in outcome.locations.items()}
-    carried["locations"] = FrozenMap(points)
-    return fight.change(name, condition=replace(mech.condition, **carried))
+    condition = replace(mech.condition, **carried | {"locations": FrozenMap(points)})
+    return fight.change(
+        name, condition=condition, heat=given.heat if isinstance(given, HeatInputs) else mech.heat
+    )
+
+
+def _check_heat(fight: Fight, roles: Roles, given: HeatInputs) -> Iterator[str]:
+    if not given.heat and (mech := fight.piece(_struck(roles), MechPiece)) and not mech.heat:
+        yield f"{_struck(roles)} has no heat. Give its heat with --heat, and the table will keep it."
 
 
 def _check_hit(_: Fight, roles: Roles, __: TargetInputs) -> None:
@@ -184,5 +193,7 @@ _MECHS = ("mech",)
 # A game master calls for these. None is a move that a 'Mech can choose.
 HIT = Play(actors=_MECHS, targets=_MECHS, draw=_draw, check=_check_hit, settle=_settle, choices=lambda *_: ())
 EXPLODE = Play(actors=_MECHS, targets=_MECHS, draw=_draw, settle=_settle, choices=lambda *_: ())
-HEAT = Play(actors=_MECHS, targets=_MECHS, draw=_draw_heat, settle=_settle, choices=lambda *_: ())
-UNIT: Play[Any, Any] = Play(actors=_MECHS, targets=_MECHS, draw=_draw_unit)
+HEAT = Play(
+    actors=_MECHS, targets=_MECHS, draw=_draw_heat, check=_check_heat, settle=_settle, choices=lambda *_: ()
+)
+UNIT: Play[Any, Any] = Play(actors=_MECHS, targets=_MECHS, draw=_draw_sheet)

@@ -34,6 +34,11 @@ class TargetInputs(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
+class HeatInputs(TargetInputs, frozen=True, kw_only=True):
+    heat: Annotated[int, Input("The 'Mech's heat at the end of the turn.", 0, 1000, tally=True)]
+    inferno: Annotated[tuple[Slot, ...], Input("Bins loaded with infernos, such as LT11.")] = ()
+
+
 class Target(Struct, frozen=True, cache_hash=True, dict=True):
     """All that stays the same while one action is resolved."""
 
@@ -77,10 +82,13 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
 
 def set_up(dice: Dice, given: TargetInputs) -> Target:
     """A 'Mech as its condition says, refusing what its design does not allow."""
-    mech, condition = looked_over(dice, given.unit, given.rules), given.condition
+    mech, condition = mech_for(given.unit, given.rules), given.condition
     if condition.pilot_hits > (most := max(given.rules.pilot_hits_to_kill, HITS_THAT_KILL)):
         raise InputError(f"pilot_hits must be from 0 to {most}, not {condition.pilot_hits}.", "pilot_hits")
     start, shots = starting_state(mech, condition), starting_shots(mech, condition)
+    for oddity in mech.oddities():
+        # As templates, since odds show only the first warning from each.
+        dice.warn(oddity.replace("{", "{{").replace("}", "}}"))
     _warn_of_extra_armor(dice, mech, start)
     return Target(mech, given.rules, start, shots, given.eject)
 
@@ -97,15 +105,6 @@ def contradictions(given: TargetInputs) -> Iterator[str]:
     for slot in sorted(start.plates_hit):
         if slot not in mech.part_at or not mech.part_at[slot].gear.armored:
             yield f"plates_hit names {slot}, which is not armored."
-
-
-def looked_over(dice: Dice, design: Design, rules: Rules) -> Mech:
-    """The 'Mech, with a warning for each oddity."""
-    mech = mech_for(design, rules)
-    for oddity in mech.oddities():
-        # As templates, since odds show only the first warning from each.
-        dice.warn(oddity.replace("{", "{{").replace("}", "}}"))
-    return mech
 
 
 def starting_state(mech: Mech, condition: Condition) -> State:

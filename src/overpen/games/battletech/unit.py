@@ -1,27 +1,49 @@
-"""`bt unit`: a 'Mech's record sheet, with all that can explode in it."""
+"""`bt unit`: a 'Mech's record sheet as it stands, with all that can explode in it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from msgspec import Struct
 
 from overpen.core.action import Action
-from overpen.core.dice import Dice
+from overpen.core.dice import NO_DICE, Dice
+from overpen.core.fields import Input
+from overpen.core.names import fold
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.mech.locations import NAMES, TORSOS, Layout
-from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech, Protection
-from overpen.games.battletech.mech.state import Points
+from overpen.games.battletech import pilot, table
+from overpen.games.battletech.aftermath import cause_of_destruction, outcome
+from overpen.games.battletech.mech.locations import NAMES, TORSOS, Layout, Slot
+from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech, Part, Protection
+from overpen.games.battletech.mech.state import Condition, Points
+from overpen.games.battletech.report import pilot_in_words, slots_in_words, status
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import Unit, looked_over
+from overpen.games.battletech.target import Target, TargetInputs, Unit, contradictions, set_up
+
+# Equipment that bears on damage or explosions in ways that are left to the players.
+_NOT_PLAYED = {
+    r"capacitor": "if it is charged, give a bare damage of 15",
+    r"rotaryac": "if it is jammed, give one shot's damage as a bare damage",
+    r"modulararmor|(small|medium|large)shield": "the damage that it stops",
+    r"harjel": "its repairs",
+    r"boobytrap": "its blast",
+}
 
 
-class Lookup(Struct, frozen=True):
+class UnitInputs(Struct, frozen=True, kw_only=True):
     unit: Unit
+    heat: Annotated[int, Input("Its heat now.", 0, 1000)] = 0
+    condition: Condition = Condition()
     rules: Rules
+
+    @property
+    def target(self) -> TargetInputs:
+        return TargetInputs(unit=self.unit, condition=self.condition, rules=self.rules)
 
 
 class Store(Struct, frozen=True):
-    """A full bin, or a piece of explosive equipment by its first slot. Inert ammunition has a damage of 0."""
+    """A bin, or a piece of explosive equipment by its first slot, with what it would explode for now."""
 
     location: str
     slot: int
@@ -41,11 +63,17 @@ class RecordSheet(Struct, frozen=True):
     explosives: tuple[Store, ...]
     slots: FrozenMap[str, tuple[str, ...]]
     """What is in each slot, from the first; an empty one is an empty name."""
+    slots_hit: tuple[Slot, ...]
+    destroyed: bool
+    pilot_hits: int
+    heat: int
+    not_played: tuple[str, ...]
+    """What the design has that no rule here uses."""
 
 
-def unit(dice: Dice, lookup: Lookup) -> RecordSheet:
-    design, rules = lookup.unit, lookup.rules
-    mech = looked_over(dice, design, rules)
+def unit(dice: Dice, given: UnitInputs) -> RecordSheet:
+    target, design = set_up(dice, given.target), given.unit
+    mech, now = target.mech, outcome(target, pilot.fate(NO_DICE, target, target.start))
     if design.clan:
         dice.assumed("A Clan 'Mech has CASE, in no slot, wherever it holds something explosive.")
     return RecordSheet(
@@ -53,50 +81,85 @@ def unit(dice: Dice, lookup: Lookup) -> RecordSheet:
         tons=design.tons,
         layout=design.layout,
         structure=design.structure,
-        locations=mech.fresh,
+        locations=now.locations,
         protection=FrozenMap(mech.protection),
-        bins=tuple(_bins(mech, rules)),
+        bins=tuple(store for part in mech.of_kind["ammunition"] for store in _stores(target, part)),
         explosives=tuple(
-            Store(part.location, part.slot.number, part.gear.name, 1, mech.damage(part, 1, rules))
-            for part in mech.volatile()
-            if part.gear.explosive
+            at for part in mech.volatile() if part.gear.explosive for at in _stores(target, part)
         ),
         slots=FrozenMap({name: section.slots for name, section in design.locations.items()}),
+        slots_hit=now.slots_hit,
+        destroyed=now.destroyed,
+        pilot_hits=now.pilot_hits,
+        heat=given.heat,
+        not_played=(*design.not_played, *dict.fromkeys(_equipment_not_played(mech))),
     )
 
 
-def _bins(mech: Mech, rules: Rules) -> Iterator[Store]:
-    for part in mech.of_kind["ammunition"]:
-        for bin_ in part.gear.bins:
-            damage = mech.damage(part, bin_.shots, rules) if bin_.component else bin_.shots * bin_.per_shot
-            yield Store(part.location, part.slot.number, bin_.name, bin_.shots, damage)
+def _stores(target: Target, part: Part) -> Iterator[Store]:
+    """A superheavy's slot can hold two bins, of which the first is the last to empty."""
+    start, bins = target.start, part.gear.bins
+    gone = start.gone(part.location) or not start.slots_hit.isdisjoint(target.mech.item(part))
+    shots = 0 if gone else target.shots[part.slot]
+    if len(bins) < 2:
+        damage = 0 if gone else target.charge(start, part)
+        yield Store(part.location, part.slot.number, part.gear.name, shots, damage)
+    else:
+        first = min(shots, bins[0].shots)
+        for bin_, left in zip(bins, (first, shots - first), strict=True):
+            yield Store(part.location, part.slot.number, bin_.name, left, bin_.damage(left))
 
 
-def report(_: Lookup, sheet: RecordSheet, __: Sequence[object]) -> Report:
+def _equipment_not_played(mech: Mech) -> Iterator[str]:
+    for name in dict.fromkeys(part.gear.name for part in mech.of_kind["other"]):
+        yield from (f"{name} ({why})" for kind, why in _NOT_PLAYED.items() if re.search(kind, fold(name)))
+
+
+def report(given: UnitInputs, sheet: RecordSheet, _: Sequence[object]) -> Report:
+    target = set_up(NO_DICE, given.target)
+    state = pilot.fate(NO_DICE, target, target.start)
+    now, design = outcome(target, state), given.unit
     rows = []
-    for name, at in sheet.locations.items():
-        case = "" if sheet.protection[name] == "none" else PROTECTION_NAMES[sheet.protection[name]]
-        rows.append(
-            (NAMES[name].capitalize(), at.structure, at.armor, at.rear if name in TORSOS else "", case)
-        )
-    sheets = [Sheet("Locations", ("Location", "Structure", "Armor", "Rear", "CASE"), tuple(rows))]
+    for name, left in sheet.locations.items():
+        full, protection = target.mech.fresh[name], sheet.protection[name]
+        points = _of(left.structure, full.structure), _of(left.armor, full.armor)
+        rear = _of(left.rear, full.rear) if name in TORSOS else ""
+        case = "" if protection == "none" else PROTECTION_NAMES[protection]
+        remark = status(name, now) or design.locations[name].structure_type or ""
+        rows.append((NAMES[name].capitalize(), *points, rear, case, remark))
+    columns = ("Location", "Structure", "Armor", "Rear", "CASE", "State")[: 5 + any(row[-1] for row in rows)]
+    sheets = [Sheet("Locations", columns, tuple(row[: len(columns)] for row in rows))]
     stores = [(at.location, at.slot, at.name, at.shots, at.damage) for at in sheet.bins]
     equipment = [(at.location, at.slot, at.name, "", at.damage) for at in sheet.explosives]
     if stores or equipment:
         columns = ("Location", "Slot", "Name", "Shots", "Damage")
         sheets.append(Sheet("Bins and explosive equipment", columns, (*stores, *equipment)))
+    facts = {
+        "Pilot": pilot_in_words(now) if now.pilot_hits or now.ejected or not now.conscious else "",
+        "Heat": sheet.heat,
+        "Slots hit": slots_in_words(target.mech, sheet.slots_hit),
+        "Left to you": "; ".join(sheet.not_played),
+    }
     built = "" if sheet.structure == "standard" else f", with {sheet.structure} structure"
-    return Report(f"{sheet.name}: a {sheet.layout} of {sheet.tons} tons{built}.", sheets=tuple(sheets))
+    verdict = f" It is destroyed: {cause}." if (cause := cause_of_destruction(target, state)) else ""
+    headline = f"{sheet.name}: a {sheet.layout} of {sheet.tons} tons{built}.{verdict}"
+    return Report(headline, tuple(fact for fact in facts.items() if fact[1]), tuple(sheets))
+
+
+def _of(left: int, full: int) -> int | str:
+    return left if left == full else f"{left} of {full}"
 
 
 UNIT = Action(
     name="bt.unit",
     summary="Show a 'Mech's structure, armor, CASE, bins and explosive equipment.",
     rule=unit,
-    inputs=Lookup,
+    inputs=UnitInputs,
     result=RecordSheet,
     question="tons",
     example={"unit": "Strongroom SRG-8"},
     rulebook=RULEBOOK,
+    play=table.UNIT,
     report=report,
+    warns=lambda given: contradictions(given.target),
 )

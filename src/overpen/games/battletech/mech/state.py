@@ -47,7 +47,7 @@ class Condition(Struct, frozen=True, kw_only=True):
     plates_hit: Annotated[tuple[Slot, ...], Input("Armored slots that have absorbed their one hit.")] = ()
     blown_off: Annotated[tuple[Location, ...], Input("Limbs that have been blown off.")] = ()
     blasted: Annotated[tuple[Location, ...], Input("Locations that an explosion has destroyed.")] = ()
-    pilot_hits: Annotated[int, Input("Hits that the pilot has taken.", 0, MOST_PILOT_HITS)] = 0
+    pilot_hits: Annotated[int, Input("Hits that the pilot has taken.", 0, MOST_PILOT_HITS, tally=True)] = 0
     conscious: Annotated[bool, Input("The pilot is awake.")] = True
     ejected: Annotated[bool, Input("The pilot has ejected.")] = False
     pilot_dead: Annotated[bool, Input("The pilot is dead.")] = False
@@ -126,4 +126,8 @@ CARRIES = (
     *(Carry(name, name) for name in ("locations", "shots_left", "slots_hit", "plates_hit", "blown_off")),
     *(Carry(name, name) for name in ("blasted", "pilot_hits", "ejected", "pilot_dead")),
     Carry("conscious", "conscious", only_for=("conscious",)),
+)
+LASTING = (
+    *("destroyed", "center_torso_lost", "head_lost", "engine_hits", "gyro_hits"),
+    *("salvage", "salvage_percent", "lost", "detached"),
 )
