@@ -203,3 +203,32 @@ def test_no_address_or_form_is_a_server_error(client):
         assert client.request(*page, params=values, data=values).status_code < 500
 
     answers()
+
+
+def test_a_goal_that_can_be_reached_has_odds(client):
+    page = client.get("/resolve/cs.hack/odds", params={"pool": 7, "ice": 4, "_until": "ice=0"})
+    assert "More attempts than are listed" in page.text
+
+
+def test_an_editor_changes_only_what_is_typed_into_it(client):
+    table = Table.create("t")
+    table.add(
+        "mech", "Ember", {"unit": "Tinderbox TBX-2", "locations": "LA.armor=1", "load": 50, "pilot_hits": 2}
+    )
+    expected = table.piece("Ember").values
+    typed = {"locations": "RT.armor=5", "shots_left": "LT4=1", "unit": "tinderbox tbx-2", "pilot_hits": "+1"}
+    client.post("/table/set", data={"_table": "t", "_piece": "Ember", "_changed": list(typed), **typed})
+    expected["locations"]["RT"]["armor"], expected["shots_left"]["LT4"], expected["pilot_hits"] = 5, 1, 3
+    assert table.piece("Ember").values == expected
+
+
+def test_the_rules_dialog_has_one_shadowrun_setting(client):
+    table = Table.create("t")
+    table.keep_rules("sr2", {"rules": "book"})
+    table.keep_rules("sr3", {"rules": "house"})
+    dialog = client.get("/table/rules/editor", params={"_table": "t"}).text
+    assert (dialog.count('id="game-'), "may differ" in dialog) == (3, True)
+    client.post(
+        "/table/rules", data={"_table": "t", "_game": "shadowrun", "_changed": "rules", "rules": "book"}
+    )
+    assert table.view().notes == ("The table plays sr2 and sr3 by the book rules.",)

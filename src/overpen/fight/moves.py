@@ -92,13 +92,11 @@ def _group_rules(
 
 
 def moves(fight: Fight, actor: str | None = None) -> Iterator[Move[Any, Any]]:
-    """The legal moves of a piece, or of whoever acts now, on each piece that is not of its own team."""
+    """The legal moves of a piece, or of whoever acts now, each with one target if it takes any."""
     for name in acting(fight) if actor is None else [fight.called(actor)]:
-        team = fight.pieces[name].team
         for action in suited(fight, Roles(name)):
             play = play_of(action)
-            others = (other for other in candidates(fight, action, TARGET) if other != name)
-            targets = [(other,) for other in others if team is None or fight.pieces[other].team != team]
+            targets = [(other,) for other in candidates(fight, action, TARGET) if other != name]
             if play.settle:
                 for each in targets if play.targets else [()]:
                     yield from _ways(fight, action, Roles(name, each))

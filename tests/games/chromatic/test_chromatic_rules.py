@@ -1,6 +1,11 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
 import pytest
 
 from overpen import InputError, cs
+from overpen.games.chromatic.rules import RULEBOOK
 
 
 @pytest.mark.parametrize(
@@ -63,3 +68,59 @@ def test_a_barrier_that_takes_the_whole_pool_can_never_fall():
 def test_an_attack_needs_a_target():
     with pytest.raises(InputError, match="rating, a material or a vehicle_body"):
         cs.attack(pool=7, dv=4)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "faces", "left"),
+    [
+        ({"dv": 2, "vehicle_body": 2, "behind": 2}, [6, 1], (2, 1)),
+        ({"dv": 1, "vehicle_body": 2, "behind": 2}, [], (3, 2)),
+        ({"dv": 1, "vehicle_body": 2, "behind": 2, "behind_vehicle": True}, [5, 1], (3, 2)),
+        ({"dv": 2, "rating": 3, "behind": 2, "ap": 2}, [], (3, 2)),
+        ({"dv": 2, "rating": 3, "behind": 2, "ap": 3}, [6, 6, 6, 1, 1], (0, 0)),
+    ],
+)
+def test_cover_and_target_both_come_off_the_pool_and_both_wear(inputs, faces, left):
+    result = cs.attack(pool=7, **inputs, rolls={"attack": faces}).result
+    assert (result.rolled, (result.rating, result.behind)) == (len(faces), left)
+
+
+def test_a_rule_file_can_change_every_figure():
+    figures = {
+        "vehicle_bonus": 3,
+        "wear_per_six": 2,
+        "ice_per_breaker": 2,
+        "respawn_on": 4,
+        "respawn_points": 3,
+    }
+    rules = {"chromatic": figures}
+    assert cs.attack(pool=6, dv=1, vehicle_body=2, rules=rules, rolls={"attack": [6]}).result.rating == 3
+    hack = {"pool": 2, "ice": 3, "breakers": 1, "rules": rules, "rolls": {"test": [1], "respawn": [4]}}
+    assert [cs.hack(**hack, max_ice=most).result.ice for most in (9, 4)] == [6, 4]
+    assert cs.hack(**hack).result.stun == 1
+
+
+def test_the_odds_of_replaced_steps_are_those_of_every_throw(with_steps):
+    rules = with_steps(
+        RULEBOOK.built_in(),
+        """
+        from overpen.kit import replaces
+
+        @replaces("cs.stun")
+        def stun(dice, ice, hardening):
+            return ice * dice.total("shock", 1, 3)
+
+        @replaces("cs.wear")
+        def wear(dice, rating, sixes):
+            return sixes + 1
+        """,
+    )
+    run = {"pool": 5, "ice": 3, "end_round": False, "rules": rules}
+    throws = product(range(1, 7), range(1, 7), range(1, 4))
+    results = [cs.hack(**run, rolls={"test": faces, "shock": [shock]}).result for *faces, shock in throws]
+    for field in ("stun", "ice"):
+        counts = Counter(getattr(result, field) for result in results)
+        assert cs.hack.odds(field, **run).fractions() == {
+            value: Fraction(n, 108) for value, n in counts.items()
+        }
+    assert max(result.stun for result in results) == 9

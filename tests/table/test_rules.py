@@ -1,0 +1,158 @@
+"""The rules that a table keeps, and the user's own steps."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+import overpen
+from overpen import cs
+from overpen.cli.main import run
+from overpen.core.errors import InputError, RuleError
+from overpen.table import Table
+from overpen.table.importing import import_file
+
+DOUBLE = """from overpen.kit import replaces
+@replaces("cs.wear")
+def wear(dice, rating, sixes):
+    return 2 * sixes
+"""
+ATTACK = {"action": "cs.attack", "input": {"pool": 6, "dv": 9}, "rolls": {"attack": [6]}}
+BURST = {"damage": "7M", "rounds": 3}
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("ours.py").write_text(DOUBLE)
+    table = Table.create("t")
+    table.use()
+    table.add("barrier", "wall", {"rating": 5, "transparent": True})
+    return table
+
+
+def walls_after_a_burst(table):
+    """At the wall, and through it."""
+    at = overpen.run({"action": "sr2.barrier", "target": "wall", "input": BURST, "odds": "rating"})
+    through = {"action": "sr3.fire", "cover": "wall", "input": BURST | {"dice": 1, "body": 0}}
+    behind = overpen.run(through | {"rolls": {"attack": [19]}})["result"]["behind"]
+    table.undo()
+    return at["odds"][0]["value"], behind
+
+
+@pytest.mark.parametrize("game", ["sr2", "sr3", "shadowrun"])
+def test_one_wall_follows_one_set_of_rules(table, game):
+    table.keep_rules(game, {"method": "per-round"})
+    # Power 7 wears 5 to 4 and 4 to 3, and is 1 over the damage rating of 6, which takes one more.
+    assert walls_after_a_burst(table) == (2, 2)
+
+
+def test_editions_that_are_set_differently_stay_so_until_both_are_set(table):
+    table.keep_rules("sr2", {"method": "per-round"})
+    table.keep_rules("sr3", {"method": "burst"})
+    assert walls_after_a_burst(table) == (2, 4)
+    assert "may differ" in table.view().notes[0]
+    table.keep_rules("shadowrun", {"method": "errata"})
+    assert walls_after_a_burst(table) == (4, 4)
+
+
+def test_an_edited_rule_file_is_taken_up_when_it_is_kept_again(table):
+    for wear in (2, 3):
+        import_file("mine.toml", f"[chromatic]\nwear_per_six = {wear}".encode())
+        table.keep_rules("cs", {"rules": "mine"})
+    answer = overpen.run(ATTACK | {"target": "wall"})
+    assert answer["result"]["rating"] == 2
+    assert "rule set mine" in answer["steps"][0]["text"]
+
+
+def test_a_file_of_steps_plays_under_its_own_name(table):
+    answer = cs.attack(rules="ours.py", pool=6, dv=9, rating=5, rolls={"attack": [6]})
+    assert (answer.result.rating, answer.report.facts[0]) == (3, ("Rule set", "ours"))
+    comparison = cs.attack.compare({"rules": "house,ours.py"}, pool=6, dv=9, rating=5)
+    assert [cell.odds.values() for cell in comparison.cells] == [[4, 5], [3, 5]]
+
+
+def test_a_step_may_roll_dice_of_its_own(table):
+    Path("ours.py").write_text(DOUBLE.replace("2 * sixes", 'sixes * dice.total("chips", 1, 4)'))
+    shot = {"rules": "ours.py", "pool": 6, "dv": 9, "rating": 5}
+    assert cs.attack(**shot, rolls={"attack": [6], "chips": [4]}).result.rating == 1
+    assert cs.attack.odds(**shot).chance(1) * 24 == 1
+
+
+def test_no_request_import_or_table_runs_a_file(table, capsys):
+    Path("ours.py").write_text("open('ran', 'w').close()\n" + DOUBLE)
+    request = ATTACK | {"input": ATTACK["input"] | {"rating": 5, "rules": "ours.py"}}
+    Path("requests").write_text(json.dumps(request))
+    run(["batch", "requests"])
+    assert "library register" in capsys.readouterr().out
+    smuggled = ["ours.py", {"chromatic": {"step_file": "ours.py"}}, {"name": "ours.py", "steps_sha256": "0"}]
+    for number, rules in enumerate(smuggled):
+        with pytest.raises(InputError):
+            overpen.run(request | {"input": request["input"] | {"rules": rules}})
+        export = json.loads(table.export()) | {"rules": {"cs": {"rules": rules, "switches": {}}}}
+        Table.from_export(json.dumps(export), f"t{number}").keep_rules("cs", {"hit_on": 4})
+        assert run(shlex.split(f"cs attack --table t{number} --target wall --pool 6 --dv 9")) == 2
+    with pytest.raises(InputError):
+        import_file("ours.py", Path("ours.py").read_bytes())
+    assert not Path("ran").exists()
+
+
+def test_a_registered_file_goes_by_its_name_until_it_is_forgotten(table):
+    request = ATTACK | {"input": ATTACK["input"] | {"rating": 5, "rules": "ours"}}
+    assert run(["library", "register", "ours.py"]) == 0
+    assert overpen.run(request)["result"]["rating"] == 3
+    assert run(["library", "forget", "rules", "ours"]) == 0
+    with pytest.raises(InputError, match="no rule set 'ours'"):
+        overpen.run(request)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "message"),
+    [
+        (lambda: Path("ours.py").write_text(DOUBLE.replace("2 *", "3 *")), "has changed"),
+        (lambda: Path("ours.py").unlink(), "is missing"),
+        (lambda: run(["library", "forget", "rules", "ours"]), "not registered"),
+    ],
+)
+def test_a_table_says_when_its_steps_are_not_as_they_were_kept(table, mishap, message):
+    table.keep_rules("cs", {"rules": "ours.py"})
+    assert "sixes" not in table.export()
+    assert overpen.run(ATTACK | {"target": "wall"})["result"]["rating"] == 3
+    table.undo()
+    mishap()
+    assert message in table.view().notes[-1]
+    with pytest.raises(InputError, match=message):
+        overpen.run(ATTACK | {"target": "wall"})
+    Path("ours.py").write_text(DOUBLE.replace("2 *", "4 *"))
+    table.keep_rules("cs", {"rules": "ours.py"})
+    assert overpen.run(ATTACK | {"target": "wall"})["result"]["rating"] == 1
+
+
+def test_registering_does_not_replace_an_imported_rule_set(table):
+    import_file("ours.toml", b"[chromatic]\nhit_on = 4")
+    with pytest.raises(InputError, match="imported a rule set called ours"):
+        table.keep_rules("cs", {"rules": "ours.py"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("cs.wear", "cs.waer", "no step 'cs.waer'. Did you mean cs.wear"),
+        ("rating, sixes", "sixes", r"must take \(dice, rating, sixes\)"),
+        ('@replaces("cs.wear")', "", "replaces no step"),
+        ("2 * sixes", "2 *", "line 4: SyntaxError"),
+        ("2 * sixes", "1 // 0", "line 4: ZeroDivisionError"),
+        ("2 * sixes", "sixes / 2", "cs.wear gave 0.5"),
+        ("2 * sixes", "-1", "cs.wear gave -1"),
+    ],
+)
+def test_a_slip_in_a_file_of_steps_is_named(table, old, new, message):
+    Path("ours.py").write_text(DOUBLE.replace(old, new))
+    with pytest.raises((InputError, RuleError), match=message):
+        cs.attack(rules="ours.py", pool=6, dv=9, rating=5, rolls={"attack": [6]})
+
+
+def test_the_steps_are_listed_with_their_arguments(capsys):
+    assert run(["library", "steps"]) == 0
+    assert "cs.wear(dice, rating: int, sixes: int) -> int" in capsys.readouterr().out
