@@ -136,7 +136,7 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
         for notes in (in_places, refusals):
             shared += [told.format(self._where(cells), note) for cells, told, note in _of_each_kind(notes)]
         shared += [
-            f"Varying {axis.name} changes nothing here. Another input may override it, or it has no bearing."
+            f"Varying {axis.name} changes nothing: another input overrides it, or it makes no difference."
             for axis in self.axes
             if self._changes_nothing(axis)
         ]
@@ -182,18 +182,15 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
         headings = [*map(shown, values), self.measure.label]
         if values and not self.aim and self.measure.kind == "chance":
             headings.pop()  # It would only repeat the last value's chance.
-        reasons = ["Why it is refused"] if len(self._all_odds) < len(self.cells) else []
         rows = []
         for cell, score in zip(self.cells, self.scores, strict=True):
-            figures = ["-"] * len(headings)
+            figures = ["refused", *["-"] * (len(headings) - 1)]
             if odds := cell.odds:
                 chances = [percent(odds.weights.get(value, 0) / odds.total) for value in values]
                 figures = [*chances, self.measure.text(_as_float(score))][: len(headings)]
                 figures = figures if odds.exact else [f"~{figure}" for figure in figures]
-            rows.append((*cell.input.values(), *figures, *[str(cell.error or "")] * len(reasons)))
-        return Sheet(
-            self.title, (*(label(axis.name) for axis in self.axes), *headings, *reasons), tuple(rows)
-        )
+            rows.append((*cell.input.values(), *figures))
+        return Sheet(self.title, (*(label(axis.name) for axis in self.axes), *headings), tuple(rows))
 
     def rows(self) -> Iterator[list[object]]:
         """The table for spreadsheets: a heading, then numbers as numbers."""
