@@ -1,7 +1,9 @@
 """`overpen library`: looking through what has been imported."""
 
 import re
+from inspect import formatannotation, getdoc
 from pathlib import Path
+from typing import Any, get_type_hints
 
 import click
 
@@ -10,6 +12,7 @@ from overpen.cli.paths import FILE_TO_WRITE, say_written
 from overpen.cli.terminal import hang, print_json, print_sheet, progress_bar, say
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
+from overpen.core.step import RuleStep
 from overpen.library.files import write_file
 from overpen.library.kinds import KINDS, kind_named
 
@@ -119,24 +122,9 @@ def forget(kind: str | None, name: str | None, source: str | None, everything: b
 @library.command(params=[JSON_FLAG])
 def steps(as_json: bool) -> None:
     """List the steps of the rules that a Python file of your own can replace."""
-    from inspect import getdoc
-
     from overpen.games import every_step
 
-    listed = [
-        {
-            "name": name,
-            "signature": str(step.signature),
-            "about": (getdoc(step.function) or "").split("\n\n")[0],
-        }
-        for name, step in sorted(every_step().items())
-    ]
-    for row in listed:
-        # The paths of types, such as the dice's, are not for a user to import.
-        row |= {
-            "signature": re.sub(r"(\w+\.)+", "", row["signature"]),
-            "about": " ".join(row["about"].split()),
-        }
+    listed = [_described(step) for _, step in sorted(every_step().items())]
     if as_json:
         print_json({"steps": listed})
         return
@@ -144,6 +132,17 @@ def steps(as_json: bool) -> None:
         say(row["name"] + row["signature"], bold=True)
         hang("  ", row["about"])
     say('\nPut @replaces("NAME") from overpen.kit over your own function, and give its file as --rules.')
+
+
+def _described(step: RuleStep[*tuple[Any, ...], Any]) -> dict[str, str]:
+    """Types go by their bare names, since their modules are not for a user to import."""
+    hints = {name: formatannotation(hint) for name, hint in get_type_hints(step.function).items()}
+    arguments = ", ".join(
+        name if name == "dice" else f"{name}: {hints[name]}" for name in step.signature.parameters
+    )
+    signature = re.sub(r"(\w+\.)+(?=\w)", "", f"({arguments}) -> {hints['return']}")
+    about = (getdoc(step.function) or "").partition("\n\n")[0]
+    return {"name": step.name, "signature": signature, "about": " ".join(about.split())}
 
 
 @library.command()
