@@ -1,4 +1,4 @@
-"""The two ways to add a house rule, each as it stands in examples/."""
+"""House rules of one's own, as they stand in examples/."""
 
 import json
 import os
@@ -97,7 +97,9 @@ def test_a_spread_table_at_a_table(overpen, thursday):
     assert (locations["RA"]["structure"], locations["CT"]["structure"]) == (10 - 3, 21)
 
 
-@pytest.mark.parametrize("example", [THURSDAY, RISK / "overpen_risk.py"], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "example", [THURSDAY, THURSDAY.with_name("ours.py"), RISK / "overpen_risk.py"], ids=lambda path: path.name
+)
 def test_the_manual_shows_each_example_as_it_is(example):
     assert example.read_text("utf-8") in MANUAL.read_text("utf-8")
 

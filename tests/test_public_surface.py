@@ -37,6 +37,9 @@ DOCUMENTED = {
     "add set remove next_turn undo redo",
     "kit.Dice": "successes best successes_and_sixes total reaches band pick hand house book assumed warn",
     "kit.Stage": "then",
+    "kit.Play": "actors targets covers several_targets draw check settle",
+    "kit.Fight": "pieces change",
+    "kit.Roles": "actor targets cover",
 }
 HACK = "cs hack --pool 7 --ice 4 --seed 1"
 JSON_COMMANDS = [

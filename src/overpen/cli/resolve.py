@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from overpen.cli.asking import ask_for_dice, typed_rolls
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.roles import request_for, table_flags
-from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, say
+from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, progress_bar, say
 from overpen.core.action import Action
 from overpen.core.answer import Answer
 from overpen.core.dice.rolled import new_seed
@@ -31,7 +31,7 @@ def resolve_command(name: str) -> click.Command:
     ) -> None:
         dice = {"rolls": typed_rolls(roll or ()), "seed": seed}
         request = read_request(request_for(action, given, roles) | dice, Request)
-        answer = _ask_for_dice(request) if ask else play(request, Library(code=True))
+        answer = _ask_for_dice(request) if ask else _play(request)
         if as_json:
             print_json(answer.to_json())
         else:
@@ -50,6 +50,12 @@ def _dice_flags(action: Action[Any, Any]) -> list[click.Option]:
         click.Option(["--ask"], is_flag=True, hidden=hidden, help=ask),
         click.Option(["--seed"], type=int, metavar="N", hidden=hidden, help="Repeat an earlier roll."),
     ]
+
+
+def _play(request: Request) -> Answer[Any]:
+    # Naming a 'Mech can take a while, if the catalogue has to be read again.
+    with progress_bar("Looking things up"):
+        return play(request, Library(code=True))
 
 
 def _ask_for_dice(request: Request) -> Answer[Any]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from overpen.core.report import shown
-from overpen.table.house_rules import in_words
-from overpen.table.records import Change, Entry, EntryKind, HouseRules
+from overpen.table.records import Change, Entry, EntryKind
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~@&#]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_VALUE = 60
@@ -79,10 +78,6 @@ def inputs_in_words(entry: Entry) -> str:
     """An action's inputs, but for those that are nothing."""
     inputs = {key: value for key, value in (entry.input or {}).items() if value not in ([], {})}
     return ", ".join(f"{key.replace('_', ' ')} {_brief(value)}" for key, value in inputs.items())
-
-
-def rules_in_words(kept: HouseRules) -> str:
-    return in_words({"rules": kept.rules or "default", **kept.switches})
 
 
 def markdown(name: str, entries: Iterable[Entry]) -> str:
