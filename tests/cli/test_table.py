@@ -149,3 +149,15 @@ def test_a_mistake_says_what_would_do_and_changes_nothing(overpen, line, message
 def test_a_word_left_out_after_the_tables_name_is_answered_with_the_usage(overpen, line):
     overpen("table new docks")
     assert f"Write it as: overpen table {line.split()[0]} [TABLE]" in overpen(f"table {line}", code=2)
+
+
+def test_show_gives_a_line_a_piece_and_detail_on_request(overpen):
+    overpen("table start heist")
+    overpen("table set door --rating 2 --team bank --at 4")
+    assert [line for line in overpen("table show --last 0").splitlines() if "door" in line or "Rating" in line] == [
+        "door     barrier of bank at 4; rating 2/5"
+    ]
+    for line in ("table show door", "table show heist door", "table show --detail"):
+        assert "Rating [##...] 2 of 5" in overpen(line)
+    assert list(overpen("table show door van --json")["pieces"]) == ["door", "van"]
+    assert "no table 'heits'" in overpen("table show heits", 2)

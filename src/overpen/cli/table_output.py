@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from overpen.cli.terminal import hang, print_json, print_notes, print_steps, say
+from overpen.cli.terminal import hang, print_json, print_notes, print_sheet, print_steps, say
 from overpen.core.pieces import Card, Monitor
 from overpen.core.report import shown
 from overpen.core.shell import shell_word
 from overpen.core.values import to_json
 from overpen.table import Entry, Logged, View
+from overpen.table.view import PieceView
 from overpen.table.wording import changes_in_words, dice_in_words, inputs_in_words
 
 _MOST_BOXES = 32
@@ -43,7 +44,7 @@ def print_entry(entry: Entry) -> None:
         hang("  kept    ", line)
 
 
-def print_view(view: View) -> None:
+def print_view(view: View, *, in_detail: bool = False) -> None:
     say(f"Table {view.name} (revision {view.revision})", bold=True)
     for note in view.notes:
         say(note)
@@ -52,17 +53,36 @@ def print_view(view: View) -> None:
     if not view.pieces:
         say(f"It has no pieces. Try `overpen table add {shell_word(view.name)} barrier wall --rating 12`.")
     margin = min(max((len(piece.name) for piece in view.pieces), default=0), _WIDEST_NAME)
+    say()
     for piece in view.pieces:
-        say()
-        hang(f"{piece.name:<{margin}}  ", ", ".join((piece.kind, *piece.card.status)), "cyan")
-        for line in _card_lines(piece.card):
-            hang(" " * (margin + 2), line)
+        if in_detail:
+            print_piece(piece)
+        else:
+            hang(f"{piece.name:<{margin}}  ", "; ".join(_in_brief(piece)), "cyan")
     if view.log:
-        say("\nLog", bold=True)
+        say("Log" if in_detail else "\nLog", bold=True)
     for entry in view.log:
         hang(f"  {entry.number:>{len(str(view.entries))}}. ", " ".join([summary(entry), *_by_hand(entry)]))
     if view.undone:
         say(f"{view.undone} undone, which `overpen table redo` brings back.", dim=True)
+
+
+def _in_brief(piece: PieceView) -> Iterator[str]:
+    team, at, card = piece.values["team"], piece.values["at"], piece.card
+    yield piece.kind + (f" of {team}" if team else "") + ("" if at is None else f" at {shown(at)}")
+    # A track with nothing marked on it goes without saying.
+    tracks = [track for track in card.monitors if track.filled or track.counts_down]
+    counts = ", ".join(f"{track.label.lower()} {track.count}/{track.size}" for track in tracks)
+    yield from filter(None, (", ".join(card.status), counts, *card.brief))
+
+
+def print_piece(piece: PieceView) -> None:
+    hang(f"{piece.name}  ", ", ".join((piece.kind, *piece.card.status)), "cyan")
+    for line in _card_lines(piece.card):
+        hang("  ", line)
+    for sheet in piece.card.sheets:
+        print_sheet(sheet)
+    say()
 
 
 def _by_hand(entry: Entry) -> list[str]:
@@ -80,7 +100,6 @@ def _card_lines(card: Card) -> Iterator[str]:
 
 
 def _boxes(monitor: Monitor) -> str:
-    count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
-    drawn = min(monitor.size, _MOST_BOXES)
+    count, drawn = monitor.count, min(monitor.size, _MOST_BOXES)
     marked = min(-(-count * drawn // monitor.size), drawn) if drawn else 0
     return f"[{'#' * marked}{'.' * (drawn - marked)}] {count} of {monitor.size}"

@@ -7,6 +7,7 @@ from typing import Generic, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from overpen.core.dice import Dice
 from overpen.core.dice.rolled import RolledDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
@@ -124,6 +125,8 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     """The inputs that the pieces supply, knowing those that were given outright, which override them."""
     check: Callable[[Fight, Roles, In], Iterable[str] | None] = lambda *_: None
     """Raises InputError to refuse the move, and may yield warnings. It runs before any dice are rolled."""
+    explain: Callable[[Dice, Fight, Roles, Values, In], None] = lambda *_: None
+    """Adds to the working what was drawn or counted, knowing what was given outright. It rolls nothing."""
     settle: Callable[[Fight, Roles, In, Out], Fight] | None = None
     """The fight after the move. Without it, the action is only a look, and is not logged."""
     choices: Callable[[Fight, Roles], Iterable[Values]] = lambda *_: [{}]

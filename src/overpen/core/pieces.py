@@ -12,6 +12,7 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.names import plain_dashes, quoted
+from overpen.core.report import Sheet
 
 # Control characters, lone surrogates and line separators.
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
@@ -39,6 +40,10 @@ class Monitor(Struct, frozen=True):
     field_holds_left: bool = False
     """`field` holds what is left, and not what is filled."""
 
+    @property
+    def count(self) -> int:
+        return self.size - self.filled if self.counts_down else self.filled
+
 
 class Card(Struct, frozen=True):
     """A piece at a glance."""
@@ -47,6 +52,10 @@ class Card(Struct, frozen=True):
     monitors: tuple[Monitor, ...] = ()
     status: tuple[str, ...] = ()
     down: bool = False
+    brief: tuple[str, ...] = ()
+    """What else belongs in the piece's one line in a list, such as the gun in its hand."""
+    sheets: tuple[Sheet, ...] = ()
+    """What is shown only on request, such as a 'Mech's record sheet."""
 
 
 def checked_name(name: str, field: str) -> str:

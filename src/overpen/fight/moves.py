@@ -48,10 +48,10 @@ def declare(
     """The move, or an InputError that says why it is not legal. `given` is as people type it."""
     play, roles = play_of(action), checked(fight, action, roles)
     values, echo = drawn(fight, action, roles, given, shelf)
-    inputs = action.form.build(values)
+    inputs, given = action.form.build(values), {name: raw for name, raw in given.items() if raw is not None}
     warnings = tuple(play.check(fight, roles, inputs) or ())
     if for_odds:
-        between = {name: value for name, value in play.for_odds.items() if given.get(name) is None}
+        between = {name: value for name, value in play.for_odds.items() if name not in given}
         inputs, echo = action.form.changed(inputs, between), echo | between
     return Move(action=action, roles=roles, inputs=inputs, given=given, echo=echo, warnings=warnings)
 
@@ -112,6 +112,7 @@ def apply(fight: Fight, move: Move[Any, Out], dice: Dice) -> tuple[Fight, Out]:
     """The fight after a move, and the move's result."""
     for warning in move.warnings:
         dice.warn("{}", warning)
+    play_of(move.action).explain(dice, fight, move.roles, move.given, move.inputs)
     result: Out = dice.run(move.action.rule, move.inputs)
     return _settled(fight, move, result), result
 

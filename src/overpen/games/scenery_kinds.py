@@ -77,6 +77,7 @@ def _vehicle_card(vehicle: Vehicle) -> Card:
         (Monitor("Damage", vehicle.boxes, VEHICLE_BOXES, "boxes"),) if has_boxes else (),
         ("wrecked",) if wrecked else (),
         down=wrecked,
+        brief=(f"Body {vehicle.body}" + ("" if vehicle.rating is None else f", rating {vehicle.rating}"),),
     )
 
 

@@ -67,6 +67,7 @@ def _hacker_card(hacker: Hacker) -> Card:
     return Card(
         (("Stun", hacker.stun), ("Pool", hacker.pool), *(fact for fact in deck if fact[1])),
         status=(f"in {hacker.node}",) if hacker.node else (),
+        brief=(f"pool {hacker.pool}, stun {hacker.stun}",),
     )
 
 
@@ -93,7 +94,7 @@ HACKER = Kind(
 FIGHTER = Kind(
     summary="A Chromatic Shadows character, with a weapon to turn on barriers and vehicles.",
     type=Fighter,
-    card=lambda fighter: Card((("Pool", fighter.pool), ("DV", fighter.dv), ("AP", fighter.ap))),
+    card=lambda fighter: Card((("Pool", fighter.pool), ("DV", fighter.dv), ("AP", fighter.ap)), brief=(f"pool {fighter.pool}, DV {fighter.dv}",)),
     example={"pool": 9, "dv": 5},
     clock="cs",
 )

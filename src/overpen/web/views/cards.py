@@ -71,6 +71,5 @@ def deal(view: View, roles: Roles) -> list[Dealt]:
 
 
 def _track(monitor: Monitor) -> Track:
-    count = monitor.size - monitor.filled if monitor.counts_down else monitor.filled
     step = 1 if monitor.counts_down == monitor.field_holds_left else -1
-    return Track(monitor.label, count, monitor.size, monitor.counts_down, monitor.field, step)
+    return Track(monitor.label, monitor.count, monitor.size, monitor.counts_down, monitor.field, step)
