@@ -154,9 +154,9 @@ def test_a_word_left_out_after_the_tables_name_is_answered_with_the_usage(overpe
 def test_show_gives_a_line_a_piece_and_detail_on_request(overpen):
     overpen("table start heist")
     overpen("table set door --rating 2 --team bank --at 4")
-    assert [line for line in overpen("table show --last 0").splitlines() if "door" in line or "Rating" in line] == [
-        "door     barrier of bank at 4; rating 2/5"
-    ]
+    assert [
+        line for line in overpen("table show --last 0").splitlines() if "door" in line or "Rating" in line
+    ] == ["door     barrier of bank at 4; rating 2/5"]
     for line in ("table show door", "table show heist door", "table show --detail"):
         assert "Rating [##...] 2 of 5" in overpen(line)
     assert list(overpen("table show door van --json")["pieces"]) == ["door", "van"]

@@ -10,10 +10,10 @@ from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import TableCommand
 from overpen.cli.table_output import print_entry, print_piece, print_view, summary
 from overpen.cli.terminal import hang, print_json, progress_bar, say
+from overpen.core.errors import InputError
 from overpen.core.values import to_json
 from overpen.table import Logged, NoSuchTable, Table
 from overpen.table.view import PieceView
-from overpen.core.errors import InputError
 
 _ENTRIES_SHOWN = 5
 _last = click.option("--last", type=click.IntRange(0), metavar="N", help="Only the last N log entries.")
@@ -29,7 +29,9 @@ def show(names: tuple[str, ...], last: int | None, detail: bool, as_json: bool) 
     table, pieces = _table_and_pieces(names)
     if as_json:
         shape = table.view(last).to_json()
-        print_json(shape | {"pieces": {it.name: shape["pieces"][it.name] for it in pieces}} if pieces else shape)
+        print_json(
+            shape | {"pieces": {it.name: shape["pieces"][it.name] for it in pieces}} if pieces else shape
+        )
     elif pieces:
         for piece in pieces:
             print_piece(piece)

@@ -94,7 +94,10 @@ HACKER = Kind(
 FIGHTER = Kind(
     summary="A Chromatic Shadows character, with a weapon to turn on barriers and vehicles.",
     type=Fighter,
-    card=lambda fighter: Card((("Pool", fighter.pool), ("DV", fighter.dv), ("AP", fighter.ap)), brief=(f"pool {fighter.pool}, DV {fighter.dv}",)),
+    card=lambda fighter: Card(
+        (("Pool", fighter.pool), ("DV", fighter.dv), ("AP", fighter.ap)),
+        brief=(f"pool {fighter.pool}, DV {fighter.dv}",),
+    ),
     example={"pool": 9, "dv": 5},
     clock="cs",
 )
