@@ -1,6 +1,7 @@
 """The one request shape that `--json`, `batch` and the HTTP API share."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
@@ -8,12 +9,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from overpen.core import limits
-from overpen.core.answer import Answer, resolve
+from overpen.core.answer import Answer, dice_for, resolve
 from overpen.core.dice.budget import Budget
 from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.fight import ROLES, Roles
+from overpen.core.form import Values
 from overpen.core.names import unknown
+from overpen.core.odds.offers import Offer, offers
 from overpen.core.odds.query import Calculator, Query
 from overpen.core.odds.result import Odds
 from overpen.core.shelf import Shelf
@@ -131,16 +134,43 @@ def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, obj
     """The inputs as they were read, and the odds that the request asks for."""
     if request.rolls or request.ask:
         raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
-    action = find_action(request.action)
-    calculator = Calculator(action, request.query(budget))
-    if not request.at_table:
-        inputs = action.form.fill(request.input, shelf)
-        return action.form.echo(request.input, inputs), calculator.odds(inputs)
-    from overpen.fight import declare
+    calculator = Calculator(find_action(request.action), request.query(budget))
+    echo, inputs, warnings = _reader(request, shelf, for_odds=True)(request.input)
+    return dict(echo), calculator.odds(inputs, warnings)
 
-    fight = _table(request, shelf).fight(request.revision)
-    move = declare(fight, action, request.roles, request.input, shelf, for_odds=True)
-    return dict(move.echo), calculator.odds(move.inputs, move.warnings)
+
+def _reader(
+    request: Request, shelf: Shelf, *, for_odds: bool = False
+) -> Callable[[Values], tuple[Values, Any, tuple[str, ...]]]:
+    """Gives the echo, the inputs and the warnings for some values, at the request's table if it has one."""
+    action = find_action(request.action)
+    fight = _table(request, shelf).fight(request.revision) if request.at_table else None
+
+    def read(given: Values) -> tuple[Values, Any, tuple[str, ...]]:
+        if fight is None:
+            inputs = action.form.fill(given, shelf)
+            return action.form.echo(given, inputs), inputs, ()
+        from overpen.fight import declare
+
+        move = declare(fight, action, request.roles, given, shelf, for_odds=for_odds)
+        return move.echo, move.inputs, move.warnings
+
+    return read
+
+
+def offered(request: Request, needed: RollNeeded, shelf: Shelf) -> list[Offer]:
+    """What can still be chosen before the roll that is needed, by sending the request again with it."""
+    action, read = find_action(request.action), _reader(request, shelf)
+    _, inputs, _ = read(request.input)
+    names = [name for name in action.offers(inputs).get(needed.roll, ()) if request.input.get(name) is None]
+    dice, _ = dice_for(action, inputs, request.rolls or {}, request.seed, ask=True)
+    if names:
+        with suppress(RollNeeded):
+            dice.run(action.rule, inputs)
+    # Without a seed, dice that were left to us would fall differently when the request came again.
+    if request.seed is None and not all(roll.typed for roll in dice.rolls):
+        return []
+    return list(offers(action, names, dice.rolls, lambda name, count: read(request.input | {name: count})[1]))
 
 
 def odds_json(request: Request, echo: Mapping[str, object], odds: Odds) -> dict[str, Any]:
@@ -157,7 +187,9 @@ def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
     except RollNeeded as needed:
         needs = {"roll": needed.roll, "dice": needed.dice, "tn": needed.tn}
         pin = {"table": request.table, "revision": request.revision} if request.at_table else {}
-        return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps), **pin}
+        choices = [offer.to_json() for offer in offered(request, needed, shelf)]
+        more = {"offers": choices} if choices else {}
+        return {"needs": needs, "prompt": needed.prompt, "steps": to_json(needed.steps), **more, **pin}
 
 
 def compare(

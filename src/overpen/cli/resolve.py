@@ -6,7 +6,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from overpen.cli.asking import ask_for_dice, typed_rolls
+from overpen.cli.asking import Choices, Rolls, ask_for_dice, typed_rolls
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.roles import request_for, table_flags
 from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, progress_bar, say
@@ -15,7 +15,7 @@ from overpen.core.answer import Answer
 from overpen.core.dice.rolled import new_seed
 from overpen.games import find_action
 from overpen.library import Library
-from overpen.requests import Request, pinned, play, read_request
+from overpen.requests import Request, offered, pinned, play, read_request
 
 
 def resolve_command(name: str) -> click.Command:
@@ -61,9 +61,16 @@ def _play(request: Request) -> Answer[Any]:
 def _ask_for_dice(request: Request) -> Answer[Any]:
     """Every attempt has the same seed and the same revision of the table."""
     seed = new_seed() if request.seed is None else request.seed
-    asking = pinned(replace(request, ask=True, seed=seed), Library(code=True))
+    library = Library(code=True)
+    asking = pinned(replace(request, ask=True, seed=seed), library)
+
+    def so_far(rolls: Rolls, choices: Choices) -> Request:
+        return replace(asking, rolls=rolls, input=asking.input | choices)
+
     return ask_for_dice(
-        lambda rolls: play(replace(asking, rolls=rolls), Library(code=True)), request.rolls or {}
+        lambda rolls, choices: play(so_far(rolls, choices), library),
+        request.rolls or {},
+        lambda rolls, choices, needed: offered(so_far(rolls, choices), needed, library),
     )
 
 

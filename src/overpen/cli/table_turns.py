@@ -37,7 +37,7 @@ def next_turn(
     seed = new_seed() if seed is None else seed
     revision = table.revision() if ask and revision is None else revision
     logged = ask_for_dice(
-        lambda rolls: table.next_turn(game, rolls=rolls, seed=seed, ask=ask, revision=revision),
+        lambda rolls, _: table.next_turn(game, rolls=rolls, seed=seed, ask=ask, revision=revision),
         typed_rolls(roll),
     )
     print_logged(logged, as_json)

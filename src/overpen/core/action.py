@@ -45,6 +45,11 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
     carries: tuple[Carry, ...] = ()
     lasting: tuple[str, ...] = ()
     """Result fields that follow from what is carried, and so tell of every attempt so far."""
+    offers: Callable[[In], Mapping[str, tuple[str, ...]]] = lambda _: {}
+    """For a roll, the pools of dice that a player may still choose when it is asked for.
+
+    The rolls before it must each be made only once, whatever is chosen.
+    """
     play: Play[In, Out] | None = None
     """How it draws on the pieces of a fight, and what it leaves on them."""
     rulebook: RuleBook[Any] | None = None

@@ -16,7 +16,7 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, plain_dashes, quoted, unknown
-from overpen.core.shelf import NO_SHELF, Shelf
+from overpen.core.shelf import NO_SHELF, RULES, Shelf
 from overpen.core.values import FrozenMap, Notation, from_json, to_json
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})")
@@ -69,6 +69,8 @@ class Field(Struct, frozen=True):
             if self.about.shelf and get_origin(self.kind) is tuple:
                 return self._several(self.about.shelf, raw, shelf)
             if self.about.shelf and isinstance(raw, str):
+                if self.part == RULES and fold(raw) == "none":
+                    return None  # So that one shot can do without what the table keeps.
                 return shelf.find(self.about.shelf, raw)
             if self.kind in (int, float):
                 return self._in_range(raw)

@@ -9,6 +9,7 @@ REQUEST_BYTES = 2_000_000
 DICE_IN_A_POOL = 1_000
 TARGET_NUMBER = 2_000
 ROLLS_IN_AN_ACTION = 10_000
+DICE_OFFERED = 12  # with odds, for a pool that is chosen mid-action
 
 # Odds and comparisons
 REPEATS = 1_000

@@ -108,11 +108,12 @@ class Roll(Struct):
 
 
 class Needs(Struct):
-    """Send the request again with this roll added."""
+    """Send the request again with this roll added, or with one of the inputs that it `offers`."""
 
     needs: Roll
     prompt: str
     steps: list[Step]
+    offers: list[Values] | UnsetType = UNSET
 
 
 class Chance(Struct):

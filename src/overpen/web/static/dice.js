@@ -21,7 +21,10 @@ async function proceed(query) {
 }
 
 on("submit", "#dice", (form, { submitter }) => {
+  if (submitter.name) pending.query.set(submitter.name, submitter.value);
   const query = new URLSearchParams([...pending.query, ...values(form)]);
+  // A choice of pool dice is no roll. It is kept for this action alone, and changes what is asked for next.
+  if (submitter.name) return attempt(form, () => proceed(query));
   // A comma is a roll of no dice, which the server refuses with the number that it wants.
   const faces = submitter.value === "typed" ? byId("faces").value.trim() || "," : "";
   query.append("_roll", `${form.dataset.roll}:${faces}`);

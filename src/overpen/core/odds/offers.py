@@ -1,0 +1,72 @@
+"""Choices that are made part of the way through an action, with their odds given the dice so far."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from overpen.core import limits
+from overpen.core.action import Action
+from overpen.core.dice.budget import Budget, Meter, OverBudget
+from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.rolled import Roll
+from overpen.core.dice.statistics import Statistic
+from overpen.core.errors import InputError
+from overpen.core.odds.question import Question, question
+from overpen.core.odds.result import Odds
+from overpen.core.report import shown
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Offer(Struct, frozen=True):
+    """An input that can still be given, and the odds with each number of dice from 0."""
+
+    input: str
+    odds: tuple[Odds, ...]
+
+    def lines(self) -> list[str]:
+        """For each number of dice, its odds in a few words."""
+        return [
+            ", ".join(
+                f"{shown(value)} {float(chance):.0%}"
+                for value, chance in odds.fractions().items()
+                if chance >= 0.005
+            )
+            for odds in self.odds
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        options = [{"value": dice, "odds": odds.to_json()["odds"]} for dice, odds in enumerate(self.odds)]
+        return {"input": self.input, "of": self.odds[0].of, "options": options}
+
+
+class _DiceAfter(ExactDice):
+    """Exact dice for the rolls that are still to come."""
+
+    def __init__(self, asked: Question, made: Iterable[Roll]) -> None:
+        super().__init__([asked.field], asked.read, Meter(Budget(seconds=limits.WEB_LIVE_SECONDS)))
+        self._made = {roll.name: roll.faces for roll in made}
+
+    def roll(self, name: str, statistic: Statistic[T]) -> T:
+        return statistic.read(self._made[name]) if name in self._made else super().roll(name, statistic)
+
+
+def offers(
+    action: Action[Any, Any],
+    names: Iterable[str],
+    made: Iterable[Roll],
+    inputs_with: Callable[[str, int], Any],
+) -> Iterator[Offer]:
+    """`inputs_with(name, dice)` refuses more dice than there are to spend, which ends that offer."""
+    asked = question(action.result, action.question)
+    dice = _DiceAfter(asked, made)
+    for name in names:
+        odds = []
+        with suppress(InputError, OverBudget):
+            for count in range(limits.DICE_OFFERED + 1):
+                weights, total = dice.weigh(action.rule, inputs_with(name, count))
+                odds.append(Odds(question=asked, weights=weights, total=total))
+        if odds[1:]:
+            yield Offer(name, tuple(odds))
