@@ -156,3 +156,14 @@ def test_a_slip_in_a_file_of_steps_is_named(table, old, new, message):
 def test_the_steps_are_listed_with_their_arguments(capsys):
     assert run(["library", "steps"]) == 0
     assert "cs.wear(dice, rating: int, sixes: int) -> int" in capsys.readouterr().out
+
+
+def test_one_shot_can_do_without_the_hit_locations_that_the_table_keeps(table):
+    Path("body.csv").write_text("1d6,Location\n1-6,Head\n")
+    assert run(["import", "body.csv"]) == 0
+    table.keep_rules("shadowrun", {"hit_locations": "body"})
+    table.add("character", "Guard", {"body": 3})
+    shot = {"action": "sr3.fire", "target": "Guard", "rolls": {"attack": [5]}}
+    for given, location in (({}, "Head"), ({"hit_locations": "none"}, None)):
+        result = overpen.run(shot | {"input": {"damage": "2L", "dice": 1} | given})["result"]
+        assert result["location"] == location

@@ -7,13 +7,13 @@ from overpen.core.errors import InputError
 from overpen.core.fight import COVER, SHOOTER, TARGET, Fight, Play, Roles
 from overpen.core.form import Values
 from overpen.core.names import either
-from overpen.games import KINDS, declared_play, every_action, find_kind
+from overpen.games import KINDS, every_action, find_kind
 
 
 def play_of(action: Action[Any, Any]) -> Play[Any, Any]:
     """How an action is played. One that does not say keeps on its target whatever it carries."""
-    if play := declared_play(action):
-        return play
+    if action.play:
+        return action.play
 
     def carried(fight: Fight, roles: Roles) -> dict[str, str]:
         fields = find_kind(fight.pieces[roles.target].kind).form.fields if roles.target else {}
@@ -67,7 +67,7 @@ def _named(fight: Fight, typed: Roles) -> Roles:
 
 def plays() -> list[tuple[Action[Any, Any], Play[Any, Any]]]:
     """The actions that say how they are played, other packages' included."""
-    return [(action, play) for action in every_action() if (play := declared_play(action))]
+    return [(action, action.play) for action in every_action() if action.play]
 
 
 def suited(fight: Fight, roles: Roles) -> list[Action[Any, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from overpen.core.action import Action
 from overpen.core.errors import RuleError
-from overpen.core.fight import Clock, Kind, Play
+from overpen.core.fight import Clock, Kind
 from overpen.core.names import fold, unknown
 from overpen.core.rule_sets import RuleBook
 from overpen.core.step import STEPS, RuleStep
@@ -59,13 +59,6 @@ CLOCKS = {
 }
 
 FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game in ("sr3", "cs", "bt")}
-
-# Plays that their actions do not declare yet.
-_PLAYS: dict[str, str] = {}
-
-
-def declared_play(action: Action[Any, Any]) -> Play[Any, Any] | None:
-    return action.play or (_load(_PLAYS[action.name]) if action.name in _PLAYS else None)
 
 
 @cache
