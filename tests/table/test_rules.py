@@ -167,3 +167,16 @@ def test_one_shot_can_do_without_the_hit_locations_that_the_table_keeps(table):
     for given, location in (({}, "Head"), ({"hit_locations": "none"}, None)):
         result = overpen.run(shot | {"input": {"damage": "2L", "dice": 1} | given})["result"]
         assert result["location"] == location
+
+
+def test_a_card_follows_the_tables_figures(table):
+    Path("grim.toml").write_text(
+        "[shadowrun.wounds]\nmodifiers = [0,5,5,5,5,5,5,5,5,5]\n[battletech]\npilot_hits_to_kill = 2"
+    )
+    table.add("character", "Guard", {"boxes": 1})
+    table.add("mech", "Mars", {"unit": "Mars", "pilot_hits": 2})
+    assert not table.piece("Mars").card.down
+    for game in ("shadowrun", "bt"):
+        assert run(["table", "rules", game, "--rules", "grim.toml"]) == 0
+    assert "wounds +5" in table.piece("Guard").card.status
+    assert table.piece("Mars").card.down

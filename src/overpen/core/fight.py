@@ -142,7 +142,7 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
 
     type: type[P]
     summary: str
-    card: Callable[[P], Card]
+    card: Callable[[P, Fight], Card]
     example: Values
     clock: str | None = None
     """The game whose turn it takes part in."""

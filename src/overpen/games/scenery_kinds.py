@@ -47,7 +47,7 @@ def _with_full_rating(barrier: Barrier, _: Fight) -> Barrier:
     return replace(barrier, full_rating=max(barrier.rating, barrier.full_rating or 0))
 
 
-def _barrier_card(barrier: Barrier) -> Card:
+def _barrier_card(barrier: Barrier, _: Fight) -> Card:
     full = max(barrier.rating, barrier.full_rating or 0)
     holes = ", ".join(f"{shown(width)} m" for width in barrier.holes)
     facts = (("Material", barrier.material), ("Holes", holes))
@@ -60,7 +60,7 @@ def _barrier_card(barrier: Barrier) -> Card:
     )
 
 
-def _vehicle_card(vehicle: Vehicle) -> Card:
+def _vehicle_card(vehicle: Vehicle, _: Fight) -> Card:
     facts = (
         ("Body", vehicle.body),
         ("Armor", vehicle.armor or None),

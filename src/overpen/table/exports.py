@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from overpen.core import limits
 from overpen.core.errors import InputError
+from overpen.core.fight import Fight
 from overpen.core.names import quoted
 from overpen.core.pieces import checked_name
 from overpen.core.values import from_json
@@ -120,7 +121,7 @@ def _check(state: State, section: Section, name: str) -> None:
         record = state[section][name]
         if section == "pieces":
             piece = read_piece(record)
-            find_kind(piece.kind).card(piece)
+            find_kind(piece.kind).card(piece, Fight())
         elif section == "turns":
             read_turn(name, record)
         else:

@@ -54,7 +54,7 @@ class View(Struct, frozen=True, kw_only=True):
 
 def piece_view(fight: Fight, name: str) -> PieceView:
     piece = fight.pieces[name]
-    values, card = piece_record(piece), find_kind(piece.kind).card(piece)
+    values, card = piece_record(piece), find_kind(piece.kind).card(piece, fight)
     place = tuple(fact for fact in (("Team", piece.team), ("At", piece.at)) if fact[1] is not None)
     return PieceView(name, values.pop(KIND), values, replace(card, facts=(*place, *card.facts)))
 

@@ -17,7 +17,7 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.locations import Location
-from overpen.games.battletech.mech.state import CARRIES, HITS_THAT_KILL, Condition, Outcome, PointsGiven
+from overpen.games.battletech.mech.state import CARRIES, Condition, Outcome, PointsGiven
 from overpen.games.battletech.pilot import cause_of_death
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.target import HeatInputs, Target, TargetInputs, Unit, place, set_up
@@ -85,12 +85,12 @@ def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
     return replace(mech, condition=condition)
 
 
-def _card(mech: MechPiece) -> Card:
-    # What a bin holds and how much a pilot can take are the rule set's to say, and a card has none.
-    hits = mech.condition.pilot_hits
-    dead = mech.condition.pilot_dead or hits == HITS_THAT_KILL
+def _card(mech: MechPiece, fight: Fight) -> Card:
+    rules, hits = fight.rules("bt", RULEBOOK), mech.condition.pilot_hits
+    dead = mech.condition.pilot_dead or hits >= rules.pilot_hits_to_kill
+    # The table's rules may have changed since the bins and the pilot were checked against them.
     condition = replace(mech.condition, shots_left=FrozenMap(), pilot_hits=0, pilot_dead=dead)
-    target = _set_up(mech, condition, RULEBOOK.built_in())
+    target = _set_up(mech, condition, rules)
     state, cause = target.start, cause_of_destruction(target, target.start)
     facts = (
         ("Design", f"{mech.unit.name}, {mech.unit.tons} tons"),
@@ -107,7 +107,7 @@ def _card(mech: MechPiece) -> Card:
     }
     return Card(
         tuple(fact for fact in facts if fact[1]),
-        (*_monitors(target), Monitor("Pilot hits", hits, max(hits, HITS_THAT_KILL), "pilot_hits")),
+        (*_monitors(target), Monitor("Pilot hits", hits, max(hits, rules.pilot_hits_to_kill), "pilot_hits")),
         tuple(words for words, holds in status.items() if holds),
         down=cause is not None or state.ejected,
     )

@@ -56,13 +56,13 @@ def _read_hacker(values: Values, _: Hacker | None, fight: Fight, __: Shelf) -> V
     return {**values, "node": node}
 
 
-def _node_card(node: Node) -> Card:
+def _node_card(node: Node, _: Fight) -> Card:
     full = max(node.ice, node.first_rating)
     ice = Monitor("ICE", full - node.ice, full, "ice", counts_down=True, field_holds_left=True)
     return Card((("Round", node.round),), (ice,))
 
 
-def _hacker_card(hacker: Hacker) -> Card:
+def _hacker_card(hacker: Hacker, _: Fight) -> Card:
     deck = (("Breakers", hacker.breakers), ("Hardening", hacker.hardening), ("Jammer", hacker.jammer))
     return Card(
         (("Stun", hacker.stun), ("Pool", hacker.pool), *(fact for fact in deck if fact[1])),
@@ -94,7 +94,7 @@ HACKER = Kind(
 FIGHTER = Kind(
     summary="A Chromatic Shadows character, with a weapon to turn on barriers and vehicles.",
     type=Fighter,
-    card=lambda fighter: Card(
+    card=lambda fighter, _: Card(
         (("Pool", fighter.pool), ("DV", fighter.dv), ("AP", fighter.ap)),
         brief=(f"pool {fighter.pool}, DV {fighter.dv}",),
     ),

@@ -253,8 +253,8 @@ def _fresh(character: Character) -> Character:
     return replace(rested, loaded=FrozenMap(), posture=character.posture if unhurt else "standing")
 
 
-def _card(character: Character, fight: Fight | None = None) -> Card:
-    rules = (fight or Fight()).rules("sr3", RULEBOOK)
+def _card(character: Character, fight: Fight) -> Card:
+    rules = fight.rules("sr3", RULEBOOK)
     dead = character.condition.kills(character.body)
     modifier = wounds.wound_modifier(character.boxes, character.stun, rules)
     status = {

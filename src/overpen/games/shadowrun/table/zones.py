@@ -86,7 +86,7 @@ def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
     return opened(fight, name, zone), warnings
 
 
-def _card(zone: Zone) -> Card:
+def _card(zone: Zone, _: Fight) -> Card:
     until = f"turn {zone.until_turn}"
     if zone.until_initiative < RATING:
         until += f", pass {zone.until_pass}, initiative {zone.until_initiative}"
