@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -33,19 +33,19 @@ T = TypeVar("T", bound=RuleSet)
 class RuleBook(Generic[T]):
     """A game's rule sets.
 
-    Each top-level table of the TOML file at `path` is a built-in one, and the first is the default.
+    Each top-level table of the TOML files at `paths` is a built-in one, and the first is the default.
     The others name a `base` and give what differs. A user's file does the same under `[section]`.
     """
 
-    def __init__(self, section: str, kind: type[T], path: Path) -> None:
+    def __init__(self, section: str, kind: type[T], *paths: Path) -> None:
         self.section = section
         self.kind = kind
-        self._path = path
+        self._paths = paths
         self._built: dict[str, T] = {}
 
     @cached_property
     def _file(self) -> dict[str, dict[str, Any]]:
-        return tomllib.loads(self._path.read_text(encoding="utf-8"))
+        return reduce(_merged, (tomllib.loads(path.read_text(encoding="utf-8")) for path in self._paths))
 
     @cached_property
     def switches(self) -> dict[str, Field]:
