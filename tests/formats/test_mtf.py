@@ -147,6 +147,11 @@ def test_a_guess_is_noted_and_every_action_warns_of_it(old, new, note):
     assert note in bt.hit(unit=design, damage=1).warnings[0]
 
 
+def test_a_guessed_encoding_is_noted_if_the_name_depends_on_it():
+    design = read_mtf(MARS.replace("chassis:Mars", "chassis:J\xe4ger").encode("cp1252"))
+    assert (design.chassis, "encoding is guessed" in design.notes[0]) == ("J\xe4ger", True)
+
+
 def test_a_last_list_that_lacks_the_empty_slots_of_the_others_may_be_cut_short():
     text = re.sub(r"(?s)Left Leg:.*", "Left Leg:\nHip\n" + "-Empty-\n" * 5 + "Right Leg:\nHip\n", MARS)
     assert ["1 of 6 slots, as if it were cut short" in note for note in read(text).notes] == [True]

@@ -9,7 +9,7 @@ from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import fold, quoted
 from overpen.core.values import FrozenMap
-from overpen.formats.text import decode, tidy
+from overpen.formats.text import decode_noting, tidy
 from overpen.games.battletech.mech.design import (
     EMPTY,
     MOST_NOTES,
@@ -59,25 +59,27 @@ _SINKS: dict[str, Sinks] = {name: name for name in get_args(Sinks)}
 def read_mtf(data: bytes, name: str = "The file") -> Design:
     """The design in an `.mtf` file's bytes. `name` is what an error calls the file."""
     try:
-        return _design(_File(_text(data)))
+        return _design(_File(*_text(data)))
     except InputError as error:
         raise InputError(f"{name} is not a 'Mech that can be read: {error}", "unit") from None
 
 
-def _text(data: bytes) -> str:
+def _text(data: bytes) -> tuple[str, list[str]]:
     if len(data) > limits.MTF_BYTES:
         raise InputError(f"it is over the limit of {limits.MTF_BYTES:,} bytes.")
     if data.startswith(b"PK\x03\x04"):
         raise InputError("it is an archive. Add it with `overpen catalogue add`, then name a 'Mech in it.")
-    if _SSW.match(text := decode(data)):
+    text, doubts = decode_noting(data)
+    if _SSW.match(text):
         raise InputError(f"it is {SSW_ADVICE}")
-    return text
+    return text, doubts
 
 
 class _File:
     """A file taken apart into its `key:value` lines and its lists of slots. It knows which have been read."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, encoding_doubts: list[str]) -> None:
+        self.encoding_doubts = encoding_doubts
         self.lines: dict[str, list[str]] = {}
         self.slots: dict[str, list[str]] = {}
         self.bare_names: list[str] = []
@@ -208,6 +210,8 @@ def _names(file: _File) -> tuple[str, str]:
     bare = iter(file.bare_names)
     keyed = file.get("Chassis"), file.get("Model")
     chassis, model = (_tidy(next(bare, "") if name is None else name) for name in keyed)
+    if not (chassis + model).isascii():
+        file.notes += file.encoding_doubts
     if not chassis:
         file.notes.append("It gives no chassis, so it is called Unnamed.")
     if "chassis" not in file.lines:

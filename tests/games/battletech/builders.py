@@ -11,13 +11,13 @@ GAUSS = ["ISGaussRifle"] * 7
 MISS, ONE_HIT, TWO_HITS, TWELVE = [1, 1], [4, 4], [5, 5], [6, 6]
 
 
-def mech(tons=50, layout="biped", armor_type="Standard", **more):
+def mech(tons=50, layout="biped", armor_type="Standard", armor=8, **more):
     """Armor of 8 all round and 4 at the rear. A location that is not named holds one actuator."""
     usual = {"HD": ["Cockpit", "Sensors"], "CT": [ENGINE] * 3 + ["Gyro"]}
     locations = {
         name: Section(
             structure_of(name, tons),
-            8,
+            armor,
             4 if name in TORSOS else 0,
             tuple(more.pop(name, usual.get(name, ["Actuator"]))),
             armor_type,
@@ -34,3 +34,7 @@ def structure(result):
 def points(result, location):
     at = result.locations[location]
     return at.structure, at.armor, at.rear
+
+
+def two_dice(total):
+    return [total // 2, total - total // 2]

@@ -6,7 +6,17 @@ from overpen import InputError, bt
 from overpen.core.dice.working import Source
 from overpen.games.battletech.damage import Damaged, Exploded
 from overpen.games.battletech.mech.locations import LAYOUTS
-from tests.games.battletech.builders import AC10, ENGINE, GAUSS, RULE_SETS, mech, points, structure
+from tests.games.battletech.builders import (
+    AC10,
+    ENGINE,
+    GAUSS,
+    MISS,
+    ONE_HIT,
+    RULE_SETS,
+    mech,
+    points,
+    structure,
+)
 
 EXAMPLE = {
     "HD": (0, 8, 0),
@@ -144,6 +154,37 @@ def test_case_ii_lets_one_point_in_and_vents_the_rest():
     assert points(blast(mech(structure="reinforced", **unit), "LT", 100, "tw"), "LT") == (11, 8, 0)
 
 
+@pytest.mark.parametrize(("armor", "left"), [(7, 3), (8, 4), (9, 4)])
+def test_case_ii_vents_half_of_a_limbs_armor_rounded_up(armor, left):
+    assert points(blast(mech(armor=armor, LA=["ISCASEII"]), "LA", 100, "tw"), "LA") == (7, left, 0)
+
+
+def test_a_blast_goes_on_after_the_mech_is_dead():
+    result = blast(mech(), "HD", 40, "multi", pilot_dead=True)
+    assert [structure(result)[name] for name in ("HD", "CT", "LT", "RT")] == [0, 0, 1, 1]
+
+
+def test_stripped_armor_takes_its_share_unless_it_is_left_out_and_a_lost_limbs_is_lost():
+    stripped = {"locations": "LT.armor=0,LT.rear=0"}
+    assert structure(blast(mech(), "LT", 27, "omni", **stripped))["CT"] == 13
+    assert structure(blast(mech(), "LT", 27, "omni", share_with_destroyed=False, **stripped))["CT"] == 11
+    one_armed = blast(mech(), "LT", 27, "multi", blown_off="LA")
+    assert (points(one_armed, "LA"), structure(one_armed)["CT"]) == ((8, 8, 0), 11)
+
+
+def test_a_share_that_is_on_its_way_still_arrives():
+    # The torso's check sets off a second bin, which destroys the center torso before the first's 4 is there.
+    unit, rolls = mech(LT=["ISAMS Ammo", "IS Ammo LRM-10"]), {"critical": [ONE_HIT, *[MISS] * 9]}
+    inputs = {"location": "LT", "slot": 1, "shots_left": "LT2=5", "rules": "multi"}
+    # The second's 50 is 17 each, and leaves 1 for the right torso; the first's leaves 2.
+    assert structure(bt.explode(unit=unit, rolls=rolls, **inputs).result)["RT"] == 9
+
+
+def test_a_loaded_hyper_velocity_autocannon_explodes_and_an_empty_one_does_not():
+    unit = mech(LT=["ISHVAC2"] * 2)
+    assert [bt.explode(unit=unit, shots=shots).result.damage for shots in (None, 0)] == [2, 0]
+
+
 def test_composite_and_reinforced_structure():
     assert structure(blast(mech(structure="composite"), "LT", 10, "tw"))["CT"] == 8
     assert structure(blast(mech(structure="reinforced"), "LT", 27, "tw"))["CT"] == 14
@@ -209,6 +250,19 @@ def test_losing_the_center_torso_kills_and_leaves_nothing_only_by_the_book():
     assert (book.destroyed, book.pilot_dead, book.salvage, book.salvage_percent) == (True, True, "nothing", 0)
     assert house.salvage_percent == round(100 * 8 / 12)
     assert blast(mech(), "CT", 16, "multi", center_torso_kills=True).pilot_dead
+
+
+def test_the_house_rules_keep_a_destroyed_locations_armor():
+    def kept(rules):
+        unit = mech(LT=[ENGINE] * 3)
+        answer = bt.explode(unit=unit, location="LT", damage=12, rules=rules, crits=False)
+        return dict(answer.report.facts)["Armor kept"]
+
+    assert (kept("multi"), kept("tw")) == ("76 points", "64 points")
+
+
+def test_ejecting_does_not_destroy_the_mech():
+    assert not blast(mech(), "LA", 1, "tw", eject=True).destroyed
 
 
 def test_a_torso_mounted_cockpit_survives_the_head_and_not_the_center_torso():

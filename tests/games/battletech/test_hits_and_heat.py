@@ -14,6 +14,7 @@ from tests.games.battletech.builders import (
     mech,
     points,
     structure,
+    two_dice,
 )
 
 
@@ -21,10 +22,6 @@ def hit(unit, damage, location=None, rolls=None, **more):
     answer = bt.hit(unit=unit, damage=damage, location=location, rolls=rolls, seed=1, **more)
     assert not [warning for warning in answer.warnings if "not needed" in warning]
     return answer.result
-
-
-def two_dice(total):
-    return [total // 2, total - total // 2]
 
 
 @pytest.mark.parametrize(
@@ -188,6 +185,46 @@ def test_infernos_have_a_roll_of_their_own():
     unit = mech(LT=["IS Ammo AC/20", "IS Ammo SRM-2"])
     result = bt.heat(unit=unit, heat=14, inferno=["LT2"], crits=False, rolls={"inferno": [2, 3]}).result
     assert result.slots_hit == ("LT2",)
+
+
+@pytest.mark.parametrize(
+    ("heat", "avoids_on"),
+    [(10, 4), (13, 4), (14, 6), (18, 6), (19, 8), (22, 8), (23, 10), (27, 10), (28, 12)],
+)
+def test_the_infernos_roll(heat, avoids_on):
+    for total in (avoids_on - 1, avoids_on):
+        rolls = {"inferno": two_dice(total), "avoid": TWELVE}
+        answer = bt.heat(unit=mech(LT=["IS Ammo SRM-2 Inferno"]), heat=heat, rolls=rolls)
+        assert answer.result.explosions == (total < avoids_on)
+        assert ("Burning infernos add 30 heat." in [step.text for step in answer.steps]) == (
+            total < avoids_on
+        )
+    assert bt.heat(unit=mech(LT=["IS Ammo SRM-2 Inferno"]), heat=9).rolls == ()
+
+
+@pytest.mark.parametrize(("hit_number", "awake_on"), [(1, 3), (2, 5), (3, 7), (4, 10), (5, 11)])
+def test_the_consciousness_roll(hit_number, awake_on):
+    for total in (awake_on - 1, awake_on):
+        result = hit(mech(), 1, "HD", {"consciousness": two_dice(total)}, pilot_hits=hit_number - 1)
+        assert (result.conscious, result.pilot_dead) == (total == awake_on, False)
+
+
+@pytest.mark.parametrize(("rules", "rolled"), [("tw", 2), ("core", 1)])
+def test_a_roll_for_each_hit_or_one_for_the_worst_and_they_come_last(rules, rolled):
+    rolls = {"consciousness": [TWELVE] * rolled, "critical": [MISS] * 2}
+    answer = bt.hit(
+        unit=mech(), damage=10, group=5, location="HD", locations="HD.armor=9", rules=rules, rolls=rolls
+    )
+    assert [roll.name for roll in answer.rolls] == ["critical", *["consciousness"] * rolled]
+
+
+@pytest.mark.parametrize(("heavy", "destroyed_by"), [(False, 2), (True, 3)])
+def test_a_destroyed_gyro_fells_the_mech_without_destroying_it(heavy, destroyed_by):
+    unit = mech(CT=["Gyro"] * 4, heavy_duty_gyro=heavy)
+    for hits in (destroyed_by - 1, destroyed_by):
+        answer = bt.hit(unit=unit, damage=1, location="LA", slots_hit=["CT1", "CT2", "CT3"][:hits])
+        falls = "falls" in str(dict(answer.report.facts)["Gyro hits"])
+        assert (falls, answer.result.destroyed) == (hits == destroyed_by, False)
 
 
 def test_special_armor_is_warned_of():
