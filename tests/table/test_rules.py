@@ -171,7 +171,7 @@ def test_one_shot_can_do_without_the_hit_locations_that_the_table_keeps(table):
 
 def test_a_card_follows_the_tables_figures(table):
     Path("grim.toml").write_text(
-        "[shadowrun.wounds]\nmodifiers = [0,5,5,5,5,5,5,5,5,5]\n[battletech]\npilot_hits_to_kill = 2"
+        "[shadowrun.wounds]\nmodifiers = [5,5,5,5,5,5,5,5,5,5]\n[battletech]\npilot_hits_to_kill = 2"
     )
     table.add("character", "Guard", {"boxes": 1})
     table.add("mech", "Mars", {"unit": "Mars", "pilot_hits": 2})
