@@ -1,4 +1,4 @@
-"""The register of the games: their actions, pieces and turns. A game is imported only when it is used."""
+"""The register of the games: their actions, pieces and turns. A rule is imported only when it is used."""
 
 from contextlib import suppress
 from functools import cache
@@ -12,6 +12,7 @@ from overpen.core.fight import Clock, Kind
 from overpen.core.names import fold, unknown
 from overpen.core.rule_sets import RuleBook
 from overpen.core.step import STEPS, RuleStep
+from overpen.games import battletech, chromatic, shadowrun
 
 ENTRY_POINTS = "overpen.actions"
 
@@ -24,39 +25,11 @@ TITLES = {
 SECTIONS = {"sr2": "shadowrun", "sr3": "shadowrun", "cs": "chromatic", "bt": "battletech"}
 """Each game's package, which is also its section in a rule file."""
 
-# Of the actions that suit some pieces equally well, the first is the usual one.
-_ACTIONS = {
-    "sr2.barrier": "shadowrun.actions.barrier:BARRIER",
-    "sr2.attacks": "shadowrun.actions.barrier:ATTACKS",
-    "sr3.fire": "shadowrun.actions.fire:FIRE",
-    "sr3.suppress": "shadowrun.actions.fire:SUPPRESS",
-    "sr3.rate": "shadowrun.actions.character:RATE",
-    "sr3.initiative": "shadowrun.actions.character:INITIATIVE",
-    "sr3.posture": "shadowrun.actions.character:POSTURE",
-    "sr3.cyberware": "shadowrun.cyberware:CYBERWARE",
-    "cs.attack": "chromatic.actions:ATTACK",
-    "cs.hack": "chromatic.actions:HACK",
-    "bt.hit": "battletech.actions:HIT",
-    "bt.explode": "battletech.actions:EXPLODE",
-    "bt.heat": "battletech.actions:HEAT",
-    "bt.unit": "battletech.unit:UNIT",
-}
-
-KINDS = {
-    "barrier": "scenery_kinds:BARRIER",
-    "vehicle": "scenery_kinds:VEHICLE",
-    "character": "shadowrun.table.characters:CHARACTER",
-    "zone": "shadowrun.table.zones:ZONE",
-    "node": "chromatic.table:NODE",
-    "hacker": "chromatic.table:HACKER",
-    "fighter": "chromatic.table:FIGHTER",
-    "mech": "battletech.table:MECH",
-}
-
-CLOCKS = {
-    "sr3": "shadowrun.table.turn:TURNS",
-    "cs": "chromatic.table:ROUNDS",
-}
+# Each game lists where its own are. Of the actions that suit some pieces equally, the first is the usual one.
+_ACTIONS = shadowrun.ACTIONS | chromatic.ACTIONS | battletech.ACTIONS
+_SCENERY = {"barrier": "scenery_kinds:BARRIER", "vehicle": "scenery_kinds:VEHICLE"}
+KINDS = _SCENERY | shadowrun.KINDS | chromatic.KINDS | battletech.KINDS
+CLOCKS = shadowrun.CLOCKS | chromatic.CLOCKS | battletech.CLOCKS
 
 FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game in ("sr3", "cs", "bt")}
 
