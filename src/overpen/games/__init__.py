@@ -31,7 +31,15 @@ _SCENERY = {"barrier": "scenery_kinds:BARRIER", "vehicle": "scenery_kinds:VEHICL
 KINDS = _SCENERY | shadowrun.KINDS | chromatic.KINDS | battletech.KINDS
 CLOCKS = shadowrun.CLOCKS | chromatic.CLOCKS | battletech.CLOCKS
 
-FIGHTS = {game: Path(__file__).with_name(SECTIONS[game]) / "fight.toml" for game in ("sr3", "cs", "bt")}
+
+def fight_files() -> list[tuple[str, Path]]:
+    """Each ready-made fight with its game. A game's first is its `fight.toml`."""
+    folders = {game: Path(__file__).with_name(SECTIONS[game]) for game in ("sr3", "cs", "bt")}
+    return [
+        (game, path)
+        for game, folder in folders.items()
+        for path in sorted(folder.glob("fight*.toml"), key=lambda path: path.stem)
+    ]
 
 
 @cache

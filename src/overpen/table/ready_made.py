@@ -7,7 +7,7 @@ from msgspec import Struct
 from overpen.core.names import unknown
 from overpen.core.values import from_json
 from overpen.fight.edits import NewPiece
-from overpen.games import FIGHTS
+from overpen.games import fight_files
 
 
 class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,9 +22,7 @@ class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def fights() -> list[ReadyMade]:
-    files = (
-        {"game": game} | tomllib.loads(path.read_text(encoding="utf-8")) for game, path in FIGHTS.items()
-    )
+    files = ({"game": game} | tomllib.loads(path.read_text(encoding="utf-8")) for game, path in fight_files())
     return [from_json(file, ReadyMade) for file in files]
 
 
