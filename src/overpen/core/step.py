@@ -36,11 +36,11 @@ class RuleStep(Generic[*Args, R]):
     ) -> None:
         self.name, self.function, self._objection = name, function, objection
 
-    def __call__(self, dice: Dice, *args: *Args) -> R:
+    def __call__(self, *args: *tuple[Dice, *Args]) -> R:
         given: Any = args
         if given[-1].step_file is not None and self.is_replaced(given[-1]):
-            return dice.run(self._replaced, *given)
-        return self.function(dice, *args)
+            return args[0].run(self._replaced, *given[1:])
+        return self.function(*args)
 
     def is_replaced(self, rules: Any) -> bool:
         """A shortcut that rests on the built-in step, such as a cap on a roll, must ask this first."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cache
 from math import lcm
+from operator import mul
 from typing import Any, NoReturn, TypeVar
 
 from msgspec.structs import replace
@@ -27,6 +28,9 @@ Remembered = tuple[Weights, dict[str, str]]
 # Multiplying huge weights takes about the square of their length.
 _BITS_IN_A_STEP = 2048
 _REPLAYS_IN_A_BATCH = 32
+_ROWS_IN_A_TABLE = 12
+# The built-in rules are tested against rolled dice, and need no second run to show that they are pure.
+_TESTED = "overpen.games."
 # A function has stopped changing if it is the same for this many numbers running, and at each far one.
 _UNCHANGED_RUN = 128
 _FAR_NUMBERS = (256, 512, 1024, 2048, 4096, 3 * limits.TARGET_NUMBER)
@@ -51,6 +55,28 @@ class _Fork:
         self.weight: int = self.weight_before * weight
 
 
+class _Table:
+    """The weights that follow each of some outcomes, in rows, which are quicker to sum than dicts."""
+
+    def __init__(self, parts: list[Weights], outcomes: Iterable[Hashable]) -> None:
+        self._total = lcm(*[total for _, total in parts])
+        self._rows = [
+            (outcome, [weights.get(outcome, 0) * (self._total // total) for weights, total in parts])
+            for outcome in outcomes
+        ]
+
+    def mixed(self, shares: list[int], total: int) -> Weights:
+        return {outcome: sum(map(mul, shares, row)) for outcome, row in self._rows}, total * self._total
+
+
+class _Sequels:
+    """What one stage comes to after each earlier outcome. Outcomes that come together twice get a table."""
+
+    def __init__(self) -> None:
+        self.after: dict[Hashable, Remembered] = {}
+        self.tables: dict[tuple[Hashable, ...], _Table | None] = {}
+
+
 class ExactDice(QuietDice):
     """The odds of `view(result)`, which reads only `fields` and `carried`. Stages are remembered."""
 
@@ -62,7 +88,7 @@ class ExactDice(QuietDice):
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
         self._stages: dict[Hashable, Remembered] = {}
-        self._sequels: dict[Hashable, dict[Hashable, Remembered]] = defaultdict(dict)
+        self._sequels: dict[Hashable, _Sequels] = defaultdict(_Sequels)
         self._caps: dict[Hashable, int] = {}
         self._checked: set[Rule] = set()
         self._path: list[_Fork] = []
@@ -87,13 +113,17 @@ class ExactDice(QuietDice):
         return outcome
 
     def roll(self, name: str, statistic: Statistic[T]) -> T:
-        # Most rolls are replays, which were checked and counted when they were first made.
+        # Most rolls were checked and counted when they were first made.
         path, asked = self._path, self._asked
+        answer: T
         if asked < len(path) and path[asked].question == statistic:
             self._asked = asked + 1
-            answer: T = path[asked].answer
-            return answer
-        return super().roll(name, statistic)
+            answer = path[asked].answer
+        elif answers := self._rolls.get(statistic):
+            answer = self._choose(statistic, answers)
+        else:
+            answer = super().roll(name, statistic)
+        return answer
 
     def cap_for(self, function: Callable[[Dice, int, *Args], object], *args: *Args) -> int:
         """It is found by trying numbers. If there is none, the outcomes are endless and cannot be counted."""
@@ -111,7 +141,7 @@ class ExactDice(QuietDice):
         return {outcome: Fraction(weight, total) for outcome, weight in weights.items()}
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
-        answer: T = self._choose(statistic, self._rolls.get(statistic) or self._count(statistic))
+        answer: T = self._choose(statistic, self._count(statistic))
         return answer
 
     def _count(self, statistic: Statistic[Any]) -> Weights:
@@ -127,7 +157,6 @@ class ExactDice(QuietDice):
         path, asked = self._path, self._asked
         self._asked = asked + 1
         if asked == len(path):
-            self._meter.spend()
             path.append(_Fork(question, answers, path[-1] if path else None))
         elif path[asked].question != question:
             _impure()
@@ -157,11 +186,10 @@ class ExactDice(QuietDice):
 
     def _walk(self, function: Rule, args: tuple[object, ...], view: View, outcome: object) -> Weights:
         """Replay `function` down every other path, turning the last fork first, as an odometer does."""
-        path = self._path
+        path, arguments, replays = self._path, (self, *args), 0
         by_total: dict[int, dict[Hashable, int]] = defaultdict(dict)
-        replays = 0
         while True:
-            last, replays = path[-1], replays + 1
+            last = path[-1]
             if type(outcome) is Stage:
                 weights, total = self._follow(outcome, view)
                 _add(by_total[last.total * total], weights, last.weight)
@@ -171,20 +199,23 @@ class ExactDice(QuietDice):
             while (turned := next(last.others, None)) is None:
                 path.pop()
                 if not path:
-                    self._meter.spend(replays % _REPLAYS_IN_A_BATCH)
+                    self._meter.spend(replays)
                     return _joined(by_total)
                 last = path[-1]
-            if not replays % _REPLAYS_IN_A_BATCH:
-                self._meter.spend(_REPLAYS_IN_A_BATCH)
+            if (replays := replays + 1) == _REPLAYS_IN_A_BATCH:
+                self._meter.spend(replays)
+                replays = 0
             last.answer, last.weight = turned[0], last.weight_before * turned[1]
             self._asked = 0
-            outcome = function(self, *args)
+            outcome = function(*arguments)
             if self._asked != len(path):
                 _impure()
 
     def _check_purity(self, function: Rule, args: tuple[object, ...], outcome: object) -> None:
         """A rule that asks the same questions could still answer differently; try each one twice."""
         self._checked.add(function)
+        if (getattr(function, "__module__", None) or "").startswith(_TESTED):
+            return
         questions, self._asked = len(self._path), 0
         if _comparable(function(self, *args)) != _comparable(outcome) or self._asked != questions:
             _impure()
@@ -194,30 +225,37 @@ class ExactDice(QuietDice):
             if not self._fields.isdisjoint(_new_fields(stage.extends_to)):
                 break
             stage = stage.before
+        if stage.before and view is self._view:  # The whole of a rule's chain seldom comes again.
+            return self._chain(stage.before, stage.function, stage.args, view)
         key = view, _comparable(stage)
         if (known := self._stages.get(key)) is None:
-            if stage.before is None:
-                known = self._work_out(stage.function, stage.args, view)
+            if stage.before:
+                outer, self._warnings = self._warnings, {}
+                try:
+                    known = self._chain(stage.before, stage.function, stage.args, view), self._warnings
+                finally:
+                    self._warnings = outer
             else:
-                known = self._work_out_chain(stage.before, stage.function, stage.args, view)
+                known = self._work_out(stage.function, stage.args, view)
             self._stages[key] = known
         return self._recall(known) if known[1] else known[0]
 
-    def _work_out_chain(
-        self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View
-    ) -> Remembered:
-        outer, self._warnings = self._warnings, {}
-        try:
-            earlier, total = self._follow(before, self._view_between_stages)
-            sequels = self._sequels[view, function, args]
-            parts = []
-            for outcome, weight in earlier.items():
-                if (known := sequels.get(outcome)) is None:
-                    known = sequels[outcome] = self._work_out(function, (outcome, *args), view)
-                parts.append((weight, self._recall(known) if known[1] else known[0]))
-            return mix(parts, total), self._warnings
-        finally:
-            self._warnings = outer
+    def _chain(self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View) -> Weights:
+        """The weights of `function` after `before`."""
+        earlier, total = self._follow(before, self._view_between_stages)
+        sequels, outcomes = self._sequels[view, function, args], tuple(earlier)
+        if (table := sequels.tables.get(outcomes)) is not None:
+            return table.mixed(list(earlier.values()), total)
+        parts, warned = [], False
+        for outcome in outcomes:
+            if (known := sequels.after.get(outcome)) is None:
+                known = sequels.after[outcome] = self._work_out(function, (outcome, *args), view)
+            parts.append(self._recall(known) if known[1] else known[0])
+            warned = warned or bool(known[1])
+        mixed = mix(list(zip(earlier.values(), parts, strict=True)), total)
+        if len(mixed[0]) <= _ROWS_IN_A_TABLE and not warned:
+            sequels.tables[outcomes] = _Table(parts, mixed[0]) if outcomes in sequels.tables else None
+        return mixed
 
 
 def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:

@@ -90,8 +90,9 @@ class Successes(_OpenEnded[int], frozen=True):
         scale = self.die.scale(self.tn)
         common = gcd(reaching := self.die.reaching(self.tn, scale), scale)
         hit, whole = reaching // common, scale // common
-        for count in range(self.dice + 1):
-            yield count, comb(self.dice, count) * hit**count * (whole - hit) ** (self.dice - count)
+        dice, miss = self.dice, whole - hit
+        for count in range(dice + 1):
+            yield count, comb(dice, count) * hit**count * miss ** (dice - count)
 
 
 class Best(_OpenEnded[int], frozen=True):

@@ -159,9 +159,7 @@ def resist(dice: Dice, harm: Harm, level: int, tn: int, net: int, rules: Rules) 
     dice.book("The target resists with {} at target {}: {:success|successes}.", dice.last_roll, tn, successes)
     attack, resisted = (net, successes) if net > 0 else (0, successes - net)
     staged = staging(dice, level, attack, resisted, rules)
-    wound = WOUNDS[0 if staged < LIGHT else staged if staged < DEADLY else DEADLY]
-    dice.book("The wound from {} is {}.", harm.damage, wound)
-    return replace(harm, wound=wound)
+    return replace(harm, wound=WOUNDS[0 if staged < LIGHT else staged if staged < DEADLY else DEADLY])
 
 
 @step("sr3.staging")
@@ -171,5 +169,6 @@ def staging(dice: Dice, level: int, attack_successes: int, resist_successes: int
     The book's damage resistance test; and the firearms text, where every two successes are a level.
     """
     net, each = attack_successes - resist_successes, rules.wounds.successes_per_level
-    dice.book("The attacker's net is {:+}, and each full {} move the level a step.", net, each)
-    return level + int(net / each)
+    steps = int(net / each)
+    dice.book("The attacker's net is {:+}, and each full {} move the level a step: {:+}.", net, each, steps)
+    return level + steps

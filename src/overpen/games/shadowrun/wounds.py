@@ -78,6 +78,7 @@ def mark_wound(dice: Dice, harm: Harm, target: Target, gel: bool, rules: Rules) 
     monitor, footing = Monitor(target.boxes, target.stun, target.overflow), Knockdown.NONE
     code = None if harm.wound is Wound.NONE else harm.damage
     if code:
+        dice.book("The wound from {} is {}.", code, harm.wound)
         monitor = marked(dice, monitor, getattr(rules.wounds.boxes, harm.wound), code.stun)
     if dead := monitor.kills(target.body):
         dice.book("Overflow is more than Body {}: the target is dead.", target.body)
