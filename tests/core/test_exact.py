@@ -1,6 +1,11 @@
-import pytest
+from fractions import Fraction
+from math import comb
+from operator import attrgetter
 
-from overpen.core.dice import NO_DICE, Stage
+import pytest
+from msgspec import Struct
+
+from overpen.core.dice import NO_DICE, Stage, Tally
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError, RuleError
@@ -58,3 +63,65 @@ def test_no_dice_run_a_rule_and_refuse_a_roll():
     assert NO_DICE.run(nested, 2) == 2
     with pytest.raises(RuleError, match="coin roll"):
         NO_DICE.run(coin)
+
+
+class Toss(Struct, frozen=True):
+    face: int
+
+
+class Doubled(Toss, frozen=True):
+    double: int
+
+
+@pytest.mark.parametrize(("field", "values", "doublings"), [("face", [1, 2], 0), ("double", [2, 4], 2)])
+def test_a_stage_that_only_adds_fields_is_left_out_unless_they_are_asked_about(field, values, doublings):
+    doubled = set()
+
+    def double(_, toss):
+        doubled.add(toss)
+        return Doubled(toss.face, 2 * toss.face)
+
+    def toss(dice):
+        return Toss(coin(dice))
+
+    weights = exact([field], attrgetter(field)).weigh(lambda _: Stage(toss).adding(Doubled, double))
+    assert (weights, len(doubled)) == ((dict.fromkeys(values, 1), 2), doublings)
+
+
+class Run(Tally, frozen=True):
+    total: int = 0
+    faces: tuple[int, ...] = ()
+    only_reported = ("faces",)
+
+
+def toss_again(dice, run):
+    face = coin(dice)
+    return Run(run.total + face, (*run.faces, face))
+
+
+def tosses(_, count):
+    chain = Stage(toss_again, Run())
+    for _ in range(count - 1):
+        chain = chain.then(toss_again)
+    return chain
+
+
+def test_a_tally_forgets_what_is_not_asked_about():
+    few_steps = Meter(Budget(steps=5000))
+    weights = ExactDice(["total"], attrgetter("total"), few_steps).weigh(tosses, 30)
+    assert weights == ({30 + twos: comb(30, twos) for twos in range(31)}, 2**30)
+    assert len(exact(["faces"], attrgetter("faces")).weigh(tosses, 4)[0]) == 16
+
+
+def test_outcomes_that_come_together_again_are_mixed_with_their_new_weights():
+    def reaches(dice, tn):
+        return dice.reaches("first", 1, tn)
+
+    def sequel(dice, reached):
+        return coin(dice) if reached else dice.total("more", 1, 3)
+
+    dice = exact()
+    for tn in range(2, 7):
+        weights, total = dice.weigh(lambda _, tn: Stage(reaches, tn).then(sequel), tn)
+        assert Fraction(weights[3], total) == Fraction(tn - 1, 6) / 3
+        assert sum(weights.values()) == total

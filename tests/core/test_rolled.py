@@ -1,6 +1,7 @@
 import pytest
 
 from overpen.core.dice.rolled import RolledDice, RollNeeded, read_rolls
+from overpen.core.dice.statistics import D6, ExplodingDie
 from overpen.core.errors import InputError
 
 
@@ -51,3 +52,41 @@ def test_a_roll_made_again_takes_the_next_faces_and_then_asks():
     with pytest.raises(RollNeeded) as needed:
         dice.successes("attack", 4, 5)
     assert needed.value.prompt == "4 dice, target 5"
+
+
+D8, LESS_ONE = ExplodingDie(8), ExplodingDie(6, -1)
+
+
+@pytest.mark.parametrize(
+    ("die", "faces", "best", "shown"),
+    [(D8, "8+8+3 6", 19, "8+8+3 6"), (LESS_ONE, "6+6+3 6+1", 13, "13 6"), (LESS_ONE, "6 11", 11, "6 11")],
+)
+def test_another_die_is_typed_as_throws_or_as_totals(die, faces, best, shown):
+    dice = typed(faces)
+    assert (dice.best("attack", 2, 2, 99, die), str(dice.rolls[0])) == (best, shown)
+
+
+@pytest.mark.parametrize(
+    ("die", "faces", "message"),
+    [
+        (D8, "8", "unfinished 8"),
+        (D8, "6+3", "shows 8"),
+        (LESS_ONE, "6+6", "unfinished six"),
+        (D6, "3+4", "not 3"),
+    ],
+)
+def test_throws_that_a_die_cannot_make_are_refused(die, faces, message):
+    with pytest.raises(InputError, match=message):
+        typed(faces).successes("attack", 1, 12, die)
+
+
+@pytest.mark.parametrize(
+    ("die", "prompt", "how"),
+    [(D8, "2d8, target 5", "each 8 again"), (LESS_ONE, "re-rolls at -1", "6+3, which counts as 8")],
+)
+def test_asking_for_another_die_describes_it(die, prompt, how):
+    with pytest.raises(RollNeeded) as needed:
+        RolledDice(1, {}, ask=True).successes("attack", 2, 5, die)
+    assert (list(needed.value.faces), needed.value.explodes) == (list(range(1, die.sides + 1)), True)
+    assert prompt in needed.value.prompt
+    assert how in needed.value.how_to_reroll

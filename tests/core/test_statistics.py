@@ -13,6 +13,7 @@ from overpen.core.dice.statistics import (
     Band,
     Best,
     BestAndSuccesses,
+    ExplodingDie,
     Hand,
     Pick,
     Successes,
@@ -79,3 +80,14 @@ def test_thrown_sixes_are_rolled_again():
     faces = Successes(30_000, D6, 4).throw(Random(1))
     assert not any(face % 6 == 0 for face in faces)
     assert sum(face >= 9 for face in faces) / len(faces) == pytest.approx(4 / 36, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("die", "tn", "chance"), [((6, -1), 7, 5 / 36), ((6, -1), 12, 5 / 216), ((4, 0), 7, 2 / 16)]
+)
+def test_another_die_is_thrown_as_it_is_counted(die, tn, chance):
+    die = ExplodingDie(*die)
+    ways = dict(Successes(1, die, tn).ways())
+    assert ways[1] / sum(ways.values()) == pytest.approx(chance)
+    faces = Successes(30_000, die, tn).throw(Random(1))
+    assert sum(face >= tn for face in faces) / len(faces) == pytest.approx(chance, abs=0.005)

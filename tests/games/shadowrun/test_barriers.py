@@ -187,3 +187,39 @@ def test_the_books_ratings_can_be_mixed_with_a_house_method():
 )
 def test_an_attack_answers_to_its_printed_name_with_a_footnote_or_without_the_word_ammo(name, through):
     assert effect(2, "9M", name)[2] == through
+
+
+def test_rounds_are_averaged_before_they_are_rounded():
+    # Ratings of 5, 4 and 3 leave 5.5, 6 and 6.5: rounding each first would average under 6.
+    assert effect(5, "8M", "apds", rounds=3, method="per-round")[2] == "9S"
+
+
+def test_the_attack_type_does_not_change_the_codes_power():
+    assert [effect(0, "9M", attack)[2] for attack in ("explosive", "gel")] == ["9M", "9M"]
+
+
+def test_a_hole_gives_no_free_shot():
+    answer = sr2.barrier(rating=4, damage="9M", rounds=2, method="per-round")
+    assert answer.result.holes == (0.5, 1.0)
+    assert [row[2] for row in answer.report.sheets[0].rows] == [9 - 4, 9 - 3]
+
+
+def test_a_needle_passes_once_the_rating_has_worn_under_3():
+    assert effect(3, "5M", "needle", rounds=2, method="per-round")[2] == "3M"
+
+
+def test_the_books_materials():
+    ratings = {
+        "glass": 2,
+        "cheap": 3,
+        "tires": 3,
+        "average": 4,
+        "ballistic-glass": 4,
+        "heavy": 6,
+        "armored-glass": 8,
+        "structural": 12,
+        "heavy-structural": 16,
+        "armored-material": 24,
+        "hardened": 32,
+    }
+    assert {name: sr2.attacks(material=name).result.rating for name in ratings} == ratings

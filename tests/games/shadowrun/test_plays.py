@@ -242,3 +242,21 @@ def test_one_character_can_roll_initiative_and_ask_for_the_rate_of_fire(table):
     alone = {"target": None}
     act("sr3.initiative", {"initiative": [1]}, alone)
     assert act("sr3.rate", seats=alone)["result"]["per_pass"] == 42
+
+
+def test_the_higher_reaction_wins_a_tie(table):
+    table.add("character", "Al", {"reaction": 5})
+    table.add("character", "Zed", {"reaction": 7})
+    called = [line.split()[4] for line in calls(table, 4, Al="3", Joe="2", Zed="1", Bob="1")]
+    assert called == ["Bob", "Zed", "Joe", "Al"]
+
+
+def test_a_table_counts_passes_and_wounds_by_its_own_figures(table, tmp_path):
+    slow = tmp_path / "slow.toml"
+    slow.write_text(f"[shadowrun]\nturn.initiative_per_pass = 7\nwounds.modifiers = {[5] * 10}\n")
+    table.keep_rules("sr3", {"rules": str(slow)})
+    table.set("Bob", {"boxes": 1})
+    called = calls(table, 4, Joe="1", Bob="1")
+    assert [line.split(": ")[1] for line in called] == [
+        f"{name} acts, on {count}." for name, count in [("Bob", 16), ("Joe", 7), ("Bob", 9), ("Bob", 2)]
+    ]

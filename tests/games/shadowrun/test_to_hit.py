@@ -1,7 +1,7 @@
 import pytest
 
 from overpen.core.errors import InputError
-from tests.games.shadowrun.firing import fire, shot
+from tests.games.shadowrun.firing import dodge_roll, fire, said, shot
 
 BRUNO = {
     "attack": [1, 3, 4, 4, 4, 5, 7, 11, 13, 19],
@@ -109,3 +109,40 @@ def test_a_mode_is_held_to_its_rounds(mode, rounds):
 
 def test_by_the_book_a_burst_of_shot_doubles_recoil_though_no_shotgun_is_named():
     assert shot(ammo="shot", rounds=3, recoil_comp=1, rules="book").min_tn == 4 + 2 * 2
+
+
+def test_each_modifier_of_a_dodge_is_itemised_under_its_source():
+    answer = fire(ammo="shot", range="long", rounds=7, boxes=3, dodge=1)
+    assert "Rounds fired: +2 Target's wounds: +2" in said(answer, "book")
+    assert "Dodging shot: +3" in said(answer, "house")
+    assert "at target 11:" in dodge_roll(answer)
+
+
+def test_each_step_of_the_books_choke_adds_one_to_a_dodge():
+    assert "at target 6:" in dodge_roll(
+        fire(ammo="shot", choke=3, distance=9, weapon_class="shotgun", dodge=1, rules="book")
+    )
+
+
+def test_a_shotguns_single_shot_does_not_double_recoil():
+    assert shot(weapon_class="shotgun", fired=1, rules="book").min_tn == 4 + 1
+    assert shot(weapon_class="shotgun", rounds=2, rules="book").min_tn == 4 + 2 * 2
+
+
+def test_tracers_help_only_beyond_short_range_in_full_auto_without_a_smartgun():
+    def tn(**inputs):
+        return shot(**{"ammo": "tracer", "rounds": 6, "recoil_comp": 6, "rules": "book"} | inputs).min_tn
+
+    assert (tn(), tn(range="medium"), tn(range="medium", rounds=3)) == (4, 5 - 2, 5)
+    assert [tn(range="long", device=device) for device in ("laser", "goggles", "smartlink")] == [3, 5, 4]
+
+
+def test_rounds_fired_earlier_use_the_compensation_first():
+    assert [shot([7], rounds=6, recoil_comp=2, fired=fired).hits for fired in (0, 2, 5, 6)] == [6, 4, 1, 0]
+
+
+def test_earlier_rounds_count_against_the_books_limit():
+    assert shot(rounds=9, fired=4, rules="book").rounds_fired == 6
+    assert not fire(rounds=6, fired=4, rules="book").warnings
+    with pytest.raises(InputError, match="spent already"):
+        fire(rounds=4, fired=10, rules="book")

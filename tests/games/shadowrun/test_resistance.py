@@ -145,3 +145,62 @@ def test_a_location_needs_its_table(inputs, field):
 def test_a_best_die_past_the_maximum_is_not_reported_as_a_lower_one():
     assert "reaches the maximum of 9. With 1 compensated" in said(fire([17], rounds=6), "house")
     assert "Its best die is 7, which is 3 over the minimum" in said(fire([7], rounds=6), "house")
+
+
+@pytest.mark.parametrize(("level", "needed"), [("L", 2), ("M", 3), ("S", 4)])
+def test_a_worse_wound_takes_more_successes_to_stay_put(level, needed):
+    def footing(successes):
+        rolls = {"resist": [1] * 4, "knockdown": [4] * successes + [3] * (4 - successes)}
+        return shot(damage=f"9{level}", rolls=rolls, body=4, knockdown=True).knockdown
+
+    assert (footing(needed - 1), footing(needed)) == ("staggered", "none")
+
+
+def test_one_location_is_rolled_for_a_whole_burst_after_the_barrier():
+    answer = fire(rounds=6, hit_locations="example", behind=2, rolls={"location": [6, 6]})
+    assert [roll.name for roll in answer.rolls] == ["attack", "location"]
+    assert answer.result.damage == "12D"
+    assert shot(hit_locations="example", behind=30).location is None
+
+
+def test_rounds_that_miss_wear_nothing():
+    assert shot([4], damage="3M", rounds=12, material="heavy", transparent=True).behind == 6
+
+
+@pytest.mark.parametrize(
+    ("inputs", "headline", "facts"),
+    [
+        ({"attack": [1]}, "The shot misses.", {}),
+        ({"behind": 12}, "The shot hits, but nothing that can hurt reaches the target.", {"Barrier": "12"}),
+        ({"armor": 9, "armor_grade": "hardened"}, "The shot hits for 9M, which hardened armor stops.", {}),
+        (
+            {"damage": "2L", "body": 3, "rolls": {"resist": [5, 5, 5]}},
+            "The shot hits for 2L, and the target takes no wound.",
+            {},
+        ),
+        (
+            {"damage": "9M Stun", "boxes": 1, "behind": 4, "transparent": True},
+            "The shot hits for 5M Stun: a Moderate stun wound.",
+            {
+                "Physical": "1 of 10 boxes",
+                "Stun": "3 of 10 boxes (was 0)",
+                "Wound modifier": "+3",
+                "Knockdown": "a test is due",
+                "Barrier": "3 (was 4)",
+                "Holes": "0.5 m",
+            },
+        ),
+        (
+            {"rounds": 3, "boxes": 5, "recoil_comp": 2},
+            "3 rounds hit for 12S: a Serious wound. The target is dead.",
+            {
+                "Physical": "10 of 10 boxes (was 5)",
+                "Overflow": "1, against Body 0 (was 0)",
+                "Knockdown": "prone",
+            },
+        ),
+    ],
+)
+def test_the_report_says_what_to_mark(inputs, headline, facts):
+    report = fire(**inputs).report
+    assert (report.headline, dict(report.facts[1:])) == (headline, facts)

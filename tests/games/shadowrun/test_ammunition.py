@@ -111,3 +111,7 @@ def test_the_books_tracers():
 
 def test_shot_by_the_book_says_when_it_cannot_spread():
     assert "choke" in sr3.fire.odds(damage="9M", dice=4, body=4, ammo="shot", rules="book").warnings[0]
+
+
+def test_a_code_marked_as_flechette_keeps_its_level_against_armor():
+    assert shot(damage="9S(f)", armor=3, rules="book").damage == "9S(f)"

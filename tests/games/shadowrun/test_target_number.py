@@ -132,3 +132,64 @@ def test_an_imaging_scope_does_nothing_for_shot_under_the_house_rules():
     dark = {"ammo": "shot", "visibility": "full-darkness", "scope": "thermo"}
     assert shot(**dark).min_tn == 4 + 8
     assert shot(**dark, rules="book").min_tn == 4 + 4
+
+
+@pytest.mark.parametrize(
+    ("conditions", "row"),
+    [
+        (["clear"], [0, 0, 0, 0, 0]),
+        (["full-darkness"], [8, 8, 8, 4, 2]),
+        (["minimal-light"], [6, 4, 2, 4, 2]),
+        (["partial-light"], [2, 1, 0, 2, 1]),
+        (["glare"], [2, 4, 2, 4, 2]),
+        (["mist"], [2, 2, 0, 0, 0]),
+        (["light-smoke", "light-fog", "light-rain"], [4, 4, 2, 0, 0]),
+        (["heavy-smoke", "heavy-fog", "heavy-rain"], [6, 6, 4, 1, 0]),
+        (["thermal-smoke"], [4, 4, 4, 8, 6]),
+    ],
+)
+def test_the_books_visibility_table(conditions, row):
+    eyes = ("normal", "low-light", "natural-low-light", "thermo", "natural-thermo")
+    for visibility in conditions:
+        assert [shot(visibility=visibility, vision=vision).min_tn - 4 for vision in eyes] == row
+
+
+@pytest.mark.parametrize(
+    ("classes", "tops"),
+    [
+        (["hold-out-pistol", "light-pistol", "machine-pistol"], [5, 15, 30, 50]),
+        (["heavy-pistol"], [5, 20, 40, 60]),
+        (["smg"], [10, 40, 80, 150]),
+        (["taser"], [5, 10, 12, 15]),
+        (["shotgun"], [10, 20, 50, 100]),
+        (["sporting-rifle"], [100, 250, 500, 750]),
+        (["sniper-rifle"], [150, 300, 700, 1000]),
+        (["assault-rifle"], [50, 150, 350, 550]),
+        (["lmg", "minigun"], [75, 200, 400, 800]),
+        (["mmg"], [80, 250, 750, 1200]),
+        (["hmg"], [80, 250, 800, 1500]),
+        (["assault-cannon"], [100, 300, 900, 2400]),
+        (["grenade-launcher"], [50, 100, 150, 300]),
+        (["missile-launcher"], [150, 450, 1200, 3000]),
+    ],
+)
+def test_the_books_range_table(classes, tops):
+    for kind in classes:
+        assert [shot(weapon_class=kind, distance=top).min_tn for top in tops] == [4, 5, 6, 9]
+        assert [shot(weapon_class=kind, distance=top + 1).min_tn for top in tops[:3]] == [5, 6, 9]
+        with pytest.raises(InputError, match=f"to {tops[3]} m"):
+            fire(weapon_class=kind, distance=tops[3] + 1)
+
+
+def test_each_track_has_a_wound_modifier():
+    modifiers = [0, 1, 1, 2, 2, 2, 3, 3, 3, 3]
+    assert [shot(shooter_boxes=boxes).min_tn - 4 for boxes in range(10)] == modifiers
+    assert [shot(shooter_stun=boxes).min_tn - 4 for boxes in range(10)] == modifiers
+
+
+def test_cover_by_name():
+    assert [shot(in_cover=name).min_tn for name in ("light", "partial", "heavy", "full")] == [6, 8, 10, 12]
+
+
+def test_magnification_does_not_change_what_posture_gives():
+    assert shot(range="extreme", magnification=1, posture="prone").min_tn == 6 - 2

@@ -83,3 +83,13 @@ def test_something_must_be_fired():
 def test_a_hit_location_table_must_cover_its_dice(spans, fault):
     with pytest.raises(InputError, match=fault):
         HitLocations(name="Ours", rows=tuple(HitLocation("part", *span) for span in spans))
+
+
+@pytest.mark.parametrize(("mode", "rounds"), [("single", 1), ("burst", 3), ("auto", 1)])
+def test_only_a_burst_implies_more_than_one_round(mode, rounds):
+    assert shot(mode=mode).rounds_fired == rounds
+
+
+def test_full_auto_without_rounds_asks_for_them():
+    assert "give its rounds" in fire(mode="auto").warnings[0]
+    assert not fire(mode="auto", rounds=1).warnings
