@@ -17,7 +17,12 @@ from overpen.table.house_rules import rule_form
 
 
 @click.command("next", cls=TableCommand, params=[revision_flag(), JSON_FLAG])
-@click.option("--roll", multiple=True, metavar="PIECE=3,5", help="Real dice for a piece's roll.")
+@click.option(
+    "--roll",
+    multiple=True,
+    metavar="PIECE=3,5",
+    help="Real dice for a piece's or a team's next roll; or for one kind, as in Ember.shutdown=3,5.",
+)
 @click.option("--ask", is_flag=True, help="Say what to roll at each point, and take the faces.")
 @click.option("--seed", type=int, metavar="N", help="Repeat an earlier roll.")
 @click.option("--game", metavar="GAME", help=f"Whose turn, if the table has more than one: {either(CLOCKS)}.")
@@ -32,7 +37,7 @@ def next_turn(
 ) -> None:
     """Pass the turn.
 
-    This rolls initiative, calls the next character, or ends the round.
+    This rolls initiative, calls the next character, or ends the phase or the round.
     """
     seed = new_seed() if seed is None else seed
     revision = table.revision() if ask and revision is None else revision

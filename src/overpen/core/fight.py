@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
-from overpen.core.dice.rolled import RolledDice
+from overpen.core.dice.rolled import RolledDice, RollNeeded
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
 from overpen.core.form import Form, Values
@@ -156,6 +156,8 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
     """The piece as it was before the fight, which is how a copy of it arrives."""
     placed: Callable[[Fight, str], tuple[Fight, Iterable[str]]] = lambda fight, _: (fight, ())
     """What else happens when such a piece is added, with any warnings."""
+    restored: Callable[[P, Shelf], P] = lambda piece, _: piece
+    """A stored piece, with what an earlier release did not store filled in from the shelf."""
 
     @property
     def name(self) -> str:
@@ -167,16 +169,27 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
 
 
 class TurnDice(RolledDice):
-    """Dice whose rolls bear the name of the piece that makes them, so that each can be typed or asked for."""
+    """Dice whose rolls bear the name of whoever makes them, so that each can be typed or asked for."""
 
-    _piece = ""
+    _who = _purpose = ""
 
-    def of(self, piece: str) -> Self:
-        self._piece = piece
+    def of(self, who: str, purpose: str = "") -> Self:
+        """The dice of a piece or team. With a `purpose`, each roll has its own name, as `Ember shutdown`."""
+        self._who, self._purpose = who, purpose
         return self
 
     def roll(self, name: str, statistic: Statistic[H]) -> H:
-        return super().roll(self._piece or name, statistic)
+        if not self._purpose:
+            return super().roll(self._who or name, statistic)
+        name = f"{self._who} {name}"
+        # Dice that were typed under a bare name serve its rolls in the order in which they come.
+        if statistic.dice and not self._typed.get(name) and (waiting := self._typed.get(self._who)):
+            self._typed[name] = [waiting.pop()]
+        try:
+            return super().roll(name, statistic)
+        except RollNeeded as needed:
+            needed.prompt += f", {self._purpose}"
+            raise
 
 
 class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
@@ -191,6 +204,12 @@ class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
     """Who is still to act, starting with whoever acts now."""
     names: tuple[str, ...] = ()
     """The turn's values that hold a piece's name, or several."""
+    rolls: tuple[str, ...] = ()
+    """The kinds of roll that it makes, if a piece can make more than one."""
+    together: bool = False
+    """All who are in `order` act before the turn is passed, and not only the first."""
+    gives_way: bool = False
+    """Where another game keeps a turn too, this one's passes only when it is named."""
 
     @cached_property
     def form(self) -> Form[T]:

@@ -15,21 +15,23 @@ def clocks_running(fight: Fight) -> list[Clock[Any]]:
 
 
 def clock_for(fight: Fight, game: str | None) -> Clock[Any]:
-    """The game's clock, or else the only one that is running."""
+    """The game's clock, or else the only one that is running and does not give way."""
     if game is not None:
         return find_clock(game)
-    clocks = clocks_running(fight)
+    running = clocks_running(fight)
+    clocks = [clock for clock in running if not clock.gives_way] or running
     if not clocks:
         raise InputError("Nothing on this table takes turns.", "game")
     if clocks[1:]:
-        games = either(clock.game for clock in clocks)
+        games = either(clock.game for clock in running)
         raise InputError(f"This table has more than one game. Say whose turn passes: {games}.", "game")
     return clocks[0]
 
 
 def acting(fight: Fight) -> list[str]:
     """Whose turn it is; or, where no game has put its pieces in order, every piece."""
-    return [name for clock in clocks_running(fight) for name in clock.order(fight)[:1]] or list(fight.pieces)
+    orders = (clock.order(fight)[: None if clock.together else 1] for clock in clocks_running(fight))
+    return [name for order in orders for name in order] or list(fight.pieces)
 
 
 def playable(fight: Fight, game: str) -> None:

@@ -1,5 +1,6 @@
 """What happens in a fight, told as an entry for its log."""
 
+import re
 from collections.abc import Container, Iterable
 from typing import Any, Generic, TypeVar
 
@@ -7,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from overpen.core.answer import Answer, answered, dice_for, faces_by_name
-from overpen.core.dice.rolled import new_seed, read_rolls
+from overpen.core.dice.rolled import Typed, new_seed, read_rolls
 from overpen.core.errors import InputError
-from overpen.core.fight import Fight, TurnDice
+from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.form import Values
-from overpen.core.names import quoted
-from overpen.core.pieces import name_order
+from overpen.core.names import quoted, unknown
+from overpen.core.pieces import name_key, name_order
 from overpen.core.shelf import Shelf
 from overpen.core.values import to_json
 from overpen.fight import Move, apply, edits, next_turn
@@ -64,13 +65,16 @@ def turn_set(fight: Fight, game: str | None, values: Values) -> Told:
 
 
 def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None, ask: bool) -> Told:
-    """Typed rolls go by the name of the piece that makes them."""
+    """Typed rolls go by the name of the piece or team that makes them."""
     clock = clock_for(fight, game)
-    typed = {fight.called(name, "rolls"): faces for name, faces in rolls.items()}
+    typed: Typed = {}
+    for given, faces in rolls.items():
+        name = _roll_called(fight, clock, given)
+        typed.setdefault(name, []).extend(read_rolls({name: faces}, [name])[name])
     seed = new_seed() if seed is None else seed
     if not -(2**63) <= seed < 2**63:
         raise InputError(f"seed must fit in 64 bits, and {quoted(seed)} does not.", "seed")
-    dice = TurnDice(seed, read_rolls(typed, list(fight.pieces)), ask)
+    dice = TurnDice(seed, typed, ask)
     after = next_turn(fight, dice, game)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)
@@ -82,6 +86,24 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
         steps=tuple(dice.steps),
         warnings=tuple(dice.warnings),
     )
+
+
+def _roll_called(fight: Fight, clock: Clock[Any], typed: str) -> str:
+    """`Ember`, for whatever that piece rolls next; or one kind of roll, as in `Ember shutdown`."""
+    if not clock.rolls:
+        return fight.called(typed, "rolls")
+    teams = (piece.team for piece in fight.pieces.values() if piece.team)
+    known = {name_key(name): name for name in (*teams, *fight.pieces)}
+    if name_key(typed) in known:
+        return known[name_key(typed)]
+    parts = re.fullmatch(r"(.+)[ .](\w+)", name_key(typed))
+    if not parts or not (who := known.get(parts[1].rstrip())):
+        raise unknown("piece or team", typed, known.values(), "rolls")
+    # A step of the group's own may make rolls that the turn knows nothing of.
+    kept = fight.group_rules.get(clock.game)
+    if parts[2] not in clock.rolls and not (kept and kept.rule_set.step_file):
+        raise unknown("roll", parts[2], clock.rolls, "rolls")
+    return f"{who} {parts[2]}"
 
 
 def move_made(

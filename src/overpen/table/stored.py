@@ -20,16 +20,17 @@ KIND = "kind"
 
 def fight_of(state: State, shelf: Shelf) -> Fight:
     return Fight(
-        pieces=FrozenMap({name: read_piece(record) for name, record in state["pieces"].items()}),
+        pieces=FrozenMap({name: read_piece(record, shelf) for name, record in state["pieces"].items()}),
         turns=FrozenMap({game: read_turn(game, record) for game, record in state["turns"].items()}),
         group_rules=group_rules(state["rules"], shelf),
     )
 
 
-def read_piece(record: Record) -> Piece:
+def read_piece(record: Record, shelf: Shelf = NO_SHELF) -> Piece:
     """Every value is checked as if it had been typed. A record holds everything whole."""
     values = {key: value for key, value in record.items() if key != KIND}
-    piece: Piece = find_kind(str(record.get(KIND))).form.fill(values, NO_SHELF)
+    kind = find_kind(str(record.get(KIND)))
+    piece: Piece = kind.restored(kind.form.fill(values, NO_SHELF), shelf)
     return piece
 
 
