@@ -91,3 +91,15 @@ def test_explosions(data):
         if (*ours, *fates) != (int(row["damage"]), left, row["mech_destroyed"], row["pilot_dead"]):
             different.append((row, ours, fates))
     assert different == []
+
+
+def test_the_size_and_damage_of_what_explodes(data):
+    sizes = {row["internal_name"]: int(row["slots"]) for row in rows(data / "weapons.csv")}
+    for row in rows(data / "explosive-equipment.csv"):
+        name, damage = row["canonical_name"], int(row["tw_damage"])
+        if row["explodes_in_default_state"] == "yes" and damage and "Primitive" not in name:
+            for spelling in row["spellings"].split("|"):
+                explosive = RULEBOOK.built_in().glossary.gear(spelling).explosive
+                assert (explosive.damage, explosive.slots) == (damage, sizes.get(name, explosive.slots)), (
+                    spelling
+                )

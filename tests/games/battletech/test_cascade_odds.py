@@ -109,6 +109,18 @@ def test_so_they_do_in_any_small_fight(fight):
     assert_forgetting_changes_nothing(*fight)
 
 
+def test_and_when_checks_are_only_listed():
+    inputs = {"unit": mech(**SMALL), "damage": 20, "group": 10, "location": "LT", "crits": False}
+    assert_forgetting_changes_nothing("bt.hit", inputs)
+
+
+@pytest.mark.parametrize(("location", "damage"), [("LT", 25), ("CT", 22)])
+def test_and_when_a_lost_limb_turns_a_later_blast(location, damage):
+    unit = mech(30, HD=["Cockpit"], CT=[ENGINE], LL=["ISAMS Ammo"], RT=["ISAMS Ammo", "Laser"], RL=["Hip"])
+    inputs = {"unit": unit, "location": location, "damage": damage, "rules": "multi"}
+    assert_forgetting_changes_nothing("bt.explode", inputs | {"locations": "RA.structure=0", "blasted": "RA"})
+
+
 def test_and_when_a_weapons_damage_is_still_to_come():
     unit = mech(HD=["Cockpit"], CT=[ENGINE], LT=["ISAMS Ammo", "ISCASEII"], RT=["ISAMS Ammo"])
     inputs = {"unit": unit, "damage": 6, "group": 3, "side": "rear", "locations": "LT.rear=2,RT.rear=2"}

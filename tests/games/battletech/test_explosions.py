@@ -159,6 +159,11 @@ def test_case_ii_vents_half_of_a_limbs_armor_rounded_up(armor, left):
     assert points(blast(mech(armor=armor, LA=["ISCASEII"]), "LA", 100, "tw"), "LA") == (7, left, 0)
 
 
+@pytest.mark.parametrize(("case", "structure_left"), [("ISCASE", 11), ("ISCASEII", 20)])
+def test_under_core_either_case_vents_ten_points(case, structure_left):
+    assert points(blast(mech(100, armor=14, LL=[case]), "LL", 99, "core"), "LL") == (structure_left, 4, 0)
+
+
 def test_a_blast_goes_on_after_the_mech_is_dead():
     result = blast(mech(), "HD", 40, "multi", pilot_dead=True)
     assert [structure(result)[name] for name in ("HD", "CT", "LT", "RT")] == [0, 0, 1, 1]
@@ -236,6 +241,7 @@ def test_a_blue_shield_is_one_item_all_over_the_mech():
 
 def test_both_bins_of_a_double_slot_go():
     assert bt.explode(unit=mech(150, LT=[f"{AC10}|{AC10} (omnipod)"])).result.damage == 200
+    assert bt.explode(unit=mech(150, LT=[f"{AC10}|IS Ammo AC/2"]), shots=12).result.damage == 104
 
 
 @pytest.mark.parametrize(("sides", "destroyed"), [(0, False), (2, False), (3, True)])
@@ -312,6 +318,7 @@ def test_a_bin_that_is_empty_spent_or_lost_does_nothing(why):
         ({"locations": {"LT": {"structure": 13}}}, "locations", "from 0 to 12"),
         ({"shots_left": {"HD1": 1}}, "shots_left", "holds Cockpit"),
         ({"slots_hit": "HD7"}, "slots_hit", "slots 1 to 6"),
+        ({"load": -1}, "load", "0 to 100"),
         ({"blown_off": "CT"}, "blown_off", "structure of 0"),
     ],
 )

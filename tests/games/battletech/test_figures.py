@@ -28,6 +28,10 @@ def test_rounding(rounding, shares):
     assert [16 - structure(result)["CT"] for result in results] == shares
 
 
+def test_a_half_rounds_up_to_the_nearest():
+    assert structure(blast('rounding = "nearest"', "LA", 13))["LT"] == 9
+
+
 def test_weights():
     result = blast("original.side_torso = { rear = 1, leg = 2, center_torso = 4 }", "LT", 22)
     assert (points(result, "LT"), [structure(result)[at] for at in ("LA", "LL", "CT")]) == (

@@ -91,6 +91,29 @@ def test_equipment_answers_to_a_doubled_tech_base():
     assert result.protection["LT"] == "case2"
 
 
+def test_a_design_cannot_have_more_slots_than_a_location():
+    with pytest.raises(ValueError, match="left leg has at most 6 slots"):
+        mech(LL=["Laser"] * 7)
+
+
+def test_structure_and_myomer_cannot_be_hit():
+    unit = mech(LT=["ISTSM", "CLIS Reinforced", "Endo Steel", "Laser"])
+    assert bt.hit(unit=unit, damage=9, location="LT", rolls={"critical": [6, 6]}).result.slots_hit == ("LT4",)
+
+
+@pytest.mark.parametrize(("tons", "rifles"), [(100, 1), (105, 2)])
+def test_a_superheavys_equipment_takes_half_the_slots(tons, rifles):
+    assert len(sheet(tons=tons, LT=["CLGaussRifle"] * 6).explosives) == rifles
+
+
+def test_the_sheet_names_its_structure_and_what_is_left_to_the_players():
+    unit = mech(structure="composite", not_played=("quirk: cowl",), LT=["PPC Capacitor", "Laser"])
+    answer = bt.unit(unit=unit, heat=0)
+    assert answer.report.headline == "Test: a biped of 50 tons, with composite structure."
+    assert [what.partition(" (")[0] for what in answer.result.not_played] == ["quirk: cowl", "PPC Capacitor"]
+    assert bt.unit(unit=mech()).report.headline == "Test: a biped of 50 tons."
+
+
 def test_a_pulse_module_hits_its_laser_in_place_of_a_critical_check():
     unit = mech(LT=["Small Laser", "ISERSmallLaser", "ISRISCLaserPulseModule (omnipod)", "Small Laser"])
     result = bt.explode(unit=unit, crits=False).result

@@ -138,10 +138,12 @@ def test_one_bin_sets_off_the_next_and_the_pilots_hits_add_up():
     assert set(result.shots_left.values()) == {0}
 
 
-def test_case_ii_ignores_each_hit_on_eight():
-    rolls = {"critical": TWO_HITS, "case2": [[4, 4], [3, 4]], "slot": [2]}
-    result = bt.explode(unit=mech(LT=[AC10, "Laser", "Laser", "ISCASEII"]), rolls=rolls).result
-    assert result.slots_hit == ("LT1", "LT2")
+@pytest.mark.parametrize("rules", ["omni", "tw", "core"])
+@pytest.mark.parametrize(("first", "second", "hits"), [(7, 7, 2), (8, 7, 1), (8, 8, 0)])
+def test_case_ii_ignores_each_hit_on_eight(rules, first, second, hits):
+    rolls = {"critical": TWO_HITS, "case2": [two_dice(first), two_dice(second)]}
+    result = bt.explode(unit=mech(LT=[AC10, "Laser", "Laser", "ISCASEII"]), rules=rules, rolls=rolls).result
+    assert len(result.slots_hit) == 1 + hits
 
 
 def test_a_result_is_the_next_actions_input():

@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 import pytest
+from msgspec.structs import astuple
 
 import overpen
 from overpen import InputError
@@ -100,6 +101,12 @@ def test_a_look_shows_the_record_sheet_as_it_stands(table):
     }
 
 
+def test_the_card_and_the_sheet_name_the_pilot(table):
+    table.set("Ember", {"pilot": "Ines", "gunnery": 3, "piloting": 4})
+    assert dict(table.piece("Ember").card.facts)["Pilot"] == "Ines (3/4)"
+    assert dict(overpen.bt.unit(unit="Mars", pilot_hits=1).report.facts)["Pilot"] == "1 hit, awake"
+
+
 def test_a_heat_roll_uses_the_pieces_heat_and_keeps_one_that_is_given(table):
     assert "--heat" in act("bt.heat")["warnings"][0]
     assert act("bt.heat", heat=12)["warnings"] == []
@@ -114,3 +121,17 @@ def test_a_signed_number_changes_the_pilots_hits_up_to_those_that_kill(table):
     assert (sheet(table)["pilot_hits"], sheet(table)["pilot_dead"]) == (3, False)
     table.set("Ember", {"pilot_hits": "+5"})
     assert (sheet(table)["pilot_hits"], sheet(table)["pilot_dead"]) == (6, True)
+
+
+def test_the_card_counts_the_points_that_are_lost(table):
+    fresh = sheet(table)["locations"]
+    table.set("Ember", {"locations": "LA.armor=0,LA.structure=4,CT.rear=0", "pilot_hits": 1})
+    lost = [fresh["LA"]["armor"] + fresh["CT"]["rear"], fresh["LA"]["structure"] - 4, 1]
+    assert [astuple(monitor)[1] for monitor in table.piece("Ember").card.monitors] == lost
+
+
+def test_a_copy_arrives_fresh(table):
+    fresh = sheet(table)
+    table.set("Ember", {"heat": 9, "pilot_hits": 2, "locations": "LA.armor=0"})
+    table.add("mech", "Twin", {"from": "Ember"})
+    assert sheet(table, "Twin") == fresh

@@ -67,10 +67,10 @@ def explode(dice: Dice, target: Target, state: State, explosion: Explosion) -> P
 
 def spread(dice: Dice, target: Target, state: State, blast: Blast) -> Progress:
     """Damage goes first to the internal structure. The excess is divided among what is next to it."""
-    location, came_from = blast.location, blast.came_from
+    location = blast.location
     if location in state.blown_off:
         dice.assumed("The {} is gone, so its share is lost.", NAMES[location])
-        dice.trace(Damaged(blast.number, came_from, location, "structure", blast.damage, lost=blast.damage))
+        _trace(dice, blast)
         return state, ()
 
     damage = case.let_in(dice, target, blast)
@@ -80,11 +80,7 @@ def spread(dice: Dice, target: Target, state: State, blast: Blast) -> Progress:
     shared = {} if stopped else _share_out(dice, target, state, blast, excess)
 
     vented = case.vented(target, state, blast)
-    passed = sum(shared.values()) + vented
-    lost = blast.damage - taken - vented - min(excess, passed - vented)
-    dice.trace(
-        Damaged(blast.number, came_from, location, "structure", blast.damage, taken, points, lost, passed)
-    )
+    _trace(dice, blast, taken, points, excess, sum(shared.values()), vented)
     state, strips = case.let_out(dice, target, state, blast, vented)
 
     onward: list[Pending] = []
@@ -129,9 +125,7 @@ def _destinations(dice: Dice, target: Target, state: State, blast: Blast) -> dic
     table = rules.secondary if blast.came_from else rules.original
     row: dict[str, int] = row_of(table, target.mech.design.layout, blast.location, blast.came_from)
     if not rules.share_with_blasted and (blasted := [NAMES[to] for to in row if to in state.blasted]):
-        told = (
-            "An explosion has already destroyed the {}, so this one does not go there (share_with_blasted)."
-        )
+        told = "An explosion has destroyed the {}, so this one does not go there (share_with_blasted)."
         dice.house(told, " and the ".join(blasted), depth=1)
         if not (row := {to: weight for to, weight in row.items() if to not in state.blasted}):
             dice.assumed("With no other way out, it goes to the location's own armor.", depth=1)
@@ -154,3 +148,17 @@ def _explain_shares(dice: Dice, rules: Rules, excess: int, shared: dict[str, int
     else:
         told = "The other {} is shared {} ways, rounding {}: {} each."
         dice.house(told, excess, ways, rules.rounding, share, depth=1)
+
+
+def _trace(
+    dice: Dice,
+    blast: Blast,
+    taken: int = 0,
+    points: int = 0,
+    excess: int = 0,
+    shared: int = 0,
+    vented: int = 0,
+) -> None:
+    lost = blast.damage - taken - vented - min(excess, shared)
+    arrival = blast.number, blast.came_from, blast.location
+    dice.trace(Damaged(*arrival, "structure", blast.damage, taken, points, lost, shared + vented))
