@@ -135,3 +135,12 @@ def test_a_copy_arrives_fresh(table):
     table.set("Ember", {"heat": 9, "pilot_hits": 2, "locations": "LA.armor=0"})
     table.add("mech", "Twin", {"from": "Ember"})
     assert sheet(table, "Twin") == fresh
+
+
+def test_the_ids_from_a_unit_list_belong_to_one_machine(table):
+    listed = {"entity": {"externalId": "7"}}
+    table.set("Ember", {"as_listed": listed})
+    table.add("mech", "Twin", {"from": "Ember"})
+    assert (sheet(table)["as_listed"], sheet(table, "Twin")["as_listed"]) == (listed, {})
+    table.set("Ember", {"unit": "Mars"})
+    assert sheet(table)["as_listed"] == {}

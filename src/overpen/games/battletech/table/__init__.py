@@ -31,6 +31,10 @@ class MechPiece(Piece, frozen=True, kw_only=True):
     piloting: Annotated[int | None, Input("The pilot's piloting skill.", 0, 20)] = None
     eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
     heat: Annotated[int, Input("Its heat now.", 0, 1000, tally=True)] = 0
+    as_listed: Annotated[
+        FrozenMap[str, FrozenMap[str, str]],
+        Input("The names and ids that its .mul gave it, which an export gives back."),
+    ] = FrozenMap()
     condition: Condition = Condition()
 
 
@@ -48,7 +52,7 @@ def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) ->
     elif unit is not None:
         design = read["unit"] = MECH.form.field("unit").read(unit, None, shelf)
         if isinstance(design, Design) and design.name != mech.unit.name:
-            return {**dict.fromkeys((*Condition.__struct_fields__, "heat")), **read}
+            return {**dict.fromkeys((*Condition.__struct_fields__, "heat", "as_listed")), **read}
     if "load" in read:
         read = {"shots_left": None} | read
     if _kills_pilot(mech, fight.rules("bt", RULEBOOK)):
@@ -186,7 +190,9 @@ MECH: Kind[MechPiece] = Kind(
     example={"unit": "Tinderbox TBX-2"},
     read=_read,
     completed=_completed,
-    fresh=lambda mech: replace(mech, heat=0, condition=Condition(load=mech.condition.load)),
+    fresh=lambda mech: replace(
+        mech, heat=0, as_listed=FrozenMap(), condition=Condition(load=mech.condition.load)
+    ),
 )
 
 _MECHS = ("mech",)
