@@ -88,7 +88,8 @@ class ExactDice(QuietDice):
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
         self._stages: dict[Hashable, Remembered] = {}
-        self._sequels: dict[Hashable, _Sequels] = defaultdict(_Sequels)
+        self._sequels: dict[Hashable, _Sequels] = {}
+        self._rolling: set[Rule] = set()
         self._caps: dict[Hashable, int] = {}
         self._checked: set[Rule] = set()
         self._path: list[_Fork] = []
@@ -243,7 +244,11 @@ class ExactDice(QuietDice):
     def _chain(self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View) -> Weights:
         """The weights of `function` after `before`."""
         earlier, total = self._follow(before, self._view_between_stages)
-        sequels, outcomes = self._sequels[view, function, args], tuple(earlier)
+        if (sequels := self._sequels.get((view, function, args))) is None:
+            sequels = self._sequels[view, function, args] = _Sequels()
+            if function not in self._rolling and (weights := self._map(earlier, function, args, view)):
+                return weights, total
+        outcomes = tuple(earlier)
         if (table := sequels.tables.get(outcomes)) is not None:
             return table.mixed(list(earlier.values()), total)
         parts, warned = [], False
@@ -256,6 +261,29 @@ class ExactDice(QuietDice):
         if len(mixed[0]) <= _ROWS_IN_A_TABLE and not warned:
             sequels.tables[outcomes] = _Table(parts, mixed[0]) if outcomes in sequels.tables else None
         return mixed
+
+    def _map(
+        self, earlier: dict[Any, int], function: Rule, args: tuple[object, ...], view: View
+    ) -> dict[Hashable, int] | None:
+        """The weights of a stage that rolls nothing, in one loop; None if it turns out to roll."""
+        outer = self._path, self._asked
+        path = self._path = []
+        self._asked = 0
+        try:
+            self._meter.spend(len(earlier))
+            weights: dict[Hashable, int] = {}
+            for before, weight in earlier.items():
+                outcome = function(self, before, *args)
+                if path or type(outcome) is Stage:
+                    self._rolling.add(function)
+                    return None
+                seen = view(outcome)
+                weights[seen] = weights.get(seen, 0) + weight
+            if function not in self._checked:
+                self._check_purity(function, (before, *args), outcome)
+            return weights
+        finally:
+            self._path, self._asked = outer
 
 
 def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
