@@ -1,11 +1,12 @@
 from fractions import Fraction
+from itertools import count
 from math import comb
 from operator import attrgetter
 
 import pytest
 from msgspec import Struct
 
-from overpen.core.dice import NO_DICE, Stage, Tally
+from overpen.core.dice import NO_DICE, Dice, Stage, Tally
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError, RuleError
@@ -111,6 +112,29 @@ def test_a_tally_forgets_what_is_not_asked_about():
     weights = ExactDice(["total"], attrgetter("total"), few_steps).weigh(tosses, 30)
     assert weights == ({30 + twos: comb(30, twos) for twos in range(31)}, 2**30)
     assert len(exact(["faces"], attrgetter("faces")).weigh(tosses, 4)[0]) == 16
+
+
+@pytest.mark.parametrize(("pool", "weights"), [(3, ({0: 1 + 3, 1: 3 + 1}, 8)), (0, ({0: 1}, 1))])
+def test_a_stage_may_be_a_bare_roll(pool, weights):
+    def pairs(_, successes):
+        return successes // 2
+
+    def rule(_, pool):
+        return Stage(Dice.successes, "test", pool, 4).then(pairs)
+
+    assert exact().weigh(rule, pool) == weights
+    with pytest.raises(InputError, match="more than"):
+        exact().weigh(rule, 10**6)
+
+
+def test_an_impure_stage_in_a_chain_is_caught():
+    calls = count()
+
+    def varies(*_):
+        return next(calls)
+
+    with pytest.raises(RuleError, match="different things"):
+        exact().weigh(lambda _: Stage(coin).then(varies))
 
 
 def test_outcomes_that_come_together_again_are_mixed_with_their_new_weights():

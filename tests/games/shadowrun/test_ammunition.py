@@ -2,7 +2,7 @@ import pytest
 
 from overpen import sr3
 from overpen.core.errors import InputError
-from tests.games.shadowrun.firing import dodge_roll, fire, shot
+from tests.games.shadowrun.firing import dodge_roll, fire, said, shot
 
 RANGES = ("short", "medium", "long", "extreme")
 
@@ -115,3 +115,8 @@ def test_shot_by_the_book_says_when_it_cannot_spread():
 
 def test_a_code_marked_as_flechette_keeps_its_level_against_armor():
     assert shot(damage="9S(f)", armor=3, rules="book").damage == "9S(f)"
+
+
+def test_the_working_gives_the_round_that_arrives_only_if_range_changed_it():
+    assert "At long range the round has Power 7 and penetration +2." in said(fire(range="long"), "house")
+    assert "the round has" not in said(fire(), "house")

@@ -223,3 +223,21 @@ def test_the_books_materials():
         "hardened": 32,
     }
     assert {name: sr2.attacks(material=name).result.rating for name in ratings} == ratings
+
+
+def test_a_fallen_barrier_takes_nothing_off_any_attack():
+    assert {row.penetration_rating for row in sr2.attacks(rating=0).result.attacks} == {0}
+
+
+def test_the_working_numbers_the_rounds_and_stops_the_rating_at_0():
+    answer = sr2.barrier(rating=2, damage="18M", rounds=2, method="per-round")
+    assert [row[0] for row in answer.report.sheets[0].rows] == [1, 2]
+    assert "drops from 2 to 0, with a 7 m hole" in " ".join(step.text for step in answer.steps)
+
+
+@pytest.mark.parametrize(("rounds", "warned"), [(1, False), (2, True)])
+def test_the_book_warns_of_a_method_only_for_a_burst(rounds, warned):
+    assert (
+        bool(sr2.barrier(rating=4, damage="9M", rounds=rounds, method="burst", rules="book").warnings)
+        == warned
+    )

@@ -260,3 +260,31 @@ def test_a_table_counts_passes_and_wounds_by_its_own_figures(table, tmp_path):
     assert [line.split(": ")[1] for line in called] == [
         f"{name} acts, on {count}." for name, count in [("Bob", 16), ("Joe", 7), ("Bob", 9), ("Bob", 2)]
     ]
+
+
+def test_reaction_and_pool_follow_from_the_attributes(table):
+    table.add("character", "Sam", {"quickness": 6, "intelligence": 3, "willpower": 6})
+    seats = {"shooter": "Sam", "target": None}
+    assert act("sr3.initiative", {"initiative": [1]}, seats)["result"]["initiative"] == 4 + 1
+    with pytest.raises(InputError, match="has 7 dice"):
+        act("sr3.fire", seats={"target": "Sam"}, dodge=8)
+
+
+@pytest.mark.parametrize(("linked", "tn"), [(True, 2), (False, 4)])
+def test_a_smartgun_helps_only_someone_with_the_link(table, linked, tn):
+    table.set("Joe", {"weapon": AK | {"device": "smartlink"}, "smartlink": linked})
+    assert act("sr3.fire")["result"]["min_tn"] == tn
+
+
+@pytest.mark.parametrize(
+    ("wounds", "status"),
+    [
+        ({}, ()),
+        ({"boxes": 3}, ("wounds +2",)),
+        ({"stun": 10}, ("unconscious",)),
+        ({"boxes": 10, "overflow": 6}, ("dead",)),
+    ],
+)
+def test_a_card_tells_how_a_character_is(table, wounds, status):
+    table.set("Bob", wounds | {"body": 5, "armor": 3})
+    assert table.piece("Bob").card.status == status

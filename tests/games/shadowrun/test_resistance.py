@@ -204,3 +204,17 @@ def test_rounds_that_miss_wear_nothing():
 def test_the_report_says_what_to_mark(inputs, headline, facts):
     report = fire(**inputs).report
     assert (report.headline, dict(report.facts[1:])) == (headline, facts)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "words"),
+    [
+        ({"rounds": 6}, "the burst adds"),
+        ({"rounds": 6, "past_deadly": False}, "the burst adds"),
+        ({"rounds": 2, "mode": "auto"}, "adds 2 Power"),
+        ({"armor": 9, "armor_grade": "hardened"}, "Hardened armor stops"),
+    ],
+)
+def test_the_working_credits_the_rules_that_are_played(inputs, words):
+    assert words in said(fire(**inputs), "house")
+    assert words in said(fire(**inputs, rules="book"), "book")

@@ -121,3 +121,17 @@ def test_fire_that_cannot_be_laid_is_refused(inputs, field):
     with pytest.raises(InputError) as error:
         suppress(**inputs)
     assert error.value.field == field
+
+
+def test_an_attack_without_a_success_hits_with_nothing():
+    answer = suppress({"attack": [1]})
+    assert (answer.result.hits, answer.result.wound, answer.report.headline) == (
+        0,
+        "none",
+        "The fire misses.",
+    )
+
+
+def test_a_weapon_fires_its_magazine_if_that_is_under_its_rate():
+    assert suppress(weapon="hornet smg", rpm=None).result.rounds_fired == 32
+    assert suppress(weapon="bison lmg", rpm=None).result.rounds_fired == 60

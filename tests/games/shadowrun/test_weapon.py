@@ -93,3 +93,16 @@ def test_only_a_burst_implies_more_than_one_round(mode, rounds):
 def test_full_auto_without_rounds_asks_for_them():
     assert "give its rounds" in fire(mode="auto").warnings[0]
     assert not fire(mode="auto", rounds=1).warnings
+
+
+@pytest.mark.parametrize(
+    "inputs", [{"rounds": 0}, {"weapon": {"name": "Gun", "damage": "9M", "magazine": 0}}]
+)
+def test_no_rounds_at_all_is_refused(inputs):
+    with pytest.raises(InputError):
+        fire(**inputs)
+
+
+def test_a_penetration_overrides_that_of_the_weapons_own_code():
+    answer = fire(damage=None, weapon={"name": "Gun", "damage": "9M-3"}, penetration=1)
+    assert "from -3 to 1" in said(answer, "assumed")

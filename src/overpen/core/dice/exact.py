@@ -11,10 +11,10 @@ from typing import Any, NoReturn, TypeVar
 from msgspec.structs import replace
 
 from overpen.core import limits
-from overpen.core.dice import Args, Dice, R, Stage, Tally
+from overpen.core.dice import Args, Dice, R, Stage, Tally, check_limits
 from overpen.core.dice.budget import Meter, OverBudget
 from overpen.core.dice.quiet import QuietDice
-from overpen.core.dice.statistics import Statistic
+from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
 from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
@@ -226,6 +226,9 @@ class ExactDice(QuietDice):
             if not self._fields.isdisjoint(_new_fields(stage.extends_to)):
                 break
             stage = stage.before
+        if stage.function is Dice.successes and not stage.before and view is not self._view:
+            roll: Any = stage.args
+            return self._rolled(*roll)
         if stage.before and view is self._view:  # The whole of a rule's chain seldom comes again.
             return self._chain(stage.before, stage.function, stage.args, view)
         key = view, _comparable(stage)
@@ -240,6 +243,14 @@ class ExactDice(QuietDice):
                 known = self._work_out(stage.function, stage.args, view)
             self._stages[key] = known
         return self._recall(known) if known[1] else known[0]
+
+    def _rolled(self, name: str, pool: int, tn: int, die: ExplodingDie = D6) -> Weights:
+        """A stage that is only a roll has that roll's weights, with no replay."""
+        if pool <= 0:
+            return {0: 1}, 1
+        if (weights := self._rolls.get(statistic := Successes(pool, die, tn))) is None:
+            check_limits(name, statistic)
+        return weights or self._count(statistic)
 
     def _chain(self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View) -> Weights:
         """The weights of `function` after `before`."""

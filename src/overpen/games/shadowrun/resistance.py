@@ -82,7 +82,7 @@ def take_hit(dice: Dice, hit: Hit, volley: Volley, defence: Defence, rules: Rule
     harm = land(dice, hit.rounds, hit.dodge_dice, volley, defence, rules)
     if harm.damage is None or harm.resist_tn is None:
         return harm
-    resistance = Stage(roll_resistance, harm.resist_dice, harm.resist_tn, rules)
+    resistance = Stage(Dice.successes, "resist", harm.resist_dice, harm.resist_tn, rules.die)
     return resistance.then(stage_wound, harm, harm.damage.level, hit.net, rules)
 
 
@@ -154,14 +154,10 @@ def roll_location(dice: Dice, table: HitLocations) -> HitLocation:
     return place
 
 
-def roll_resistance(dice: Dice, pool: int, tn: int, rules: Rules) -> int:
-    successes = dice.successes("resist", pool, tn, rules.die)
-    dice.book("The target resists with {} at target {}: {:success|successes}.", dice.last_roll, tn, successes)
-    return successes
-
-
 def stage_wound(dice: Dice, successes: int, harm: Harm, level: int, net: int, rules: Rules) -> Harm:
     """`net` is the attacker's successes after any dodge. Under 0, it is the dodge's, and they resist too."""
+    template = "The target resists with {} at target {}: {:success|successes}."
+    dice.book(template, dice.last_roll, harm.resist_tn, successes)
     attack, resisted = (net, successes) if net > 0 else (0, successes - net)
     staged = staging(dice, level, attack, resisted, rules)
     return replace(harm, wound=WOUNDS[0 if staged < LIGHT else staged if staged < DEADLY else DEADLY])

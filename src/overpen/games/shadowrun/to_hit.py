@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from overpen.core.dice import Dice, remembered
+from overpen.core.dice import Dice, Stage, remembered
 from overpen.core.dice.working import Source
 from overpen.core.errors import InputError
 from overpen.core.step import step
@@ -251,19 +251,20 @@ def dodge_of(dice: Dice, target: Target, firing: Firing, rules: Rules) -> Dodge 
         (BOOK, "Target's wounds", wound_modifier(target.boxes, target.stun, rules)),
     )
     tn = max(rules.dodge.tn + sum(modifier for _, _, modifier in modifiers), rules.lowest_tn)
-    return Dodge(
-        pool=pool, tn=tn, modifiers=tuple(row for row in modifiers if row[2]), full_auto=firing.partial
-    )
+    return Dodge(pool=pool, tn=tn, modifiers=modifiers, full_auto=firing.partial)
 
 
-def roll_dodge(dice: Dice, hit: Hit, dodge: Dodge | None, rules: Rules) -> Hit:
-    """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
+def roll_dodge(dice: Dice, hit: Hit, dodge: Dodge | None, rules: Rules) -> Hit | Stage[Hit]:
     if dodge is None or not hit.rounds:
         return hit
     dice.book("The dodge's target number starts at {}.", rules.dodge.tn)
     for source, reason, modifier in dodge.modifiers:
-        dice.note(source, "{}: {:+}", reason, modifier, depth=1)
-    successes = dice.successes("dodge", dodge.pool, dodge.tn, rules.die)
+        itemised(dice, source, reason, modifier)
+    return Stage(Dice.successes, "dodge", dodge.pool, dodge.tn, rules.die).then(oppose, hit, dodge)
+
+
+def oppose(dice: Dice, successes: int, hit: Hit, dodge: Dodge) -> Hit:
+    """More successes than the shooter's is a miss. Fewer, or as many, count with the resistance test's."""
     works = successes > hit.net
     template = "The dodge rolls {} at target {}: {:success|successes} to the shooter's {}, so it {}."
     dice.book(template, dice.last_roll, dodge.tn, successes, hit.net, "works" if works else "fails")
