@@ -241,3 +241,9 @@ def test_the_book_warns_of_a_method_only_for_a_burst(rounds, warned):
         bool(sr2.barrier(rating=4, damage="9M", rounds=rounds, method="burst", rules="book").warnings)
         == warned
     )
+
+
+def test_the_headline_gives_the_wear_and_the_holes():
+    one, two = (sr2.barrier(rating=4, damage="9M", rounds=rounds, method="per-round") for rounds in (1, 2))
+    assert one.report.headline == "5M gets through. The barrier drops from 4 to 3, with a 0.5 m hole."
+    assert two.report.headline.endswith("from 4 to 1, with holes of 0.5 m and 1 m.")

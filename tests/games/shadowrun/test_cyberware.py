@@ -56,3 +56,8 @@ def test_what_is_missing_is_named(inputs, field):
 
 def test_half_of_an_odd_price_is_not_rounded():
     assert sr3.cyberware(kind="obvious-limb", essence=1, nuyen=1001).result.nuyen == 500.5
+
+
+def test_a_whole_price_has_no_decimal_point():
+    assert "37,500 nuyen." in sr3.cyberware(item="obvious arm").report.headline
+    assert type(sr3.cyberware(item="obvious arm").result.nuyen) is int

@@ -288,3 +288,10 @@ def test_a_smartgun_helps_only_someone_with_the_link(table, linked, tn):
 def test_a_card_tells_how_a_character_is(table, wounds, status):
     table.set("Bob", wounds | {"body": 5, "armor": 3})
     assert table.piece("Bob").card.status == status
+
+
+def test_by_the_book_a_zone_ends_on_its_shooters_count_in_the_next_pass(table):
+    table.keep_rules("sr3", {"rules": "book"})
+    calls(table, 1, Joe="1", Bob="5")
+    table.add("zone", "hall", {"shooter": "Joe"})
+    assert values(table, "hall", "until_pass", "until_initiative") == [2, 25 - 10]

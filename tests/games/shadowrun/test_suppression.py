@@ -135,3 +135,7 @@ def test_an_attack_without_a_success_hits_with_nothing():
 def test_a_weapon_fires_its_magazine_if_that_is_under_its_rate():
     assert suppress(weapon="hornet smg", rpm=None).result.rounds_fired == 32
     assert suppress(weapon="bison lmg", rpm=None).result.rounds_fired == 60
+
+
+def test_one_square_crossed_or_filled_is_the_default():
+    assert fire_met(occupies=1, crosses=1) == fire_met()

@@ -146,3 +146,16 @@ def test_earlier_rounds_count_against_the_books_limit():
     assert not fire(rounds=6, fired=4, rules="book").warnings
     with pytest.raises(InputError, match="spent already"):
         fire(rounds=4, fired=10, rules="book")
+
+
+@pytest.mark.parametrize(
+    ("words", "said_of", "not_of"),
+    [
+        ("Tracers change nothing", {"ammo": "tracer", "rules": "book"}, {"rules": "book"}),
+        ("the lowest there is", {"modifier": -3}, {}),
+        ("past Deadly", {"rounds": 9}, {"rounds": 6}),
+    ],
+)
+def test_the_working_mentions_only_what_applies(words, said_of, not_of):
+    assert any(words in step.text for step in fire(**said_of).steps)
+    assert not any(words in step.text for step in fire(**not_of).steps)
