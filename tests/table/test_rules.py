@@ -180,3 +180,13 @@ def test_a_card_follows_the_tables_figures(table):
         assert run(["table", "rules", game, "--rules", "grim.toml"]) == 0
     assert "wounds +5" in table.piece("Guard").card.status
     assert table.piece("Mars").card.down
+
+
+def test_a_second_file_of_the_same_name_does_not_take_the_firsts_place(table, capsys):
+    assert run(["library", "register", "ours.py"]) == 0
+    Path("other").mkdir()
+    Path("other/ours.py").write_text(DOUBLE.replace("2 *", "3 *"))
+    assert run(["table", "rules", "cs", "--rules", "other/ours.py"]) == 2
+    assert "You have registered" in capsys.readouterr().err
+    Path("ours.py").unlink()
+    assert run(["library", "register", "other/ours.py"]) == 0

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from overpen.core import limits
@@ -86,11 +87,14 @@ def _checked(file: StepFile) -> StepFile:
 
 def register(file: StepFile) -> str:
     """Keep the file's path under its name, so that requests, pages and tables can name it. Gives its hash."""
-    if (taken := _kept(file.name)) and not taken.path:
-        advice = (
-            f"Give the file another name, or run `overpen library forget rules {shell_word(taken.name)}`."
+    taken = _kept(file.name)
+    # A registered file that is gone has been moved, and may be registered again where it is now.
+    if taken and taken.path != file.path and (not taken.path or Path(taken.path).exists()):
+        what = f"registered {taken.path} as" if taken.path else "imported a rule set called"
+        forget = f"overpen library forget rules {shell_word(taken.name)}"
+        raise InputError(
+            f"You have {what} {taken.name}. Give this file another name, or run `{forget}`.", RULES
         )
-        raise InputError(f"You have imported a rule set called {taken.name}. {advice}", RULES)
     about = f"Replaces {', '.join(file.replacements)}"
     kept.keep([Kept(RULES, RuleFile(file.name, "", about, file.path), base_name(file.path))])
     return _hash(file)
@@ -105,7 +109,9 @@ def registered_steps(name: str, hashed: str) -> StepFile:
         advice = (
             "Put it back, or keep the rule set again with `overpen table rules` to play by it as it is now."
         )
-        raise InputError(f"The file of the rule set {name} has changed since it was kept. {advice}", RULES)
+        raise InputError(
+            f"The file of the rule set {name}, {file.path}, has changed since it was kept. {advice}", RULES
+        )
     return file
 
 
