@@ -195,3 +195,13 @@ def test_an_action_and_an_undo_take_no_more_database_steps_in_a_long_log(monkeyp
     monkeypatch.setattr("benchmarks.table._timed", counted)
     for by_size in seconds((100, 2_000), repeats=3).values():
         assert by_size[2_000] == by_size[100] > 0
+
+
+def test_a_piece_from_the_first_release_logs_only_what_was_changed(old_home):
+    for summary in tables():
+        table = Table(summary.name)
+        for piece in table.view(0).pieces:
+            (change,) = table.set(piece.name, {"team": "ours"}).entries[0].changes
+            assert (change.before, change.after) == ({"team": None}, {"team": "ours"})
+            table.undo()
+            assert table.piece(piece.name) == piece

@@ -21,7 +21,7 @@ from overpen.table.entries import Played, Told
 from overpen.table.ledger import Ledger, Summary, summaries
 from overpen.table.ready_made import find_fight
 from overpen.table.records import Entry, EntryKind, Logged, State, differences
-from overpen.table.stored import fight_of, state_after
+from overpen.table.stored import fight_of, piece_record, read_piece, state_after
 from overpen.table.view import PieceView, View, piece_view, view_of
 
 Out = TypeVar("Out", bound=Struct)
@@ -226,6 +226,13 @@ def _write(ledger: Ledger, shelf: Shelf, edit: Callable[[Fight], Told]) -> Entry
 
 
 def _log(ledger: Ledger, entry: Entry, before: State, after: State) -> Entry:
+    # A piece from an older release lacks the newer values. To spell out their defaults is no change.
+    older = {
+        name: piece_record(read_piece(record)) | record
+        for name, record in before["pieces"].items()
+        if after["pieces"].get(name, {}).keys() - record.keys()
+    }
+    before = before | {"pieces": before["pieces"] | older}
     return ledger.append(replace(entry, changes=tuple(differences(before, after))))
 
 
