@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from overpen.library.catalogue import SHIPPED
 from overpen.table import Table
+from tests.fight.test_plug_in import RALLY
 from tests.web.browser.finding import button, tab_to
 
 
@@ -208,3 +210,28 @@ def test_dice_rolled_against_an_older_table_are_refused(server, visit):
     button(page, "Roll the rest").click()
     expect(page.locator("#dice .problem")).to_contain_text("revision")
     assert table.view().entries == 2
+
+
+def test_a_move_for_several_targets_takes_each_that_is_tapped(server, visit, monkeypatch):
+    monkeypatch.setattr("overpen.games._installed", lambda: {RALLY.name: SimpleNamespace(load=lambda: RALLY)})
+    table = Table.create("t")
+    table.add("character", "Ann", {"team": "ours", "weapon": "Hornet SMG"})
+    table.add("character", "Bo", {"team": "ours", "stun": 3}, count=2)
+    page = visit(server, "/table?_table=t")
+    line_up(page, shooter="Ann", target="Bo 1")
+    page.get_by_label("team rally").check()
+    expect(button(page, "Rally")).to_be_visible()
+    line_up(page, target="Bo 2")
+    button(page, "Rally").click()
+    expect(page.locator("#outcome .headline")).to_be_visible()
+    assert table.log(1)[0].title == "team rally: Ann at Bo 1, Bo 2"
+
+
+def test_saving_the_rules_of_a_split_table_joins_its_editions(server, visit):
+    table = Table.create("t")
+    table.keep_rules("sr2", {"rules": "book"})
+    table.keep_rules("sr3", {"rules": "house"})
+    page = visit(server, "/table?_table=t")
+    button(page, "Rules").click()
+    button(page, "Save").click()
+    expect(page.locator("#status")).to_contain_text("sr2 and sr3 by the default rules")

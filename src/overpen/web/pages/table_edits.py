@@ -70,9 +70,10 @@ def set_piece(sent: Sent) -> str:
 def step(sent: Sent) -> str:
     """Counts on from the value as it is now, so that quick taps add up."""
     table, name, field = table_in(sent), sent.needed("piece"), sent.needed("field")
-    revision, values = table.revision(), table.piece(name).values
-    now = _chosen("number", field, {key: value for key, value in values.items() if type(value) is int})
-    return _told(table.set(name, {field: now + (sent.number("by") or 0)}, revision=revision))
+    revision, piece = table.revision(), table.piece(name)
+    now = _chosen("number", field, {key: value for key, value in piece.values.items() if type(value) is int})
+    by, is_a_tally = sent.number("by") or 0, find_kind(piece.kind).form.field(field).about.tally
+    return _told(table.set(name, {field: f"{by:+}" if is_a_tally else now + by}, revision=revision))
 
 
 @posting("/table/remove")
@@ -97,7 +98,8 @@ def set_turn(sent: Sent) -> str:
 def choosing_rules(request: Call) -> Response[str]:
     sent = in_address(request)
     table, games = table_in(sent), games_of(sent.text("game") or _GAMES[0])
-    kept = table.fight().group_rules.get(games[-1])
+    group_rules = table.fight().group_rules
+    kept = group_rules.get(games[-1])
     settings = {name: by_name(value) for name, value in kept.settings.items()} if kept else {}
     game = SECTIONS[games[0]] if games[1:] else games[0]
     return page(
@@ -106,6 +108,7 @@ def choosing_rules(request: Call) -> Response[str]:
         games=_GAMES,
         game=game,
         notes=table.view(0).notes,
+        split=any(group_rules[other].settings != kept.settings for other in games) if kept else False,
         own_rules=settings.get(RULES) in LIBRARY.names(RULES),
         layout=lay_out(rule_form(game), all_as_typed(settings), LIBRARY),
     )

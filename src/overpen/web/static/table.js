@@ -13,6 +13,7 @@ const dialog = document.querySelector("dialog");
 const table = { _table: values(shot).get("_table") };
 const showOdds = liveOdds("/table/odds", () => values(shot).has("_target"));
 let logLength = "";
+let chosenAction;
 let beforeEditing;
 let toastTimer;
 
@@ -81,9 +82,14 @@ onRoll("form[data-turns]", playing("/table/next"));
 
 on("click", "[data-role]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
   inTurn(async () => {
-    const named = [...values(shot)].filter(([name, piece]) => ROLES.includes(name) && piece !== value);
-    const query = new URLSearchParams({ ...table, ...Object.fromEntries(named) });
-    if (ariaPressed === "false") query.set(`_${dataset.role}`, value);
+    const role = `_${dataset.role}`;
+    const addsTarget = role === "_target" && "several" in (byId("lined-up")?.dataset ?? {});
+    const stays = ([name, piece]) => piece !== value && (name !== role || addsTarget);
+    const named = [...values(shot)].filter((pair) => ROLES.includes(pair[0]) && stays(pair));
+    const query = new URLSearchParams([...Object.entries(table), ...named]);
+    if (ariaPressed === "false") query.append(role, value);
+    if (role === "_shooter") chosenAction = undefined;
+    if (chosenAction || addsTarget) query.set("_action", chosenAction ?? values(shot).get("_action"));
     if (!byId("faces")) byId("outcome").replaceChildren();
     await draw(query);
     // From the keyboard, the trigger would otherwise be every later card's buttons away.
@@ -93,6 +99,7 @@ on("click", "[data-role]", ({ dataset, value, ariaPressed }, { detail: clicks })
 
 on("input", "#inputs", (_, { target }) => {
   if (target.name === "_action") {
+    chosenAction = target.value;
     const kept = [...values(shot)].filter(([name]) => ["_table", "_action", ...ROLES].includes(name));
     inTurn(() => draw(kept)).catch(complain);
   } else if (target.matches("select, [type=radio]")) {

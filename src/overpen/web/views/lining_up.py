@@ -9,6 +9,7 @@ from overpen.core.action import Action
 from overpen.core.errors import OverpenError
 from overpen.core.fight import COVER, SHOOTER, TARGET
 from overpen.core.form import Values
+from overpen.core.report import label
 from overpen.fight import Fight, Roles
 from overpen.fight.moves import drawn
 from overpen.fight.roles import suited
@@ -21,6 +22,8 @@ class Shot(Struct, frozen=True):
     action: Action[Any, Any]
     choices: list[str]
     layout: Layout
+    verb: str
+    """The word on the button that plays it."""
 
 
 def roles_in(sent: Sent, fight: Fight) -> Roles:
@@ -50,7 +53,9 @@ def line_up(fight: Fight, roles: Roles, sent: Sent) -> Shot | None:
         name: value for name, value in _drawn(fight, action, roles, typed).items() if name not in typed
     }
     supplied = {**_drawn(fight, action, roles, {}), **following}
-    return Shot(action, list(choices), lay_out(action.form, typed, LIBRARY, supplied))
+    is_the_usual_attack = roles.target and action.name == next(iter(choices))
+    verb = "Fire" if is_the_usual_attack else label(action.name.partition(".")[2])
+    return Shot(action, list(choices), lay_out(action.form, typed, LIBRARY, supplied), verb)
 
 
 def _drawn(fight: Fight, action: Action[Any, Any], roles: Roles, typed: Mapping[str, str]) -> Values:
