@@ -172,7 +172,7 @@ def test_every_line_is_used_or_reported():
         line for line in repeats_the_slots if re.search(r"(?i)^weapons:|, (left|right|center|head)", line)
     ]
     assert set(idle) == {"era:3075", "rules level:2", *weapons}
-    assert {"quirk: cowl", "ejection: Full Head", "warp drive: 1", "walk mp: 4"} < set(clean.not_played)
+    assert {"quirk: cowl", "ejection: Full Head", "warp drive: 1"} == set(clean.not_played)
 
 
 @pytest.mark.parametrize(

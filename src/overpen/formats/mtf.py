@@ -15,6 +15,7 @@ from overpen.games.battletech.mech.design import (
     MOST_NOTES,
     STRUCTURE,
     Design,
+    Engine,
     Section,
     Sinks,
     Structure,
@@ -48,11 +49,16 @@ _NO_BEARING = re.compile(
 )
 _NOTHING_SPECIAL = re.compile(r"(standard(\scockpit|:none)?|0)?", re.IGNORECASE)
 _NEVER_PROSE = {"config", "quirk", "weaponquirk"}
-_PARTLY_USED = {"engine", "heatsinks"}
+_PARTLY_USED = {"cockpit", "quirk"}
+_PLAYED = re.compile(r"no_?eject|(small|torso-mounted|primitive)( cockpit)?", re.IGNORECASE)
+_COUNT = re.compile(r"\s*([0-9]{1,3})(?![0-9])")
 # What the words of a line stand for. The first that is found holds.
 _TECH_BASES = {"clan": True, "mixedclan": True, "innersphere": False, "is": False, "mixedi": False}
 _STRUCTURES: dict[str, Structure] = {"endo": "standard", "hybrid": "standard"}
 _STRUCTURES |= {name: name for name in get_args(Structure)}
+_ENGINES: dict[str, Engine] = {"xxl": "xxl"}
+_ENGINES |= dict.fromkeys(("ice", "combustion", "fuelcell", "fission"), "other")
+_ENGINES |= dict.fromkeys(("fusion", "xl", "light", "compact", "standard", "engine"), "fusion")
 _SINKS: dict[str, Sinks] = {name: name for name in get_args(Sinks)}
 
 
@@ -141,6 +147,12 @@ class _File:
             raise InputError(f"its `{label}:` line says {quoted(value)}, where {wanted} would do.")
         return int(found[1])
 
+    def count(self, label: str) -> int | None:
+        """The number that a line begins with. A 'Mech can take damage without it, so it may be missing."""
+        if found := _COUNT.match(self.get(label) or ""):
+            return int(found[1])
+        return None
+
     def tons(self, *labels: str) -> int:
         if (tons := self.number(*labels)) not in STRUCTURE:
             problem = f"its `{labels[0]}:` line says {tons} tons."
@@ -156,7 +168,8 @@ class _File:
         for key, label in self._labels.items():
             if (key not in self._read or key in _PARTLY_USED) and _could_bear(key):
                 special = (value for value in self.lines[key] if not _NOTHING_SPECIAL.fullmatch(value))
-                yield from (f"{label.strip().casefold()}: {value}" for value in special)
+                left = (value for value in special if not _PLAYED.fullmatch(value))
+                yield from (f"{label.strip().casefold()}: {value}" for value in left)
 
 
 @lru_cache(maxsize=1024)
@@ -193,6 +206,12 @@ def _design(file: _File) -> Design:
         structure=structure,
         heavy_duty_gyro="heavyduty" in fold(file.get("Gyro") or ""),
         sinks=_kind(file, "Heat Sinks", file.get("Heat Sinks"), _SINKS, "single"),
+        sink_count=file.count("Heat Sinks"),
+        walk=file.count("Walk MP"),
+        jump=file.count("Jump MP"),
+        engine=_engine(file),
+        cockpit="" if _NOTHING_SPECIAL.fullmatch(cockpit := _tidy(file.get("Cockpit"))) else cockpit,
+        no_eject="noeject" in map(fold, file.lines.get("quirk", ())),
         notes=_at_most(file.notes),
         not_played=_at_most(file.unread()),
     )
@@ -236,6 +255,10 @@ def _kind(file: _File, label: str, value: str | None, kinds: dict[str, T], usual
         return found[0]
     file.guess(label, value, str(usual))
     return usual
+
+
+def _engine(file: _File) -> Engine:
+    return _kind(file, "Engine", value, _ENGINES, "fusion") if (value := file.get("Engine")) else "fusion"
 
 
 def _is_clan(file: _File) -> bool:

@@ -86,7 +86,7 @@ def test_the_critical_check(total, hits):
         ({"structure": "industrial"}, 6, 1),
         ({"structure": "industrial"}, 12, 4),
         ({"structure": "reinforced"}, 8, 0),
-        ({"armor_type": "Hardened"}, 11, 1),
+        ({"cockpit": "Primitive Cockpit"}, 6, 1),
     ],
 )
 def test_its_modifiers(build, total, hits):
@@ -227,10 +227,6 @@ def test_a_destroyed_gyro_fells_the_mech_without_destroying_it(heavy, destroyed_
         answer = bt.hit(unit=unit, damage=1, location="LA", slots_hit=["CT1", "CT2", "CT3"][:hits])
         falls = "falls" in str(dict(answer.report.facts)["Gyro hits"])
         assert (falls, answer.result.destroyed) == (hits == destroyed_by, False)
-
-
-def test_special_armor_is_warned_of():
-    assert "Hardened armor" in bt.hit(unit=mech(armor_type="Hardened"), damage=1).warnings[-1]
 
 
 @pytest.mark.parametrize(

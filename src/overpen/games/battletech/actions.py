@@ -1,7 +1,6 @@
 """`bt explode`, `bt hit` and `bt heat`: their inputs, and what each sets going."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
 from functools import partial
 from itertools import groupby
 from typing import Annotated, Any
@@ -13,18 +12,18 @@ from overpen.core.action import Action
 from overpen.core.dice import Dice, Stage
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
-from overpen.core.names import fold
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import table
-from overpen.games.battletech.mech.design import Design
-from overpen.games.battletech.mech.locations import NAMES, Location, Slot
+from overpen.games.battletech.mech.armor import DamageKind
+from overpen.games.battletech.mech.locations import NAMES, Location, Side, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import CARRIES, LASTING, Outcome
+from overpen.games.battletech.mech.weapons import Range, Weapon
 from overpen.games.battletech.pending import Explosion, HeatRoll, Salvo
 from overpen.games.battletech.report import aftermath_report, assumptions
-from overpen.games.battletech.rules import RULEBOOK, SWITCHES, Weapon
-from overpen.games.battletech.sequence import resolve
+from overpen.games.battletech.rules import RULEBOOK, SWITCHES
+from overpen.games.battletech.sequence import CRITICAL_ROLLS, DAMAGE_ROLLS, resolve
 from overpen.games.battletech.target import (
     HeatInputs,
     Target,
@@ -37,10 +36,7 @@ from overpen.games.battletech.target import (
     store_at,
     what_explodes,
 )
-
-_CRITICAL_ROLLS = ("critical", "case2", "slot", "consciousness")
-# Armor that changes a weapon's damage, by rules that are not among ours.
-_SPECIAL_ARMOR = ("hardened", "lamellor", "reflective", "reactive", "ballistic", "impact", "commercial")
+from overpen.games.battletech.weapon_hit import damage_of
 
 _action: Callable[..., Action[Any, Outcome]] = partial(
     Action,
@@ -147,22 +143,15 @@ EXPLODE: Action[ExplodeInputs, Outcome] = _action(
     rule=explode,
     inputs=ExplodeInputs,
     example={"unit": "Tinderbox TBX-2", "location": "LT", "slot": 4, "shots": 6},
-    rolls=_CRITICAL_ROLLS,
+    rolls=CRITICAL_ROLLS,
     play=table.EXPLODE,
     report=_explode_report,
     warns=_explode_warnings,
 )
 
 
-class Side(StrEnum):
-    FRONT = "front"
-    LEFT = "left"
-    RIGHT = "right"
-    REAR = "rear"
-
-
 class HitInputs(TargetInputs, frozen=True, kw_only=True):
-    weapon: Annotated[str | None, Input("What has hit, such as lrm-20.", usual=True, table="weapons")] = None
+    weapon: Annotated[str | None, Input("What has hit, such as lrm-20.", usual=True, table="arsenal")] = None
     damage: Annotated[
         int | None,
         Input("The damage, in place of a weapon; in a cluster, each missile's.", 1, 1000, usual=True),
@@ -172,38 +161,46 @@ class HitInputs(TargetInputs, frozen=True, kw_only=True):
     cluster: Annotated[int | None, Input("Missiles or pellets fired, for the cluster table.", 1, 40)] = None
     group: Annotated[int | None, Input("Damage that lands in one place, such as an LRM's 5.", 1, 1000)] = None
     cluster_modifier: Annotated[int, Input("Added to the cluster roll, such as Artemis's 2.", -10, 10)] = 0
+    kind: Annotated[DamageKind | None, Input("The kind of a bare damage, for special armor.")] = None
+    range: Annotated[Range, Input("For a weapon whose damage or cluster roll changes with range.")] = (
+        Range.SHORT
+    )
 
 
 def hit(dice: Dice, given: HitInputs) -> Stage[Outcome]:
-    target, weapon = set_up(dice, given), _weapon(given)
+    target, weapon, salvo = set_up(dice, given), _weapon(given), _salvo(given)
     for override in _overrides(given):
         dice.book("{}", override)
-    if special := _special_armor(given.unit):
-        dice.warn("{} armor takes damage here as standard armor does: adjust the damage for it.", special)
-    salvo = Salvo(
-        damage=weapon.damage,
-        cluster=weapon.cluster,
-        group=weapon.group or weapon.damage,
-        modifier=None if weapon.streak else given.cluster_modifier,
-        side=given.side.value,
-        location=given.location and place(given.unit, given.location, "location"),
-    )
-    return resolve(dice, target, salvo)
+    if weapon.changes_with_range:
+        dice.book("The {} is at {} range.", weapon.name, given.range.value)
+    return resolve(dice, target, replace(salvo, damage=damage_of(dice, target, weapon, salvo.damage)))
 
 
 def _weapon(given: HitInputs) -> Weapon:
-    """The named weapon, with any figure that is given in place of its own."""
     if given.weapon is None and given.damage is None:
         raise InputError("Say what has hit: give a damage, or a weapon such as lrm-20.", "damage")
-    named = given.rules.weapons[given.weapon] if given.weapon else Weapon(1)
-    figures = {"damage": given.damage, "cluster": given.cluster, "group": given.group}
-    weapon = replace(named, **{name: figure for name, figure in figures.items() if figure})
-    if weapon.cluster > 1 and str(weapon.cluster) not in (sizes := given.rules.cluster_hits):
-        raise InputError(f"The cluster table has sizes {_runs(sizes)}, not {weapon.cluster}.", "cluster")
-    if weapon.damage * weapon.cluster > limits.GROUPS_IN_A_HIT * (weapon.group or weapon.damage):
+    return given.rules.arsenal[given.weapon] if given.weapon else Weapon(1)
+
+
+def _salvo(given: HitInputs) -> Salvo:
+    """The named weapon's, with any figure that is given in place of its own."""
+    weapon, at = _weapon(given), given.range
+    damage, cluster = given.damage or at.of(weapon.damage), given.cluster or at.of(weapon.cluster)
+    group = given.group or weapon.group or damage
+    if cluster > 1 and str(cluster) not in (sizes := given.rules.cluster_hits):
+        raise InputError(f"The cluster table has sizes {_runs(sizes)}, not {cluster}.", "cluster")
+    if damage * cluster > limits.GROUPS_IN_A_HIT * group:
         problem = f"A hit lands in at most {limits.GROUPS_IN_A_HIT} groups: give a larger one."
         raise InputError(problem, "group")
-    return weapon
+    return Salvo(
+        damage=damage,
+        cluster=cluster,
+        group=group,
+        modifier=None if weapon.streak else given.cluster_modifier + at.of(weapon.cluster_modifier),
+        side=given.side.value,
+        location=given.location and place(given.unit, given.location, "location"),
+        kind=given.kind or weapon.kind,
+    )
 
 
 def _runs(sizes: Iterable[str]) -> str:
@@ -217,11 +214,11 @@ def _runs(sizes: Iterable[str]) -> str:
 
 def _overrides(given: HitInputs) -> Iterator[str]:
     if given.weapon:
-        own, used = given.rules.weapons[given.weapon], _weapon(given)
+        own, used = _weapon(given), _salvo(given)
         each = " for each missile or pellet" if used.cluster > 1 else ""
         for name, usual, figure, unit in (
-            ("damage", own.damage, given.damage, each),
-            ("cluster", own.cluster, given.cluster, ""),
+            ("damage", given.range.of(own.damage), given.damage, each),
+            ("cluster", given.range.of(own.cluster), given.cluster, ""),
             ("group", own.group or used.damage, given.group, ""),
         ):
             if figure not in (None, usual):
@@ -231,14 +228,16 @@ def _overrides(given: HitInputs) -> Iterator[str]:
 def _hit_warnings(given: HitInputs) -> Iterator[str]:
     yield from contradictions(given)
     yield from _overrides(given)
-    weapon = _weapon(given)
-    if given.cluster_modifier and (weapon.streak or weapon.cluster == 1):
+    weapon, salvo = _weapon(given), _salvo(given)
+    if given.cluster_modifier and (weapon.streak or salvo.cluster == 1):
         yield "This hit has no cluster roll, so cluster_modifier changes nothing."
-
-
-def _special_armor(design: Design) -> str | None:
-    kinds = (section.armor_type for section in design.locations.values())
-    return next((kind for kind in kinds if any(word in fold(kind) for word in _SPECIAL_ARMOR)), None)
+    if weapon.heats or weapon.heat_dice:
+        yield f"Any heat that the {weapon.name} puts on its target is left to you here; bt fire counts it."
+    if weapon.use == "when named" and weapon.left_to_you:
+        yield f"The {weapon.name} hits, but {weapon.left_to_you} is left to you."
+    special = mech_for(given.unit, given.rules).special_armor
+    if salvo.kind is None and any(armor.lets_in_of or armor.costs for armor in special):
+        yield "This 'Mech's armor treats some kinds of damage differently: give the kind, or a weapon."
 
 
 def _hit_report(given: HitInputs, result: Outcome, _: Sequence[object]) -> Report:
@@ -252,7 +251,7 @@ HIT: Action[HitInputs, Outcome] = _action(
     rule=hit,
     inputs=HitInputs,
     example={"unit": "Tinderbox TBX-2", "weapon": "ppc", "side": "rear"},
-    rolls=("cluster", "location", "leg", *_CRITICAL_ROLLS),
+    rolls=("cluster", *DAMAGE_ROLLS),
     play=table.HIT,
     report=_hit_report,
     warns=_hit_warnings,
@@ -282,7 +281,7 @@ HEAT: Action[HeatInputs, Outcome] = _action(
     rule=heat,
     inputs=HeatInputs,
     example={"unit": "Tinderbox TBX-2", "heat": 23},
-    rolls=("inferno", "avoid", *_CRITICAL_ROLLS),
+    rolls=("inferno", "avoid", *CRITICAL_ROLLS),
     play=table.HEAT,
     report=_heat_report,
     warns=contradictions,

@@ -2,7 +2,7 @@
 
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.mech.equipment import Kind
-from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.locations import Slot, in_slot_order
 from overpen.games.battletech.mech.parts import Mech
 from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.pilot import cockpit_lost
@@ -83,8 +83,9 @@ def outcome(target: Target, state: State) -> Outcome:
         checks_due=state.checks_due,
         locations=state.locations,
         shots_left=_shots_left(target, state),
-        slots_hit=_in_slot_order(state.slots_hit),
-        plates_hit=_in_slot_order(state.plates_hit),
+        slots_hit=in_slot_order(state.slots_hit),
+        plates_hit=in_slot_order(state.plates_hit),
+        half_points=tuple(sorted(state.half_points)),
         blown_off=tuple([name for name in state.locations if name in state.blown_off]),
         blasted=tuple([name for name in state.locations if name in state.blasted]),
     )
@@ -100,7 +101,3 @@ def _shots_left(target: Target, state: State) -> FrozenMap[Slot, int]:
             if part_at[slot].gear.bins or not shots
         }
     )
-
-
-def _in_slot_order(slots: frozenset[Slot]) -> tuple[Slot, ...]:
-    return tuple(sorted(slots, key=lambda slot: slot.rank) if len(slots) > 1 else slots)

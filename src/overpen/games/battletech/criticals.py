@@ -6,13 +6,16 @@ from msgspec.structs import replace
 
 from overpen.core.dice import Dice
 from overpen.core.step import step
-from overpen.games.battletech.damage import SlotHit
+from overpen.games.battletech.damage import ARMOR_LAYERS, Damaged, SlotHit
 from overpen.games.battletech.mech.locations import INWARD, NAMES, TORSOS, Slot
 from overpen.games.battletech.mech.parts import Part
 from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.pending import Blast, CriticalCheck, CriticalHit, Explosion, Progress
 from overpen.games.battletech.rules import MOST_CRITICAL_HITS, Rules
 from overpen.games.battletech.target import Target
+
+# Reactive armor that holds sends the hit to be rolled again. A run of more than this is too rare to count.
+_MOST_REROLLS = 12
 
 
 def _impossible_hits(hits: int, *_: object) -> str | None:
@@ -40,12 +43,16 @@ def check(dice: Dice, target: Target, state: State, due: CriticalCheck) -> Progr
     if not target.rules.crits:
         dice.book("A critical check is due in the {}.", NAMES[location])
         return replace(state, checks_due=(*state.checks_due, location)), ()
-    hits = critical_hits(dice, location, _modifier(target, location), target.rules)
+    hits = critical_hits(dice, location, _modifier(dice, target, state, due), target.rules)
     if hits < target.rules.criticals.blown_off_at or location in TORSOS:
         return state, (CriticalHit(location, due.ignored_on),) * hits
     if state.wrecked(location):
         dice.book("That would blow off what is already destroyed, and so hits no slot.", depth=1)
         return state, ()
+    if joint := next((at for at in target.mech.armored_joints(location) if at not in state.plates_hit), None):
+        told = "That would blow it off, but the armor on {} in {} absorbs it."
+        dice.book(told, target.mech.part_at[joint].gear.name, joint, depth=1)
+        return replace(state, plates_hit=state.plates_hit | {joint}), ()
     dice.book("That blows it off, and hits no slot.", depth=1)
     return replace(state, blown_off=state.blown_off | {location}), ()
 
@@ -59,11 +66,17 @@ def _is_due(target: Target, state: State, location: str) -> bool:
     return any(target.charge(state, part) for part in target.mech.stores_in[location])
 
 
-def _modifier(target: Target, location: str) -> int:
-    design, table = target.mech.design, target.rules.criticals
+def _modifier(dice: Dice, target: Target, state: State, due: CriticalCheck) -> int:
+    design, table, location = target.mech.design, target.rules.criticals, due.location
     structure = {"industrial": table.industrial, "reinforced": table.reinforced}
-    hardened = "hardened" in design.locations[location].armor_type.casefold()
-    return structure.get(design.structure_in(location), 0) + (table.hardened if hardened else 0)
+    armor = target.mech.armor[location].critical
+    modifier = structure.get(design.structure_in(location), 0)
+    if armor and state.armor(location, due.rear):
+        modifier += armor
+    if table.primitive and design.primitive:
+        dice.assumed("A primitive 'Mech's critical checks are at {:+}.", table.primitive)
+        modifier += table.primitive
+    return modifier
 
 
 def hit(dice: Dice, target: Target, state: State, critical: CriticalHit) -> Progress:
@@ -81,8 +94,27 @@ def hit(dice: Dice, target: Target, state: State, critical: CriticalHit) -> Prog
     if not slots or location in state.blown_off:
         dice.book("The {} has nothing left to hit, so the hit is lost.", NAMES[location])
         return state, ()
+    if critical.rerolls < _MOST_REROLLS and (reactive := target.reactive_slots(state, location)):
+        slots = dict(sorted((slots | {slot.number: reactive[0] for slot in reactive}).items()))
     slot = dice.pick("slot", slots) if len(slots) > 1 else next(iter(slots.values()))
-    return _hit_slot(dice, target, state, target.mech.part_at[slot])
+    if part := target.mech.part_at.get(slot):
+        return _hit_slot(dice, target, state, part)
+    return _hit_reactive_armor(dice, target, state, critical)
+
+
+def _hit_reactive_armor(dice: Dice, target: Target, state: State, critical: CriticalHit) -> Progress:
+    location = critical.location
+    if dice.reaches("reactive", 2, target.mech.armor[location].blows_on + 1):
+        dice.book("It finds reactive armor, which holds on {}: the slot is rolled again.", dice.last_roll)
+        return state, (CriticalHit(location, rerolls=critical.rerolls + 1),)
+    dice.book(
+        "It finds reactive armor, and {} blows all the armor off the {}.", dice.last_roll, NAMES[location]
+    )
+    points = state.locations[location]
+    for layer, lost in zip(ARMOR_LAYERS, (points.armor, points.rear), strict=True):
+        if lost:
+            dice.trace(Damaged(0, location, location, layer, 0, points=lost))
+    return state.with_points(location, replace(points, armor=0, rear=0)), ()
 
 
 def _hit_slot(dice: Dice, target: Target, state: State, part: Part) -> Progress:

@@ -14,6 +14,7 @@ from overpen.games.battletech.pending import Blast
 from overpen.games.battletech.target import Target
 
 Layer = Literal["structure", "armor", "rear"]
+ARMOR_LAYERS: tuple[Layer, ...] = ("armor", "rear")
 
 
 class Exploded(Struct, frozen=True, tag="explosion", tag_field="event"):

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.state import State
 
@@ -12,6 +13,11 @@ class Pending(Struct, frozen=True):
     rolls: ClassVar[bool] = False
     indents: ClassVar[bool] = True
     """The working of what it sets off is indented under its own."""
+
+    @property
+    def most_damage(self) -> int:
+        """The most that it could still bring against the armor from outside."""
+        return 0
 
 
 Queue = tuple[Pending, ...]
@@ -31,6 +37,11 @@ class Salvo(Pending, frozen=True):
     """To the cluster roll; None if every missile hits."""
     side: str
     location: str | None
+    kind: DamageKind | None = None
+
+    @property
+    def most_damage(self) -> int:
+        return self.damage * self.cluster
 
 
 class LocationRoll(Pending, frozen=True):
@@ -39,6 +50,13 @@ class LocationRoll(Pending, frozen=True):
     rolls: ClassVar[bool] = True
     damage: int
     side: str
+    kind: DamageKind | None = None
+    heat: int = 0
+    """That comes with it, if the armor there could turn some away."""
+
+    @property
+    def most_damage(self) -> int:
+        return max(self.damage, 1)
 
 
 class WeaponDamage(Pending, frozen=True):
@@ -49,6 +67,11 @@ class WeaponDamage(Pending, frozen=True):
     rear: bool
     through_armor: bool = False
     came_from: str | None = None
+    kind: DamageKind | None = None
+
+    @property
+    def most_damage(self) -> int:
+        return self.damage
 
 
 class HeatRoll(Pending, frozen=True):
@@ -87,6 +110,7 @@ class CriticalCheck(Pending, frozen=True):
     location: str
     ignored_on: int = 0
     """CASE II ignores each of its hits on this roll or better."""
+    rear: bool = False
 
 
 class CriticalHit(Pending, frozen=True):
@@ -94,6 +118,7 @@ class CriticalHit(Pending, frozen=True):
     indents: ClassVar[bool] = False
     location: str
     ignored_on: int = 0
+    rerolls: int = 0
 
 
 class ConsciousnessRolls(Pending, frozen=True):

@@ -36,7 +36,27 @@ def in_an_explosion(dice: Dice, target: Target, state: State, location: str, dam
     else:
         dice.assumed("The pilot ejects from the torso before the blast spreads.", depth=1)
         dice.warn("This cockpit is torso-mounted. If your rules allow no ejection from one, leave eject off.")
-    return replace(state, ejected=True)
+    return replace(_land(dice, target, state), ejected=True)
+
+
+def _land(dice: Dice, target: Target, state: State) -> State:
+    """A piloting roll, which hurts by how far it fails."""
+    if target.piloting is None:
+        dice.book("The roll to land is left to you: give target_piloting to have it made.", depth=1)
+        return state
+    table = target.rules.landing
+    head_lost = target.mech.fresh["HD"].structure - state.locations["HD"].structure
+    modifier = table.automatic + table.clear_ground + table.per_head_structure_lost * head_lost
+    needed = (
+        target.piloting + modifier + table.prone * target.prone + table.unconscious * (not state.conscious)
+    )
+    hits = dice.band("landing", 2, [max(needed - total, 0) // table.margin_per_hit for total in range(2, 13)])
+    told = "To land on clear ground, the pilot needs {} and rolls {}" + ("." if hits else ": unhurt.")
+    dice.book(told, needed, dice.last_roll, depth=1)
+    if not hits:
+        return state
+    state = hurt(dice, target, state, hits)
+    return fate(dice, target, state, depth=1)
 
 
 def hurt(dice: Dice, target: Target, state: State, hits: int) -> State:

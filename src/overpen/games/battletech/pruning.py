@@ -4,7 +4,7 @@ This rests on the shape of the rules, and on none of their figures or replaceabl
 between locations that touch and never turns back, and it reaches armor only from the structure behind it.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,7 +13,8 @@ from msgspec.structs import asdict, replace
 from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.aftermath import has_come_about
+from overpen.games.battletech.aftermath import has_come_about, outcome
+from overpen.games.battletech.mech.armor import STANDARD
 from overpen.games.battletech.mech.equipment import Kind
 from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech.parts import Part
@@ -22,19 +23,20 @@ from overpen.games.battletech.pending import (
     Blast,
     CriticalCheck,
     CriticalHit,
-    LocationRoll,
     Pending,
     Progress,
     Queue,
-    WeaponDamage,
 )
 from overpen.games.battletech.target import Target
+
+Finish = Callable[[Target, State], Outcome]
+"""Makes an action's result from the last state."""
 
 _FIELDS = Outcome.__struct_fields__
 # Once true, each of these stays true.
 _FATES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost", "ejected")
 _EVERY_SLOT = ("slots_hit", "plates_hit", "shots_left", "salvage_percent")
-_SHEET = ("locations", "blown_off", "blasted", "detached", "lost", "salvage", "checks_due")
+_SHEET = ("locations", "half_points", "blown_off", "blasted", "detached", "lost", "salvage", "checks_due")
 _PILOT = ("destroyed", "pilot_dead", "pilot_hits", "conscious", "ejected")
 _ASKED_OF: dict[Kind, tuple[str, ...]] = {
     "engine": ("destroyed", "engine_hits"),
@@ -83,6 +85,7 @@ class Pruned(Target, frozen=True):
     """A target as one question sees it."""
 
     focus: Focus
+    finish: Finish
 
     def slots_to_hit(self, state: State, location: str) -> dict[int, Slot]:
         """Of the slots that the question cannot tell apart, one stands for all."""
@@ -104,6 +107,8 @@ class Pruned(Target, frozen=True):
         if lasers and (slot in lasers or slot in lasers.values()):
             return slot
         plated = part.gear.armored and slot not in state.plates_hit
+        if plated and slot in self.mech.armored_joints(part.location):
+            return slot
         if not self.matters(state, part):
             return plated
         item = self.mech.item(part)
@@ -125,8 +130,8 @@ class Pruned(Target, frozen=True):
         return {name: [p for p in parts if p.gear.kind in kinds] for name, parts in self.mech.parts.items()}
 
 
-def pruned(dice: Dice, target: Target) -> Pruned:
-    return Pruned(**asdict(target), focus=focus_of(dice))
+def pruned(dice: Dice, target: Target, finish: Finish = outcome) -> Pruned:
+    return Pruned(**asdict(target), focus=focus_of(dice), finish=finish)
 
 
 def forget(target: Pruned, state: State, queue: Queue) -> Progress:
@@ -151,7 +156,7 @@ def _wreck(state: State) -> State:
 
 def _for_this_action_alone(target: Pruned, state: State, queue: Queue) -> Progress:
     """Forget the locations and points that nothing in the queue could make matter."""
-    to_come = sum(due.damage for due in queue if isinstance(due, LocationRoll | WeaponDamage))
+    to_come = sum([due.most_damage for due in queue])
     every_point = target.focus.sheet or not target.rules.share_with_destroyed
     # Blowing a limb off would change the sheet, or where a weapon's damage or a later blast goes.
     may_idle = set(TORSOS)
@@ -203,7 +208,7 @@ def _is_idle(target: Pruned, state: State, location: str) -> bool:
     for part in target.watched[location]:
         if part.slot not in state.slots_hit and target.matters(state, part):
             return False
-    return location not in target.bare
+    return location not in target.bare and not target.mech.armor[location].blows_on
 
 
 def _without_spare_points(target: Pruned, state: State, to_come: int, idle_limbs: set[str]) -> State:
@@ -213,7 +218,8 @@ def _without_spare_points(target: Pruned, state: State, to_come: int, idle_limbs
         structure = target.start.locations[name].structure if name in idle_limbs else points.structure
         # Of blasts, only one that CASE vents takes part of the armor of a location that survives.
         vented = to_come and target.case(name).vents not in ("nothing", "all")
-        most = limits.MECH_POINTS if vented else to_come if structure else 0
+        special = target.mech.armor[name] is not STANDARD
+        most = limits.MECH_POINTS if vented or special else to_come if structure else 0
         locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
     blown_off, blasted = (
         state.blown_off - idle_limbs,

@@ -12,9 +12,13 @@ from overpen.core.fields import Input
 from overpen.core.names import either, quoted
 from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
+from overpen.games.battletech.firing.rules import FireRules, GearRules
+from overpen.games.battletech.mech.armor import Armor
 from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive, Glossary, Munition, glossary
 from overpen.games.battletech.mech.locations import HANGS_ON, LAYOUTS, ROLES, Layout
 from overpen.games.battletech.mech.state import MOST_PILOT_HITS
+from overpen.games.battletech.mech.weapons import Arsenal, arsenal
+from overpen.games.battletech.mech.weapons import Row as WeaponRow
 
 MOST_CRITICAL_HITS = 12
 
@@ -113,7 +117,7 @@ class Criticals(_Table, frozen=True):
     blown_off_at: Annotated[int, Meta(ge=1, le=MOST_CRITICAL_HITS + 1)]
     industrial: Modifier
     reinforced: Modifier
-    hardened: Modifier
+    primitive: Modifier
 
     def __post_init__(self) -> None:
         if list(self.hits_on) != sorted(self.hits_on):
@@ -160,15 +164,15 @@ class TripodLegs(_BySide, frozen=True):
         self.check(range(1, 7), ("RL", "CL", "LL"))
 
 
-class Weapon(_Table, frozen=True):
-    """A weapon's damage; for one that fires a `cluster`, that of each missile or pellet."""
+class Landing(_Table, frozen=True):
+    """The modifiers to the piloting roll of a pilot who ejects."""
 
-    damage: Annotated[int, Meta(ge=1, le=1000)]
-    cluster: Annotated[int, Meta(ge=1, le=40)] = 1
-    group: Count = 0
-    """The damage that lands in one place, if it is more than one missile's."""
-    streak: bool = False
-    aliases: tuple[str, ...] = ()
+    automatic: Modifier
+    clear_ground: Modifier
+    prone: Modifier
+    unconscious: Modifier
+    per_head_structure_lost: Modifier
+    margin_per_hit: Hits
 
 
 class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
@@ -204,18 +208,27 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     ammunition: Named[Ammunition]
     munitions: Named[Munition]
     explosives: Named[Explosive]
-    weapons: Named[Weapon]
+    armor: Named[Armor]
+    landing: Landing
+    fire: FireRules
+    gear: GearRules
+    weapons: Named[WeaponRow]
 
     def __post_init__(self) -> None:
         if wrong := self.cluster_hits.keys() - _CLUSTER_SIZES:
             raise ValueError(f"cluster_hits has rows for sizes of 2 to 40, not {quoted(min(wrong))}.")
+        arsenal(self.weapons)  # So that a mistake in a row is found as the rule set is read.
 
     def divide(self, damage: int, ways: int) -> int:
         return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways
 
     @cached_property
     def glossary(self) -> Glossary:
-        return glossary(self.ammunition, self.munitions, self.explosives)
+        return glossary(self.ammunition, self.munitions, self.explosives, self.weapons, self.armor)
+
+    @property
+    def arsenal(self) -> Arsenal:
+        return self.glossary.arsenal
 
     @cached_property
     def source(self) -> Source:
@@ -233,4 +246,10 @@ SWITCHES = (
     "center_torso_kills",
     "salvage_by_location",
 )
-RULEBOOK = RuleBook("battletech", Rules, Path(__file__).with_name("rules.toml"))
+RULEBOOK = RuleBook(
+    "battletech",
+    Rules,
+    Path(__file__).with_name("rules.toml"),
+    Path(__file__).with_name("weapons.toml"),
+    Path(__file__).parent / "firing" / "rules.toml",
+)

@@ -1,23 +1,29 @@
 """Working through the queue: what a rule sets off is resolved before whatever was waiting."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from overpen.core.dice import Dice, Stage
 from overpen.core.dice.statistics import Statistic
 from overpen.core.dice.working import Source
 from overpen.games.battletech import criticals, explosion, heat, pending, pilot, weapon_hit
 from overpen.games.battletech.aftermath import outcome
+from overpen.games.battletech.firing import shots
 from overpen.games.battletech.mech.state import Outcome, State
 from overpen.games.battletech.pending import Pending, Progress, Queue
 from overpen.games.battletech.pruning import Pruned, forget, pruned
 from overpen.games.battletech.target import Target
 
 T = TypeVar("T", bound=Hashable)
+Result = TypeVar("Result", bound=Outcome)
+
+CRITICAL_ROLLS = ("critical", "case2", "slot", "reactive", "landing", "consciousness")
+DAMAGE_ROLLS = ("location", "leg", *CRITICAL_ROLLS)
 
 # Stands in the queue behind all that is indented under one line of the working.
 _OUTDENT = Pending()
 _RULES: dict[type[Pending], Callable[[Dice, Target, State, Any], Progress]] = {
+    shots.Shot: shots.roll_to_hit,
     pending.Salvo: weapon_hit.roll_cluster,
     pending.LocationRoll: weapon_hit.roll_location,
     pending.WeaponDamage: weapon_hit.take_damage,
@@ -33,8 +39,16 @@ _RULES: dict[type[Pending], Callable[[Dice, Target, State, Any], Progress]] = {
 
 def resolve(dice: Dice, target: Target, *first: Pending) -> Stage[Outcome]:
     """The whole of an action that begins with these. The pilot's rolls come last."""
+    return resolve_as(outcome, dice, target, *first)
+
+
+def resolve_as(
+    finish: Callable[[Target, State], Result], dice: Dice, target: Target, *first: Pending
+) -> Stage[Result]:
+    """As `resolve`, for an action whose result tells of more than its target."""
     last = (pending.ConsciousnessRolls(),) if dice.wants("conscious") else ()
-    return Stage(_up_to_a_roll, pruned(dice, target), pilot.fate(dice, target, target.start), first + last)
+    start = pilot.fate(dice, target, target.start)
+    return cast("Stage[Result]", Stage(_up_to_a_roll, pruned(dice, target, finish), start, first + last))
 
 
 def _up_to_a_roll(dice: Dice, target: Pruned, state: State, queue: Queue) -> Outcome | Stage[Outcome]:
@@ -43,13 +57,13 @@ def _up_to_a_roll(dice: Dice, target: Pruned, state: State, queue: Queue) -> Out
         state, queue = resolve_next(dice, target, state, queue)
         if queue and queue[0].rolls:
             return Stage(_up_to_a_roll, target, *forget(target, state, queue))
-    return outcome(target, forget(target, state, ())[0] if target.focus.carried else state)
+    return target.finish(target, forget(target, state, ())[0] if target.focus.carried else state)
 
 
 def resolve_next(dice: Dice, target: Pruned, before: State, queue: Queue) -> Progress:
     first, waiting = queue[0], queue[1:]
     if target.focus.everything:
-        dice = _Indented(dice, waiting.count(_OUTDENT))
+        dice = Indented(dice, waiting.count(_OUTDENT))
     state, set_off = _RULES[type(first)](dice, target, before, first)
     if state is not before:
         state = pilot.fate(dice, target, state, depth=1)
@@ -58,7 +72,7 @@ def resolve_next(dice: Dice, target: Pruned, before: State, queue: Queue) -> Pro
     return state, set_off + waiting
 
 
-class _Indented(Dice):
+class Indented(Dice):
     """The same dice, with their working further in."""
 
     def __init__(self, dice: Dice, depth: int) -> None:

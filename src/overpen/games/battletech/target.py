@@ -14,7 +14,8 @@ from overpen.core.fields import Input
 from overpen.core.names import either
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.mech.design import Design
-from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, TORSOS, Slot
+from overpen.games.battletech.mech.fittings import Fitting
+from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, TORSOS, Facing, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, Points, PointsGiven, State
 from overpen.games.battletech.rules import Case, Rules
@@ -30,6 +31,10 @@ class TargetInputs(Struct, frozen=True, kw_only=True):
 
     unit: Unit
     eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    target_piloting: Annotated[
+        int | None, Input("Its pilot's piloting skill, to land after ejecting.", 0, 20)
+    ] = None
+    target_prone: Annotated[bool, Input("It is lying down.")] = False
     condition: Condition = Condition()
     rules: Rules
 
@@ -48,6 +53,15 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
     shots: FrozenMap[Slot, int]
     """What each bin and explosive held at the start."""
     eject: bool
+    piloting: int | None
+    prone: bool
+
+    def has(self, fitting: Fitting, location: str | None = None) -> bool:
+        """Whether it has this equipment, and it was whole at the start."""
+        return bool(self.mech.fitted(fitting, location)) and not self.hits_on(fitting, location)
+
+    def hits_on(self, fitting: Fitting, location: str | None = None) -> int:
+        return sum(not self.start.works(slot) for slot in self.mech.fitted(fitting, location))
 
     def protection(self, location: str) -> str:
         return self.mech.protection[location] if self.rules.case else "none"
@@ -70,6 +84,15 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         slots = (part.slot for part in self.mech.parts[location])
         return {slot.number: slot for slot in slots if slot not in state.slots_hit}
 
+    def reactive_slots(self, state: State, location: str) -> tuple[Slot, ...]:
+        """Those of reactive armor, while there is any left there to blow."""
+        if not self.mech.armor[location].blows_on:
+            return ()
+        points = state.locations[location]
+        return (
+            self.mech.fitted("reactive", location) if points.structure and points.armor + points.rear else ()
+        )
+
     @cached_property
     def bare(self) -> frozenset[str]:
         """The locations that had nothing left to hit before this action, whose critical hits move inward."""
@@ -86,11 +109,14 @@ def set_up(dice: Dice, given: TargetInputs) -> Target:
     if condition.pilot_hits > (most := max(given.rules.pilot_hits_to_kill, HITS_THAT_KILL)):
         raise InputError(f"pilot_hits must be from 0 to {most}, not {condition.pilot_hits}.", "pilot_hits")
     start, shots = starting_state(mech, condition), starting_shots(mech, condition)
-    for oddity in mech.oddities():
+    for oddity in mech.oddities:
         # As templates, since odds show only the first warning from each.
         dice.warn(oddity.replace("{", "{{").replace("}", "}}"))
     _warn_of_extra_armor(dice, mech, start)
-    return Target(mech, given.rules, start, shots, given.eject)
+    eject = given.eject and not given.unit.no_eject
+    if given.eject and not eject:
+        dice.warn("{} has no ejection system, so its pilot stays aboard.", given.unit.name)
+    return Target(mech, given.rules, start, shots, eject, given.target_piloting, given.target_prone)
 
 
 def contradictions(given: TargetInputs) -> Iterator[str]:
@@ -105,6 +131,9 @@ def contradictions(given: TargetInputs) -> Iterator[str]:
     for slot in sorted(start.plates_hit):
         if slot not in mech.part_at or not mech.part_at[slot].gear.armored:
             yield f"plates_hit names {slot}, which is not armored."
+    for facing in sorted(start.half_points):
+        if not mech.armor[facing.location].point_stops_two:
+            yield f"half_points names {facing}, whose armor is not hardened."
 
 
 def starting_state(mech: Mech, condition: Condition) -> State:
@@ -119,6 +148,10 @@ def starting_state(mech: Mech, condition: Condition) -> State:
         locations=FrozenMap(locations),
         slots_hit=_slots(design, condition.slots_hit, "slots_hit"),
         plates_hit=_slots(design, condition.plates_hit, "plates_hit"),
+        half_points=frozenset(
+            Facing.of(place(design, at.location, "half_points"), at != at.location)
+            for at in condition.half_points
+        ),
         blown_off=blown_off,
         blasted=frozenset(name for name in blasted if not locations[name].structure),
         pilot_hits=condition.pilot_hits,
@@ -134,8 +167,14 @@ def starting_shots(mech: Mech, condition: Condition) -> FrozenMap[Slot, int]:
         for part in mech.stores
     }
     for name, left in condition.shots_left.items():
-        part = store_at(mech, slot_on(mech.design, name, "shots_left"), "shots_left")
-        shots |= dict.fromkeys(mech.item(part), checked_shots(part, left, "shots_left"))
+        slot = slot_on(mech.design, name, "shots_left")
+        if slot not in shots and (mount := mech.mounts.get(slot)) and mount.weapon.one_shot:
+            if left > 1:
+                raise InputError(f"{mount} holds 0 to 1, not {left}.", "shots_left")
+            shots |= {} if left else {slot: 0}
+        else:
+            part = store_at(mech, slot, "shots_left")
+            shots |= dict.fromkeys(mech.item(part), checked_shots(part, left, "shots_left"))
     return FrozenMap(shots)
 
 

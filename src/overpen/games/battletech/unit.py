@@ -1,6 +1,5 @@
 """`bt unit`: a 'Mech's record sheet as it stands, with all that can explode in it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -9,26 +8,19 @@ from msgspec import Struct
 from overpen.core.action import Action
 from overpen.core.dice import NO_DICE, Dice
 from overpen.core.fields import Input
-from overpen.core.names import fold
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import pilot, table
 from overpen.games.battletech.aftermath import cause_of_destruction, outcome
-from overpen.games.battletech.mech.locations import NAMES, TORSOS, Layout, Slot
-from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech, Part, Protection
+from overpen.games.battletech.mech import performance
+from overpen.games.battletech.mech.armor import STANDARD
+from overpen.games.battletech.mech.locations import Layout, Slot
+from overpen.games.battletech.mech.parts import Part, Protection, mech_for
 from overpen.games.battletech.mech.state import Condition, Points
-from overpen.games.battletech.report import pilot_in_words, slots_in_words, status
+from overpen.games.battletech.report import pilot_in_words, slots_in_words
 from overpen.games.battletech.rules import RULEBOOK, Rules
+from overpen.games.battletech.sheets import locations_sheet, weapons_sheet
 from overpen.games.battletech.target import Target, TargetInputs, Unit, contradictions, set_up
-
-# Equipment that bears on damage or explosions in ways that are left to the players.
-_NOT_PLAYED = {
-    r"capacitor": "if it is charged, give a bare damage of 15",
-    r"rotaryac": "if it is jammed, give one shot's damage as a bare damage",
-    r"modulararmor|(small|medium|large)shield": "the damage that it stops",
-    r"harjel": "its repairs",
-    r"boobytrap": "its blast",
-}
 
 
 class UnitInputs(Struct, frozen=True, kw_only=True):
@@ -52,11 +44,25 @@ class Store(Struct, frozen=True):
     damage: int
 
 
+class Mounted(Struct, frozen=True):
+    """A weapon, by its first slot."""
+
+    name: str
+    location: str
+    slot: int
+    rear: bool
+
+
 class RecordSheet(Struct, frozen=True):
     name: str
     tons: int
     layout: Layout
     structure: str
+    walk: int | None
+    jump: int | None
+    sinks: int | None
+    """The heat that it sheds in a turn. This and its movement are as it was built."""
+    weapons: tuple[Mounted, ...]
     locations: FrozenMap[str, Points]
     protection: FrozenMap[str, Protection]
     bins: tuple[Store, ...]
@@ -81,6 +87,12 @@ def unit(dice: Dice, given: UnitInputs) -> RecordSheet:
         tons=design.tons,
         layout=design.layout,
         structure=design.structure,
+        walk=performance.walk(mech),
+        jump=performance.jump(mech),
+        sinks=performance.sinks(mech),
+        weapons=tuple(
+            Mounted(at.weapon.name, at.location, at.slot.number, at.rear) for at in mech.mounts.values()
+        ),
         locations=now.locations,
         protection=FrozenMap(mech.protection),
         bins=tuple(store for part in mech.of_kind["ammunition"] for store in _stores(target, part)),
@@ -92,7 +104,10 @@ def unit(dice: Dice, given: UnitInputs) -> RecordSheet:
         destroyed=now.destroyed,
         pilot_hits=now.pilot_hits,
         heat=given.heat,
-        not_played=(*design.not_played, *dict.fromkeys(_equipment_not_played(mech))),
+        not_played=(
+            *design.not_played,
+            *(f"{name} ({what})" for name, (_, what) in mech.left_to_you.items()),
+        ),
     )
 
 
@@ -110,31 +125,29 @@ def _stores(target: Target, part: Part) -> Iterator[Store]:
             yield Store(part.location, part.slot.number, bin_.name, left, bin_.damage(left))
 
 
-def _equipment_not_played(mech: Mech) -> Iterator[str]:
-    for name in dict.fromkeys(part.gear.name for part in mech.of_kind["other"]):
-        yield from (f"{name} ({why})" for kind, why in _NOT_PLAYED.items() if re.search(kind, fold(name)))
+def _warnings(given: UnitInputs) -> Iterator[str]:
+    yield from contradictions(given.target)
+    yield from mech_for(given.unit, given.rules).unheard_of()
 
 
 def report(given: UnitInputs, sheet: RecordSheet, _: Sequence[object]) -> Report:
     target = set_up(NO_DICE, given.target)
     state = pilot.fate(NO_DICE, target, target.start)
     now, design = outcome(target, state), given.unit
-    rows = []
-    for name, left in sheet.locations.items():
-        full, protection = target.mech.fresh[name], sheet.protection[name]
-        points = _of(left.structure, full.structure), _of(left.armor, full.armor)
-        rear = _of(left.rear, full.rear) if name in TORSOS else ""
-        case = "" if protection == "none" else PROTECTION_NAMES[protection]
-        remark = status(name, now) or design.locations[name].structure_type or ""
-        rows.append((NAMES[name].capitalize(), *points, rear, case, remark))
-    columns = ("Location", "Structure", "Armor", "Rear", "CASE", "State")[: 5 + any(row[-1] for row in rows)]
-    sheets = [Sheet("Locations", columns, tuple(row[: len(columns)] for row in rows))]
+    sheets = [locations_sheet(target), *([weapons_sheet(target)] if sheet.weapons else [])]
     stores = [(at.location, at.slot, at.name, at.shots, at.damage) for at in sheet.bins]
     equipment = [(at.location, at.slot, at.name, "", at.damage) for at in sheet.explosives]
     if stores or equipment:
         columns = ("Location", "Slot", "Name", "Shots", "Damage")
         sheets.append(Sheet("Bins and explosive equipment", columns, (*stores, *equipment)))
+    armor = dict.fromkeys(
+        design.locations[at].armor_type for at, its in target.mech.armor.items() if its is not STANDARD
+    )
     facts = {
+        "Walk": sheet.walk,
+        "Jump": sheet.jump,
+        "Heat shed": sheet.sinks,
+        "Armor": ", ".join(armor),
         "Pilot": pilot_in_words(now) if now.pilot_hits or now.ejected or not now.conscious else "",
         "Heat": sheet.heat,
         "Slots hit": slots_in_words(target.mech, sheet.slots_hit),
@@ -146,13 +159,9 @@ def report(given: UnitInputs, sheet: RecordSheet, _: Sequence[object]) -> Report
     return Report(headline, tuple(fact for fact in facts.items() if fact[1]), tuple(sheets))
 
 
-def _of(left: int, full: int) -> int | str:
-    return left if left == full else f"{left} of {full}"
-
-
 UNIT = Action(
     name="bt.unit",
-    summary="Show a 'Mech's structure, armor, CASE, bins and explosive equipment.",
+    summary="Show a 'Mech's armor, movement, weapons, bins and explosive equipment.",
     rule=unit,
     inputs=UnitInputs,
     result=RecordSheet,
@@ -161,5 +170,5 @@ UNIT = Action(
     rulebook=RULEBOOK,
     play=table.UNIT,
     report=report,
-    warns=lambda given: contradictions(given.target),
+    warns=_warnings,
 )

@@ -8,7 +8,7 @@ from overpen.core.dice import Dice
 from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import OverpenError
-from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, unharmed_percent
+from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, outcome, unharmed_percent
 from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.parts import PROTECTION_NAMES, Mech
 from overpen.games.battletech.mech.state import Condition
@@ -82,7 +82,9 @@ def _targets(mechs: list[Mech], plan: Plan, load: int) -> list[Pruned]:
     condition = _CONDITIONS[load]
     starts = {mech: (starting_state(mech, condition), starting_shots(mech, condition)) for mech in set(mechs)}
     return [
-        Pruned(mech, rules, *starts[mech], False, _FOCUS)
+        Pruned(
+            mech, rules, *starts[mech], eject=False, piloting=None, prone=False, focus=_FOCUS, finish=outcome
+        )
         for mech, rules in zip(mechs, plan.rule_sets, strict=True)
     ]
 

@@ -12,6 +12,7 @@ Amount = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Name = Annotated[str, Meta(max_length=limits.TEXT_CHARACTERS)]
 Structure = Literal["standard", "composite", "reinforced", "industrial"]
 Sinks = Literal["laser", "compact", "double", "single"]
+Engine = Literal["fusion", "xxl", "other"]
 
 MOST_NOTES = 100
 Notes = Annotated[tuple[Name, ...], Meta(max_length=MOST_NOTES)]
@@ -99,8 +100,15 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     clan_case_left_out: tuple[Name, ...] = ()
     structure: Structure = "standard"
     heavy_duty_gyro: bool = False
+    # A design that was stored before these were read has None for each.
     sinks: Sinks | None = None
-    """A design that was stored before this was read has none."""
+    sink_count: Amount | None = None
+    walk: Amount | None = None
+    jump: Amount | None = None
+    engine: Engine | None = None
+    cockpit: Name = ""
+    """In the file's words, unless it is standard."""
+    no_eject: bool = False
     notes: Notes = ()
     """What had to be guessed or left out when its file was read."""
     not_played: Notes = ()
@@ -120,6 +128,10 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def superheavy(self) -> bool:
         return self.tons > SUPERHEAVY_OVER
+
+    @property
+    def primitive(self) -> bool:
+        return "primitive" in f"{self.cockpit} {self.locations['CT'].armor_type}".casefold()
 
     def structure_in(self, location: str) -> Structure:
         return self.locations[location].structure_type or self.structure

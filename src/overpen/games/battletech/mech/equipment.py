@@ -11,11 +11,15 @@ from msgspec.structs import replace
 from overpen.core import limits
 from overpen.core.names import fold
 from overpen.core.values import Named
+from overpen.games.battletech.mech.armor import Armor
+from overpen.games.battletech.mech.fittings import Bearing, Fitting, fitting_named, is_harmless, left_to_you
+from overpen.games.battletech.mech.weapons import FireControl, Row, Weapon, arsenal
 
 Count = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
 
 _SUFFIX = re.compile(r"\(\s*(omnipod|r|t|split|armored)\s*\)|:\s*size\s*:\s*[\d.]+", re.IGNORECASE)
+_REAR = re.compile(r"\(\s*r\s*\)", re.IGNORECASE)
 _AMMUNITION = re.compile(r"ammo|ammunition|pods|coolantpod|c3sensors")
 _FILLER = re.compile(
     r"endo(steel|composite)|ferro(fibrous|lamellor)|stealth|^(industrial|prototype)?tsm$|triplestrength"
@@ -63,6 +67,7 @@ class Munition(Struct, frozen=True, forbid_unknown_fields=True):
     damage_percent: Count = 100
     shots_percent: Annotated[int, Meta(ge=1, le=1000)] = 100
     inferno: bool = False
+    guided_by: FireControl | None = None
     aliases: tuple[str, ...] = ()
 
 
@@ -91,6 +96,10 @@ class Bin(Struct, frozen=True):
     munition: Munition = Munition()
     room: int = 0
     """The most that it may be said to hold. Editions differ on special loads, so that is a standard one."""
+    spelling: str = ""
+    """The part of its name, folded, that says which weapons it fits."""
+    special: bool = False
+    """Its munition does something in an attack that is not played."""
 
     def damage(self, shots: int) -> int:
         return shots * self.per_shot * self.munition.damage_percent // 100
@@ -104,6 +113,11 @@ class Gear(Struct, frozen=True):
     armored: bool = False
     bins: tuple[Bin, ...] = ()
     explosive: Explosive | None = None
+    weapon: Weapon | None = None
+    rear: bool = False
+    fitting: Fitting | None = None
+    left_to_you: tuple[Bearing, str] | None = None
+    unheard_of: bool = False
 
     @property
     def explodes(self) -> bool:
@@ -132,14 +146,34 @@ class Glossary:
     """Reads slot names by one rule set's tables, and remembers what it has read."""
 
     def __init__(
-        self, ammunition: Named[Ammunition], munitions: Named[Munition], explosives: Named[Explosive]
+        self,
+        ammunition: Named[Ammunition],
+        munitions: Named[Munition],
+        explosives: Named[Explosive],
+        weapons: Named[Row],
+        armor: Named[Armor],
     ) -> None:
+        self.arsenal, self.armor = arsenal(weapons), armor
+        self._fired = {fold(name) for weapon in self.arsenal.values() for name in weapon.ammo}
         self._bins = dict(spelt for row in ammunition.items() for spelt in _spellings(*row))
         self._munitions: dict[str, Munition] = _by_spelling(munitions)
         self._explosives: dict[str, Explosive] = _by_spelling(explosives)
         self.gear = lru_cache(maxsize=8192)(self._read)
 
     def _read(self, slot: str) -> Gear:
+        gear = self._sorted(slot)
+        if gear.kind not in ("other", "explosive", "filler"):
+            return gear
+        name = gear.name.partition(" + ")[0]
+        if gear.kind != "filler" and (weapon := self.arsenal.in_slot(name)):
+            return replace(gear, weapon=weapon, rear=bool(_REAR.search(slot)))
+        spellings = {*_without_tech_bases(fold(name)), fold(name).removeprefix("cl")}
+        fitting, left = next(filter(None, map(fitting_named, spellings)), None), left_to_you(fold(name))
+        unheard_of = gear.kind == "other" and not (fitting or left or any(map(is_harmless, spellings)))
+        return replace(gear, fitting=fitting, left_to_you=left, unheard_of=unheard_of)
+
+    def _sorted(self, slot: str) -> Gear:
+        """What a critical hit or an explosion makes of it."""
         names = [" ".join(_SUFFIX.sub("", name).split()) for name in slot.split("|")[:2]]
         name, armored = " + ".join(names), "(armored)" in slot.casefold()
         spellings = list(_without_tech_bases(_folded(names[0])))
@@ -165,15 +199,24 @@ class Glossary:
         if stated := _SHOTS_IN_BRACKETS.search(name):
             shots = standard = int(stated[1])
         per_shot, room = full.per_shot + full.size * munition.extra_damage, max(shots, standard)
-        return replace(full, name=name, shots=shots, per_shot=per_shot, munition=munition, room=room)
+        return replace(
+            full,
+            name=name,
+            shots=shots,
+            per_shot=per_shot,
+            munition=munition,
+            room=room,
+            spelling=next(phrase for phrase in phrases if phrase in self._fired or phrase in self._bins),
+            special=bool(fitting) and not (munition.inferno or munition.guided_by),
+        )
 
 
 glossary = lru_cache(maxsize=16)(Glossary)
 
-Row = TypeVar("Row", bound=Munition | Explosive)
+Aliased = TypeVar("Aliased", bound=Munition | Explosive)
 
 
-def _by_spelling(table: Named[Row]) -> dict[str, Row]:
+def _by_spelling(table: Named[Aliased]) -> dict[str, Aliased]:
     return {fold(name): row for key, row in table.items() for name in (key, *row.aliases)}
 
 

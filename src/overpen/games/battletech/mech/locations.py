@@ -1,6 +1,8 @@
 """The locations of a 'Mech, how they join, and the slots in them."""
 
 import re
+from collections.abc import Collection
+from enum import StrEnum
 from typing import Literal, Self
 
 from overpen.core.errors import InputError
@@ -61,6 +63,13 @@ _SPELLINGS = {
 }
 
 
+class Side(StrEnum):
+    FRONT = "front"
+    LEFT = "left"
+    RIGHT = "right"
+    REAR = "rear"
+
+
 def slots_in(location: str) -> int:
     return 12 if location in (*TORSOS, "RA", "LA") else 6
 
@@ -87,6 +96,28 @@ class Location(Notation):
     @property
     def rank(self) -> tuple[float, ...]:
         return (list(NAMES).index(self),)
+
+
+class Facing(Notation):
+    """A location's armor, `LT`, or a torso's rear armor, `LT.rear`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, location: str, rear: bool) -> Self:
+        return cls(f"{location}.rear" if rear and location in TORSOS else location)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls.of(Location.parse(fold(text).removesuffix("rear")), fold(text).endswith("rear"))
+
+    @property
+    def location(self) -> str:
+        return self.removesuffix(".rear")
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        return list(NAMES).index(self.location), len(self)
 
 
 class Slot(Notation):
@@ -121,3 +152,7 @@ class Slot(Notation):
 
 
 SLOTS = {location: [Slot.at(location, n + 1) for n in range(slots_in(location))] for location in NAMES}
+
+
+def in_slot_order(slots: Collection[Slot]) -> tuple[Slot, ...]:
+    return tuple(sorted(slots, key=lambda slot: slot.rank) if len(slots) > 1 else slots)

@@ -10,10 +10,15 @@ from msgspec import Struct
 
 from overpen.core.names import fold, quoted
 from overpen.core.values import FrozenMap
+from overpen.games.battletech.firing.rules import GearRules
+from overpen.games.battletech.mech.armor import STANDARD, armor_named
 from overpen.games.battletech.mech.design import Design
-from overpen.games.battletech.mech.equipment import Explosive, Gear, Glossary, Kind
-from overpen.games.battletech.mech.locations import HANGS_ON, NAMES, SLOTS, Slot
+from overpen.games.battletech.mech.equipment import Bin, Gear, Glossary, Kind
+from overpen.games.battletech.mech.fittings import Bearing, Fitting
+from overpen.games.battletech.mech.locations import NAMES, SLOTS, Slot
+from overpen.games.battletech.mech.mounts import Mount, cut_into_items, mounts_in
 from overpen.games.battletech.mech.state import Points
+from overpen.games.battletech.mech.weapons import Weapon
 from overpen.games.battletech.rules import Rules
 
 Protection = Literal["none", "case", "case2"]
@@ -21,6 +26,11 @@ Protection = Literal["none", "case", "case2"]
 PROTECTION_NAMES: dict[str, str] = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
 _CANNOT_BE_HIT = ("filler", "case", "case2")
 _SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
+_SLOTS_OF: dict[Fitting | None, int] = {
+    **dict.fromkeys(("jump_jet", "sink", "two_compact_sinks"), 1),
+    **dict.fromkeys(("improved_jump_jet", "laser_sink"), 2),
+    **dict.fromkeys(("double_sink", "prototype_double_sink"), 3),
+}
 
 
 class Part(Struct, frozen=True):
@@ -43,8 +53,13 @@ class Part(Struct, frozen=True):
 class Mech:
     """What the rules ask of a design, worked out once. Get one from `mech_for`."""
 
-    def __init__(self, design: Design, glossary: Glossary) -> None:
-        self.design = design
+    def __init__(self, design: Design, glossary: Glossary, gear_rules: GearRules) -> None:
+        self.design, self.gear_rules = design, gear_rules
+        self.armor = {at: armor_named(its.armor_type, glossary.armor) for at, its in design.locations.items()}
+        self.special_armor = {armor for armor in self.armor.values() if armor is not STANDARD}
+        self._gear_at: dict[Slot, Gear] = {}
+        self._fitted: dict[Fitting, tuple[Slot, ...]] = {}
+        self._loads: dict[Mount, dict[Slot, tuple[Weapon, Bin]]] = {}
         self.parts: dict[str, tuple[Part, ...]] = {}
         self.protection: dict[str, Protection] = {}
         self.of_kind: dict[Kind, list[Part]] = defaultdict(list)
@@ -69,7 +84,11 @@ class Mech:
         self.cockpit, self.cockpit_slots = next(iter(self.systems["cockpit"].items()), ("HD", set()))
 
     def _fit(self, location: str, contents: list[Gear]) -> None:
-        slots = zip(SLOTS[location], contents, strict=False)
+        slots = list(zip(SLOTS[location], contents, strict=False))
+        self._gear_at.update(slots)
+        for slot, gear in slots:
+            if gear.fitting:
+                self._fitted[gear.fitting] = (*self.fitted(gear.fitting), slot)
         parts = tuple(Part(slot, location, gear) for slot, gear in slots if gear.kind not in _CANNOT_BE_HIT)
         self.parts[location] = parts
         for part in parts:
@@ -100,25 +119,53 @@ class Mech:
         return sorted((p for p in stores if self.item(p)[0] == p.slot), key=lambda part: part.slot.rank)
 
     def _explosive_items(self) -> Iterator[tuple[Slot, ...]]:
-        """Cut each location's explosive slots into items. Pieces left over are halves of a split weapon."""
-        runs: dict[tuple[Explosive, str], list[Slot]] = defaultdict(list)
-        for part in self.of_kind["explosive"]:
-            if explosive := part.gear.explosive:
-                runs[explosive, "" if explosive.scattered else part.location].append(part.slot)
-        pieces: dict[tuple[Explosive, str], tuple[Slot, ...]] = {}
-        for (explosive, location), slots in runs.items():
-            size = ceil(explosive.slots / 2) if self.design.superheavy else explosive.slots
-            while size and len(slots) >= size:
-                yield tuple(slots[:size])
-                del slots[:size]
-            if slots:
-                pieces[explosive, location] = tuple(slots)
-        # Outermost first, so that a piece in an arm finds its torso before the center torso does.
-        for explosive, location in reversed(list(pieces)):
-            if piece := pieces.pop((explosive, location), ()):
-                inward = explosive, HANGS_ON.get(location, "")
-                other_half = pieces.pop(inward, ()) if explosive.slots else ()
-                yield other_half + piece
+        filled = [(explosive, p.slot) for p in self.of_kind["explosive"] if (explosive := p.gear.explosive)]
+        for scattered in {explosive for explosive, _ in filled if explosive.scattered}:
+            yield tuple(slot for explosive, slot in filled if explosive == scattered)
+        together = ((explosive, slot) for explosive, slot in filled if not explosive.scattered)
+        yield from (item for _, item in cut_into_items(together, lambda its: self._as_built(its.slots)))
+
+    def _as_built(self, slots: int) -> int:
+        return ceil(slots / 2) if self.design.superheavy else slots
+
+    def fitted(self, fitting: Fitting, location: str | None = None) -> tuple[Slot, ...]:
+        slots = self._fitted.get(fitting, ())
+        return tuple(slot for slot in slots if slot.location == location) if location and slots else slots
+
+    def items(self, fitting: Fitting) -> list[tuple[Slot, ...]]:
+        """The slots of each sink, jet or other fitting of a kind."""
+        filled = ((self._gear_at[slot].name, slot) for slot in self.fitted(fitting))
+        return [item for _, item in cut_into_items(filled, lambda name: self._slots_of(fitting, fold(name)))]
+
+    def _slots_of(self, fitting: Fitting, name: str) -> int:
+        if fitting == "improved_jump_jet" and "prototype" in name:
+            return 1
+        clan = name.startswith("cl") or (self.design.clan and not name.startswith("is"))
+        return self._as_built(2 if fitting == "double_sink" and clan else _SLOTS_OF.get(fitting, 0))
+
+    def armored_joints(self, location: str) -> list[Slot]:
+        joints = (*self.fitted("shoulder", location), *self.fitted("hip", location))
+        return [slot for slot in joints if self._gear_at[slot].armored]
+
+    def armored_with(self, kind: str) -> bool:
+        return any(fold(kind) in fold(section.armor_type) for section in self.design.locations.values())
+
+    @cached_property
+    def mounts(self) -> dict[Slot, Mount]:
+        """The weapons by their first slots, in the order of the sheet."""
+        return {mount.slot: mount for mount in mounts_in(self._gear_at, self._as_built)}
+
+    def loads(self, mount: Mount) -> dict[Slot, tuple[Weapon, Bin]]:
+        """The bins that fit a weapon, in the order of the sheet, and what it is with each."""
+        if mount not in self._loads:
+            loaded = {fold(ammo): one for one in (mount.weapon, *mount.weapon.loads) for ammo in one.ammo}
+            self._loads[mount] = {
+                part.slot: (loaded[bin_.spelling], bin_)
+                for part in self.of_kind["ammunition"]
+                for bin_ in part.gear.bins
+                if bin_.spelling in loaded
+            }
+        return self._loads[mount]
 
     def _lasers(self) -> Iterator[tuple[Slot, Slot]]:
         """Each pulse module, with the laser that is nearest above it, or failing that below."""
@@ -132,8 +179,7 @@ class Mech:
 
     @cached_property
     def laser_sinks(self) -> bool:
-        in_slots = ("laserheatsink" in fold(part.gear.name) for part in self.of_kind["other"])
-        return self.design.sinks == "laser" or any(in_slots)
+        return self.design.sinks == "laser" or bool(self.fitted("laser_sink"))
 
     def damage(self, part: Part, shots: int, rules: Rules) -> int:
         """What a slot with so many shots left explodes for."""
@@ -147,8 +193,32 @@ class Mech:
         first = min(shots, bins[0].room)
         return bins[0].damage(first) + bins[-1].damage(shots - first)
 
-    def oddities(self) -> Iterator[str]:
+    @cached_property
+    def left_to_you(self) -> dict[str, tuple[Bearing, str]]:
+        """The armor and equipment that do something which no rule plays."""
+        armor: dict[str, tuple[Bearing, str]] = {
+            f"{self.design.locations[at].armor_type} armor": ("damage", armor.left_to_you)
+            for at, armor in self.armor.items()
+            if armor.left_to_you
+        }
+        return armor | {gear.name: gear.left_to_you for gear in self._gear_at.values() if gear.left_to_you}
+
+    def not_played(self, *bearings: Bearing) -> Iterator[str]:
+        for name, (bearing, what) in self.left_to_you.items():
+            if bearing in bearings:
+                yield f"The {name} of {self.design.name} is not played. Left to you: {what}."
+
+    def unheard_of(self) -> Iterator[str]:
+        firsts = {gear.name: slot for slot, gear in reversed(self._gear_at.items()) if gear.unheard_of}
+        for name, slot in reversed(firsts.items()):
+            yield f"{quoted(name)} in {slot} is not known. If it is a weapon, add it to a rule set."
+
+    @cached_property
+    def oddities(self) -> tuple[str, ...]:
         """What a user should know of this design before trusting a result."""
+        return (*self._oddities(), *self.not_played("damage"))
+
+    def _oddities(self) -> Iterator[str]:
         yield from (f"In the file of {self.design.name}: {note}" for note in self.design.notes)
         for slot, name in self.unknown:
             yield (
@@ -165,4 +235,4 @@ _mech = lru_cache(maxsize=64)(Mech)
 
 def mech_for(design: Design, rules: Rules) -> Mech:
     """The same object for the same design and tables, so that exact odds can tell by identity."""
-    return _mech(design, rules.glossary)
+    return _mech(design, rules.glossary, rules.gear)

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from overpen.core.action import Carry
 from overpen.core.fields import Input
 from overpen.core.values import FrozenMap
+from overpen.games.battletech.firing.volley import Volley
 from overpen.games.battletech.mech.design import Amount
-from overpen.games.battletech.mech.locations import HANGS_ON, ROLES, Location, Slot
+from overpen.games.battletech.mech.locations import HANGS_ON, ROLES, TORSOS, Facing, Location, Slot
 
 HITS_THAT_KILL = 6
 """On a printed record sheet. The rule set has the last word."""
@@ -45,6 +46,9 @@ class Condition(Struct, frozen=True, kw_only=True):
     load: Annotated[int, Input("Per cent of a full load in the bins that are not named.", 0, 100)] = 100
     slots_hit: Annotated[tuple[Slot, ...], Input("Slots with critical hits, such as CT1,LT9.")] = ()
     plates_hit: Annotated[tuple[Slot, ...], Input("Armored slots that have absorbed their one hit.")] = ()
+    half_points: Annotated[
+        tuple[Facing, ...], Input("Hardened armor whose next point is half gone, such as LA,CT.rear.")
+    ] = ()
     blown_off: Annotated[tuple[Location, ...], Input("Limbs that have been blown off.")] = ()
     blasted: Annotated[tuple[Location, ...], Input("Locations that an explosion has destroyed.")] = ()
     pilot_hits: Annotated[int, Input("Hits that the pilot has taken.", 0, MOST_PILOT_HITS, tally=True)] = 0
@@ -59,6 +63,7 @@ class State(Struct, frozen=True, kw_only=True):
     locations: FrozenMap[str, Points]
     slots_hit: frozenset[Slot] = frozenset()
     plates_hit: frozenset[Slot] = frozenset()
+    half_points: frozenset[Facing] = frozenset()
     blown_off: frozenset[str] = frozenset()
     blasted: frozenset[str] = frozenset()
     pilot_hits: int = 0
@@ -68,6 +73,7 @@ class State(Struct, frozen=True, kw_only=True):
     damage: int = 0
     explosions: int = 0
     checks_due: tuple[str, ...] = ()
+    volley: Volley | None = None
 
     def with_points(self, location: str, points: Points) -> "State":
         locations = FrozenMap(self.locations)
@@ -81,6 +87,13 @@ class State(Struct, frozen=True, kw_only=True):
     def gone(self, location: str) -> bool:
         """Whether it is no longer on the 'Mech: an arm also goes with its side torso."""
         return self.wrecked(location) or (ROLES[location] == "arm" and self.wrecked(HANGS_ON[location]))
+
+    def works(self, slot: Slot) -> bool:
+        return slot not in self.slots_hit and not self.gone(slot.location)
+
+    def armor(self, location: str, rear: bool) -> int:
+        points = self.locations[location]
+        return points.rear if rear and location in TORSOS else points.armor
 
     @property
     def pilot_aboard(self) -> bool:
@@ -118,13 +131,14 @@ class Outcome(Struct, frozen=True, kw_only=True):
     shots_left: FrozenMap[Slot, int]
     slots_hit: tuple[Slot, ...]
     plates_hit: tuple[Slot, ...]
+    half_points: tuple[Facing, ...]
     blown_off: tuple[str, ...]
     blasted: tuple[str, ...]
 
 
 CARRIES = (
     *(Carry(name, name) for name in ("locations", "shots_left", "slots_hit", "plates_hit", "blown_off")),
-    *(Carry(name, name) for name in ("blasted", "pilot_hits", "ejected", "pilot_dead")),
+    *(Carry(name, name) for name in ("half_points", "blasted", "pilot_hits", "ejected", "pilot_dead")),
     Carry("conscious", "conscious", only_for=("conscious",)),
 )
 LASTING = (

@@ -1,0 +1,45 @@
+"""Which of a 'Mech's weapons can fire, and from which bins."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from overpen.games.battletech.mech.locations import NAMES, Slot
+from overpen.games.battletech.mech.mounts import Mount
+from overpen.games.battletech.target import Target
+
+
+def why_not(
+    target: Target, mount: Mount, jammed: Collection[Slot] = (), shots: Mapping[Slot, int] | None = None
+) -> str | None:
+    """What stops a weapon from firing at anything, as the end of a sentence. `shots` are those still left."""
+    state, weapon = target.start, mount.weapon
+    shots = target.shots if shots is None else shots
+    if lost := next(filter(state.gone, mount.locations), None):
+        return f"was lost with the {NAMES[lost]}"
+    hits_to_stop = target.rules.fire.hits_to_stop_an_autocannon if weapon.family == "autocannon" else 1
+    if len(state.slots_hit.intersection(mount.slots)) >= min(hits_to_stop, len(mount.slots)):
+        return "has been destroyed by a critical hit"
+    if mount.slot in jammed:
+        return "is jammed"
+    if weapon.one_shot and shots.get(mount.slot) == 0:
+        return "has fired its one shot"
+    if weapon.ammo and not any(bins_with_shots(target, mount, shots)):
+        return "has no ammunition"
+    return None
+
+
+def bins_with_shots(target: Target, mount: Mount, shots: Mapping[Slot, int]) -> Iterator[Slot]:
+    """Those that it can fire from, in the order of the sheet."""
+    return (slot for slot in target.mech.loads(mount) if shots[slot] and target.start.works(slot))
+
+
+def usable(target: Target, jammed: Collection[Slot] = ()) -> list[Mount]:
+    """The weapons that can still do harm."""
+    return [
+        mount
+        for mount in target.mech.mounts.values()
+        if mount.weapon.use == "attack" and mount.weapon.ranges and not why_not(target, mount, jammed)
+    ]
+
+
+def is_blind(target: Target) -> bool:
+    return target.hits_on("sensors") >= target.rules.fire.sensor_hits_to_blind

@@ -1,0 +1,205 @@
+"""The weapon table: rows for whole families, spelt out into single weapons."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import replace
+
+from overpen.core.names import fold, quoted, unknown
+from overpen.core.values import FrozenMap, Named
+from overpen.games.battletech.mech.armor import DamageKind
+from overpen.games.battletech.mech.design import Amount, Name
+
+MOST_SIZES = 40
+
+Modifier = Annotated[int, Meta(ge=-12, le=12)]
+ByRange = int | tuple[int, int, int]
+FireControl = Literal["artemis_iv", "artemis_v", "apollo"]
+Row = FrozenMap[str, Any]
+
+_TECH_BASES = {"clan": "clan", "cl": "clan", "is": ""}
+_ONE_SHOT = re.compile(r"(.+?)i?os")
+# These are checked by hand, since msgspec misreads the limits of a number that may also be a tuple.
+_LIMITS = {"damage": (0, 1000), "cluster": (1, 40), "to_hit": (-12, 12), "cluster_modifier": (-12, 12)}
+_NOT_INHERITED = ("name", "aliases")
+
+
+class Range(StrEnum):
+    SHORT = "short"
+    MEDIUM = "medium"
+    LONG = "long"
+
+    def of(self, figure: ByRange) -> int:
+        """A figure that may change with range, at this one."""
+        return figure if isinstance(figure, int) else figure[_RANGES.index(self)]
+
+
+_RANGES = tuple(Range)
+
+
+class Weapon(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+    """One weapon with one kind of ammunition. A cluster's `damage` is that of each missile or pellet."""
+
+    damage: ByRange
+    cluster: ByRange = 1
+    group: Amount = 0
+    """The damage that lands in one place, if that is not one missile's."""
+    streak: bool = False
+    name: Name = ""
+    aliases: tuple[Name, ...] = ()
+    kind: DamageKind | None = None
+    family: Literal["autocannon", "flamer", "ppc", ""] = ""
+    use: Literal["attack", "when named", "by hand", "defence"] = "attack"
+    slots: Annotated[int, Meta(ge=1, le=36)] = 1
+    heat: Amount = 0
+    minimum: Amount = 0
+    ranges: tuple[Amount, Amount, Amount] | None = None
+    to_hit: ByRange = 0
+    cluster_modifier: ByRange = 0
+    direct: bool = False
+    """A targeting computer helps it."""
+    guided_by: tuple[FireControl, ...] = ()
+    ammo: tuple[Name, ...] = ()
+    one_shot: bool = False
+    jams_on: Annotated[tuple[Amount, ...], Meta(min_length=1, max_length=30)] = (0,)
+    clears: bool = False
+    """A jam can be cleared."""
+    recoils: bool = False
+    heats: Amount = 0
+    """The heat that each hit puts on the target."""
+    heat_dice: Annotated[int, Meta(ge=0, le=10)] = 0
+    left_to_you: Name = ""
+    loads: "tuple[Weapon, ...]" = ()
+    """What it is with each other kind of ammunition."""
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _LIMITS.items():
+            if not all(low <= at.of(getattr(self, name)) <= high for at in _RANGES):
+                raise ValueError(f"Expected a whole number from {low} to {high:,}. - at `$.{name}`")
+        if self.ranges and list(self.ranges) != sorted(self.ranges):
+            raise ValueError("ranges are the ends of short, medium and long range, from the nearest out.")
+
+    @property
+    def most_shots(self) -> int:
+        return len(self.jams_on)
+
+    @property
+    def changes_with_range(self) -> bool:
+        return not all(isinstance(n, int) for n in (self.damage, self.cluster, self.cluster_modifier))
+
+    def range_at(self, distance: int) -> Range | None:
+        return next(
+            (at for at, end in zip(_RANGES, self.ranges or (), strict=False) if distance <= end), None
+        )
+
+    def damage_at(self, at: Range) -> int:
+        """If every missile hits."""
+        return at.of(self.damage) * at.of(self.cluster)
+
+
+class Arsenal(Named[Weapon]):
+    """Every single weapon of a rule set. Each answers to MegaMek's spellings too, such as `CLLRM20`."""
+
+    def key_for(self, name: str, what: str, field: str | None = None) -> str:
+        if (key := self._key(fold(name)) or self._launcher(fold(name))) is None:
+            raise unknown(what, name, self, field)
+        return key
+
+    def in_slot(self, name: str) -> Weapon | None:
+        if key := self._key(fold(name)):
+            return self[key]
+        if key := self._launcher(fold(name)):
+            return replace(self[key], name=f"{self[key].name} (OS)", one_shot=True, ammo=(), loads=())
+        return None
+
+    def _key(self, folded: str) -> str | None:
+        """A weapon that the Clans build no differently has no row of its own."""
+        if key := self._spellings.get(folded) or self._spellings.get("clan" + folded.removesuffix("clan")):
+            return key
+        for base, spelt in _TECH_BASES.items():
+            rest = folded.removeprefix(base)
+            if rest != folded and (key := self._spellings.get(spelt + rest) or self._key(rest)):
+                return key
+        return self._spellings.get(folded.removesuffix("clan"))
+
+    def _launcher(self, folded: str) -> str | None:
+        """The launcher that this is a one-shot model of."""
+        key = self._key(found[1]) if (found := _ONE_SHOT.fullmatch(folded)) else None
+        return key if key and self[key].kind is DamageKind.MISSILE else None
+
+
+@lru_cache(maxsize=16)
+def arsenal(rows: Named[Row]) -> Arsenal:
+    """A row that is named like one of a family's weapons, or one of its loads, changes that weapon alone."""
+    changes = {fold(key): key for key, row in rows.items() if "sizes" not in row}
+    weapons: dict[str, Weapon] = {}
+
+    def add(key: str, figures: dict[str, Any], row: str) -> Weapon:
+        if (change := changes.pop(fold(key), row)) != row:
+            figures, row = figures | rows[change], change
+        figures = {"name": key} | figures
+        plain: dict[str, Any] = figures | {"aliases": (), "loads": {}}
+        loads = tuple(
+            add(f"{key}-{load.casefold()}", plain | {"name": f"{figures['name']} {load}"} | _table(own), row)
+            for load, own in _table(figures.pop("loads", {})).items()
+        )
+        weapons[key] = replace(convert(figures, Weapon, strict=False), loads=loads)
+        return weapons[key]
+
+    for row in rows:
+        try:
+            if "sizes" in rows[row] or fold(row) in changes:
+                for key, figures in _each_size(row, _inherited(rows, row)):
+                    add(key, figures, row)
+        except (ValidationError, ValueError) as error:
+            # In the form of msgspec's own messages, which name the key.
+            raise ValueError(f"{error} - at `$.weapons.{row}`") from None
+    return Arsenal(weapons)
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ValueError(f"{quoted(value)} should be a table of keys.")
+    return dict(value)
+
+
+def _inherited(rows: Named[Row], key: str, *heirs: str) -> dict[str, Any]:
+    """A row, with whatever it does not say taken from the row that it is like."""
+    own = dict(rows[key])
+    if (like := own.pop("like", None)) is None:
+        return own
+    if not isinstance(like, str) or like not in rows:
+        raise ValueError(str(unknown("row of weapons", like, rows)))
+    if like in (key, *heirs):
+        raise ValueError("A row cannot be like itself, or like one that is like it.")
+    base = _inherited(rows, like, key, *heirs)
+    columns = {name: column for name, column in _table(base.get("by_size", {})).items() if name not in own}
+    kept = {name: figure for name, figure in base.items() if name not in _NOT_INHERITED}
+    return kept | own | {"by_size": columns | _table(own.get("by_size", {}))}
+
+
+def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    sizes, columns = row.pop("sizes", None), _table(row.pop("by_size", {}))
+    if sizes is None and not columns:
+        yield key, row
+        return
+    if "#" not in key or not isinstance(sizes, list) or len(sizes) > MOST_SIZES:
+        raise ValueError(f"A family has a # in its key, and a list of up to {MOST_SIZES} sizes.")
+    for name, column in columns.items():
+        if not isinstance(column, list) or len(column) != len(sizes):
+            raise ValueError(f"by_size needs a list of {len(sizes)} figures for {quoted(name)}.")
+    for index, size in enumerate(map(str, sizes)):
+        figures = _sized(row, size) | {name: column[index] for name, column in columns.items()}
+        yield key.replace("#", size.casefold().replace(" ", "-")), figures
+
+
+def _sized(value: Any, size: str) -> Any:
+    if isinstance(value, str):
+        return value.replace("#", size)
+    if isinstance(value, Mapping):
+        return {name: _sized(inner, size) for name, inner in value.items()}
+    return [_sized(inner, size) for inner in value] if isinstance(value, list) else value
