@@ -124,3 +124,22 @@ def test_the_odds_of_replaced_steps_are_those_of_every_throw(with_steps):
             value: Fraction(n, 108) for value, n in counts.items()
         }
     assert max(result.stun for result in results) == 9
+
+
+@pytest.mark.parametrize(
+    ("inputs", "faces", "said", "unsaid"),
+    [
+        ({"rating": 4}, [6, 1, 1], "drops from 4 to 3", ("rates", "Body", "Cover", "piercing", "stays")),
+        ({"rating": 4}, [5, 1, 1], "The rating stays at 4", ("drops",)),
+        ({"vehicle_body": 3}, [1, 1, 1], "Body of 3 plus 1: 4", ("rates",)),
+        ({"vehicle_body": 3, "rating": 4}, [1, 1, 1], "Any DV can harm", ("Body", "rates")),
+        ({"material": "wooden door"}, [1, 1, 1, 1], "rates wooden-door at 3", ("Body",)),
+        ({"rating": 4, "ap": 1}, [1, 1, 1, 1], "piercing of 1 leaves 3", ("leaves the DV",)),
+        ({"rating": 4, "ap": 1}, [1, 1, 1, 1], "piercing lowers the DV", ()),
+        ({"rating": 3, "behind": 1}, [1, 1, 1], "Cover of 1 stands in front of that 3", ()),
+    ],
+)
+def test_the_working_says_what_applied_and_no_more(inputs, faces, said, unsaid):
+    working = " ".join(step.text for step in cs.attack(pool=7, dv=9, rolls={"attack": faces}, **inputs).steps)
+    assert said in working
+    assert not [words for words in unsaid if words in working]
