@@ -143,3 +143,17 @@ def test_the_working_says_what_applied_and_no_more(inputs, faces, said, unsaid):
     working = " ".join(step.text for step in cs.attack(pool=7, dv=9, rolls={"attack": faces}, **inputs).steps)
     assert said in working
     assert not [words for words in unsaid if words in working]
+
+
+@pytest.mark.parametrize("stopped", [{"dv": 1}, {"dv": 4, "behind": 5}, {"dv": 9, "pool": 4}])
+def test_an_attack_that_rolls_nothing_counts_nothing(stopped):
+    result = cs.attack(**{"pool": 12, "rating": 4} | stopped).result
+    assert (result.rolled, result.successes, result.sixes, result.success) == (0, 0, 0, False)
+
+
+@pytest.mark.parametrize(("face", "verdict"), [(5, "it succeeds"), (4, "it fails")])
+@pytest.mark.parametrize("breakers", [0, 1])
+def test_the_working_of_a_hack(face, verdict, breakers):
+    steps = cs.hack(pool=3, ice=2 + breakers, breakers=breakers, rolls={"test": [face]}, seed=1).steps
+    working = " ".join(step.text for step in steps)
+    assert (verdict in working, "Breaker" in working) == (True, bool(breakers))
