@@ -11,6 +11,7 @@ from overpen.library.files import read_bytes
 @click.command("import", params=[JSON_FLAG])
 @click.argument("file")
 @click.option("--table", metavar="NAME", help="Put its character or 'Mechs on this table, new or not.")
+@click.option("--team", metavar="NAME", help="The team that they are on there.")
 @click.option("--name", help="Keep its one character, table or rule set under this name.")
 @click.option("--kind", help="What its rows are, if the columns leave that open: weapon, calibre and so on.")
 @click.option("--dry-run", is_flag=True, help="Read it and report, but keep nothing.")
@@ -18,6 +19,7 @@ from overpen.library.files import read_bytes
 def import_(
     file: str,
     table: str | None,
+    team: str | None,
     name: str | None,
     kind: str | None,
     dry_run: bool,
@@ -37,7 +39,7 @@ def import_(
 
     data = read_bytes(file, limits.IMPORT_BYTES)
     with progress_bar("Importing"):
-        account = import_file(file, data, table=table, name=name, kind=kind, dry_run=dry_run)
+        account = import_file(file, data, table=table, team=team, name=name, kind=kind, dry_run=dry_run)
     if as_json:
         print_json(account.to_json())
     else:

@@ -10,7 +10,7 @@ from overpen.cli.flags import JSON_FLAG
 from overpen.cli.paths import FILE_TO_READ, FILE_TO_WRITE, write_out
 from overpen.cli.table_commands import TableCommand
 from overpen.cli.table_output import print_view
-from overpen.cli.terminal import print_json, print_sheet, progress_bar, say
+from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.report import Sheet
@@ -101,11 +101,42 @@ for command in (*table_pieces.COMMANDS, *table_turns.COMMANDS, *table_log.COMMAN
 
 @menu.command(cls=TableCommand)
 @click.option("--out", "-o", type=FILE_TO_WRITE, help="Write it to this file.")
-def export(table: Table, out: Path | None) -> None:
-    """Write a table, with its log, as one JSON file."""
-    with progress_bar("Exporting"):
-        text = table.export()
-    write_out(text, out)
+@click.option("--team", metavar="NAME", help="In a .mul, only this team.")
+def export(table: Table, out: Path | None, team: str | None) -> None:
+    """Write a table, with its log, as one JSON file; or its 'Mechs as a .mul for MegaMek.
+
+    \b
+    overpen table export --out friday.json
+    overpen table export --out lance.mul --team red
+    """
+    if out and out.suffix.casefold() == ".mul":
+        from overpen.table.forces import unit_list
+
+        text, notes = unit_list(table.fight(), team)
+        write_out(text, out)
+        print_notes(notes)
+    elif team is not None:
+        raise InputError("Only a unit list can be of one team. Give --out a name that ends in .mul.", "team")
+    else:
+        with progress_bar("Exporting"):
+            text = table.export()
+        write_out(text, out)
+
+
+@menu.command(cls=TableCommand, params=[JSON_FLAG])
+@click.option("--team", metavar="NAME", help="Only this team.")
+def salvage(table: Table, team: str | None, as_json: bool) -> None:
+    """List what is left of each team's 'Mechs."""
+    from overpen.table import forces
+
+    remains = forces.salvage(table.fight(), team)
+    if as_json:
+        print_json({"salvage": to_json(remains)})
+    elif not remains:
+        say("There are no 'Mechs on this table.")
+    else:
+        for _, sheet in forces.salvage_sheets(remains):
+            print_sheet(sheet)
 
 
 @menu.command("import", params=[JSON_FLAG])

@@ -18,14 +18,16 @@ from overpen.formats.text import tidy
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.equipment import Gear
 from overpen.games.battletech.mech.locations import LAYOUTS, NAMES, SLOTS, TORSOS, Location, Slot, slots_in
+from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, PointsGiven
 from overpen.games.battletech.rules import RULEBOOK
 
 MECH = "mech"
+ENTITY, PILOT = "entity", "pilot"
 _MECH_TYPES = ("", "biped", "quad", "tripod", "bipedswim", "quadswim", "quadvee", "lam")
 _LAYERS = {"": "armor", "front": "armor", "internal": "structure", "rear": "rear"}
 _WORST_SKILL = 8
-_USUAL_SKILLS = {"gunnery": 4, "piloting": 5}
+USUAL_SKILLS = {"gunnery": 4, "piloting": 5}
 # MekBay numbers a quad's legs after a tripod's.
 _MEKBAY_LEGS = {9: "FRL", 10: "FLL", 11: "RRL", 12: "RLL"}
 _OUT_OF_THE_FIGHT = ("salvage", "retreated", "devastated")
@@ -39,6 +41,8 @@ _ELEMENTS = {
     "crew": ("crewmember",),
     "location": ("armor", "slot", "blownoff", "breached"),
 }
+# What a record sheet holds, and so is not given back as it came.
+_ON_THE_SHEET = {"name", "gunnery", "piloting", "hits", "ejected", "autoeject", "slot", "neverdeployed"}
 _LONGEST_NOTE = 1_000
 _UNSET = ("", "false", "0", "-1", "n/a")
 
@@ -50,9 +54,17 @@ class ListedMech(Struct, frozen=True, kw_only=True):
     design: Design
     condition: Condition
     pilot: str
-    gunnery: int
-    piloting: int
+    gunnery: int | None
+    piloting: int | None
     auto_eject: bool
+    as_listed: FrozenMap[str, FrozenMap[str, str]]
+    """The names, ids and other attributes of its entity and its pilot, for an export to give back."""
+
+
+def numbered_slots(design: Design, location: str) -> list[Slot]:
+    """A location's slots in the order that MegaMek counts them: outside the head, the empty ones go last."""
+    held = dict(zip(SLOTS[location], design.locations[location].slots, strict=False))
+    return sorted(SLOTS[location], key=lambda slot: location != "HD" and not held.get(slot))
 
 
 def read_mul(text: str, find_design: Callable[[str], Design]) -> Parsed:
@@ -60,8 +72,9 @@ def read_mul(text: str, find_design: Callable[[str], Design]) -> Parsed:
     root = read_xml(text)
     for element in root.iter():
         element.tag = element.tag.casefold()
+    entities = {entity: _as_listed(entity) for entity in root.iter(ENTITY)}
+    for element in root.iter():
         element.attrib = {key.casefold(): tidy(value) for key, value in element.attrib.items()}
-    entities = list(root.iter("entity"))
     if root.tag == "mech":
         raise InputError(f"It is {SSW_ADVICE}")
     if not entities:
@@ -78,10 +91,23 @@ def read_mul(text: str, find_design: Callable[[str], Design]) -> Parsed:
             record = _Record(find_design(name))
             if entity in listed_as:
                 record.notes.append(f"It is listed under {listed_as[entity]}, but only its damage is kept.")
-            parsed.found.append(Found(MECH, record.read(entity), (Place(row),), tuple(record.notes)))
+            mech = record.read(entity, entities[entity])
+            parsed.found.append(Found(MECH, mech, (Place(row),), tuple(record.notes)))
         except InputError as error:
             parsed.skip([Place(row)], name, error)
     return parsed
+
+
+def _as_listed(entity: Element) -> FrozenMap[str, FrozenMap[str, str]]:
+    def kept(*elements: Element) -> FrozenMap[str, str]:
+        attributes = (pair for element in elements for pair in element.attrib.items())
+        return FrozenMap(pair for pair in attributes if pair[0].casefold() not in _ON_THE_SHEET)
+
+    return FrozenMap({ENTITY: kept(entity), PILOT: kept(*_crew(entity)[:1], *entity.findall(PILOT))})
+
+
+def _crew(entity: Element) -> list[Element]:
+    return sorted(entity.findall("crew/crewmember"), key=lambda member: member.get("slot", ""))
 
 
 class _Record:
@@ -98,7 +124,7 @@ class _Record:
         self.plates_hit: set[Slot] = set()
         self.blown_off: set[Location] = set()
 
-    def read(self, entity: Element) -> ListedMech:
+    def read(self, entity: Element, as_listed: FrozenMap[str, FrozenMap[str, str]]) -> ListedMech:
         for location in entity.findall("location"):
             self._location(location)
         pilot = self._pilot(entity)
@@ -124,6 +150,7 @@ class _Record:
             gunnery=self._skill(pilot, "gunnery"),
             piloting=self._skill(pilot, "piloting"),
             auto_eject=_is(pilot, "autoeject"),
+            as_listed=as_listed,
         )
         if unread := ", ".join(dict.fromkeys([*_unread(entity), *_unread(pilot)])):
             self.notes.append(f"No rule here uses these, which are left to you: {unread[:_LONGEST_NOTE]}.")
@@ -131,7 +158,7 @@ class _Record:
 
     def _pilot(self, entity: Element) -> Element:
         """A cockpit for several has a crew, whose first member is the pilot."""
-        members = sorted(entity.findall("crew/crewmember"), key=lambda member: member.get("slot", ""))
+        members = _crew(entity)
         for other in members[1:]:
             self.notes.append(f"A 'Mech has one pilot here, so {quoted(other.get('name', ''))} is left out.")
             other.clear()
@@ -144,8 +171,8 @@ class _Record:
 
     def _skill(self, pilot: Element, skill: str) -> int:
         if not pilot.get(skill):
-            self.notes.append(f"It gives no {skill}, so {_USUAL_SKILLS[skill]} is assumed.")
-        return _number(pilot, skill, _WORST_SKILL, words={"": _USUAL_SKILLS[skill]})
+            self.notes.append(f"It gives no {skill}, so {USUAL_SKILLS[skill]} is assumed.")
+        return _number(pilot, skill, _WORST_SKILL, words={"": USUAL_SKILLS[skill]})
 
     def _location(self, element: Element) -> None:
         codes = dict(enumerate(LAYOUTS[self.design.layout]))
@@ -184,6 +211,9 @@ class _Record:
             element.clear()
             return
         stated = Slot.at(location, _number(element, "index", slots_in(location), low=1))
+        counted = numbered_slots(self.design, location)[stated.number - 1]
+        if counted != stated and _gear(self.slots[location][counted.number - 1]).name == listed.name:
+            stated = counted
         has_shots = fold(element.get("shots", "na")) != "na"
         # A slot that is missing from a location that is still there is as good as hit.
         hit = _is(element, "ishit") | _is(element, "isdestroyed") | (_is(element, "ismissing") and not gone)
@@ -221,7 +251,8 @@ class _Record:
         """A list may load a bin with another munition than its design has."""
         held = self.slots[slot.location]
         built = _gear(held[slot.number - 1])
-        if built.explosive and built.explosive.pod:
+        mount = mech_for(self.design, RULEBOOK.built_in()).mounts.get(slot)
+        if (built.explosive and built.explosive.pod) or (mount and mount.weapon.one_shot):
             self.shots[slot] = min(shots, 1)
             return
         if not built.bins:

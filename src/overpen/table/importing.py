@@ -1,15 +1,19 @@
 """Imports a file, and puts the character or the 'Mechs in it on a table."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext, suppress
+from hashlib import sha256
 
 from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
-from overpen.core.pieces import checked_name, free_name, name_key
+from overpen.core.pieces import Piece, checked_name, free_name, name_key
 from overpen.fight.edits import FROM, NewPiece
 from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
+from overpen.formats.text import base_name
+from overpen.games.battletech.table import MechPiece
 from overpen.library import Library
 from overpen.library.account import Account
 from overpen.library.importing import as_used, keep_import, read_import
@@ -18,12 +22,15 @@ from overpen.table.database import database_path, transaction
 from overpen.table.errors import NoSuchTable
 from overpen.table.table import Table
 
+_SOURCE = "file"
+
 
 def import_file(
     file_name: str,
     data: bytes,
     *,
     table: str | None = None,
+    team: str | None = None,
     name: str | None = None,
     kind: str | None = None,
     dry_run: bool = False,
@@ -31,6 +38,8 @@ def import_file(
     """Keep what a file holds, and put its pieces on `table`, which is made if need be. No path is opened."""
     parsed = read_import(file_name, data, kind=kind, name=name)
     if table is None:
+        if team is not None:
+            raise InputError("A team is for pieces on a table: name one.", "team")
         if parsed.things(MECH):
             parsed.notes.append("A list's damage, ammunition and pilots are kept only on a table: name one.")
         return keep_import(file_name, data, parsed, dry_run=dry_run)
@@ -39,7 +48,8 @@ def import_file(
         raise InputError("Only characters and 'Mechs go on a table. Import this file without one.", "table")
     # In one write, with the library last, so that a refusal by either leaves both as they were.
     with nullcontext() if dry_run else transaction(database_path(), write=True):
-        pieces = _new_pieces(as_used(parsed), _pilots_on(table))
+        source = sha256(base_name(file_name).encode(errors="replace") + data).hexdigest()[:16]
+        pieces = _new_pieces(as_used(parsed), _pieces_on(table), team, source)
         if pieces and not dry_run:
             _opened(table).add_all(pieces)
         account = keep_import(file_name, data, parsed, dry_run=dry_run)
@@ -52,28 +62,40 @@ def _opened(table: str) -> Table:
     return Table.create(table, Library(files=False))
 
 
-def _pilots_on(table: str) -> dict[str, str]:
-    """The name of each piece that is there already, with its pilot's if it has one."""
+def _pieces_on(table: str) -> Mapping[str, Piece]:
     with suppress(NoSuchTable):
-        pieces = Table(table, Library(files=False)).view(last=0).pieces
-        return {piece.name: piece.values.get("pilot") or "" for piece in pieces}
+        return Table(table, Library(files=False)).fight().pieces
     return {}
 
 
-def _new_pieces(parsed: Parsed, pilots: dict[str, str]) -> list[NewPiece]:
+def _new_pieces(parsed: Parsed, there: Mapping[str, Piece], team: str | None, source: str) -> list[NewPiece]:
     """What is on the table already stays as the fight has left it, so importing twice adds nothing."""
     pieces: list[NewPiece] = []
-    unmatched = dict(pilots)
-    for piece in filter(None, map(_piece, parsed.found)):
-        pilot = piece.values.get("pilot") or ""
-        twins = (name for name in unmatched if unmatched[name] == pilot and _is_copy(name, piece.name))
+    unmatched = {
+        name: piece
+        for name, piece in there.items()
+        if not team or name_key(piece.team or "") == name_key(team)
+    }
+    for piece in filter(None, (_piece(found, source) for found in parsed.found)):
+        twins = (name for name, other in unmatched.items() if _is_same(piece, name, other))
         if (twin := next(twins, None)) is not None:
             del unmatched[twin]
             parsed.notes.append(f"{twin} is on the table already, and is left as it is.")
         else:
-            taken = [*pilots, *(other.name for other in pieces)]
-            pieces.append(replace(piece, name=free_name(piece.name, taken)))
+            name = free_name(piece.name, [*there, *(other.name for other in pieces)])
+            pieces.append(
+                replace(piece, name=name, values={**piece.values, "team": team} if team else piece.values)
+            )
     return pieces
+
+
+def _is_same(new: NewPiece, name: str, piece: Piece) -> bool:
+    """Two forces may have the same design and the same "Unnamed" pilot, so a 'Mech goes by its file too."""
+    if isinstance(piece, MechPiece):
+        source = new.values.get("as_listed", {}).get(_SOURCE)
+        if piece.pilot != new.values.get("pilot") or piece.as_listed.get(_SOURCE, source) != source:
+            return False
+    return _is_copy(name, new.name)
 
 
 def _is_copy(name: str, original: str) -> bool:
@@ -81,16 +103,23 @@ def _is_copy(name: str, original: str) -> bool:
     return name_key(original) in (name_key(name), name_key(stem) if number.isdigit() else None)
 
 
-def _piece(found: Found) -> NewPiece | None:
+def _piece(found: Found, source: str) -> NewPiece | None:
     thing = found.thing
     if found.kind == CHARACTER:
         # `Razor (Street Samurai)` is too long to type for every shot.
         return NewPiece(CHARACTER, thing.name.partition(" (")[0], {FROM: thing.as_piece()})
     if found.kind == DESIGN:
         return NewPiece(MECH, thing.name, {"unit": thing})
-    return NewPiece(MECH, thing.name, _mech_values(thing)) if found.kind == MECH else None
+    return NewPiece(MECH, thing.name, _mech_values(thing, source)) if found.kind == MECH else None
 
 
-def _mech_values(mech: ListedMech) -> dict[str, object]:
+def _mech_values(mech: ListedMech, source: str) -> dict[str, object]:
     crew = {"pilot": mech.pilot or None, "gunnery": mech.gunnery, "piloting": mech.piloting}
-    return {"unit": mech.design, "eject": mech.auto_eject, **crew, **asdict(mech.condition)}
+    as_listed = {**mech.as_listed, _SOURCE: {"sha256": source}}
+    return {
+        "unit": mech.design,
+        "eject": mech.auto_eject,
+        "as_listed": as_listed,
+        **crew,
+        **asdict(mech.condition),
+    }

@@ -3,7 +3,7 @@
 from litestar import Response, get
 
 from overpen.core.dice.rolled import RollNeeded
-from overpen.table import Table, fights, tables, wording
+from overpen.table import Table, fights, forces, tables, wording
 from overpen.web.exchange import Call, html, in_address, page, posting
 from overpen.web.library import LIBRARY
 from overpen.web.views.cards import deal
@@ -38,6 +38,7 @@ def show(request: Call) -> Response[str]:
         cards=deal(view, roles),
         shot=shot,
         questions=questions(shot.action) if shot else [],
+        salvage=forces.salvage_sheets(forces.salvage(fight)),
         more_log=len(view.log) + _LOG_PAGE,
         wording=wording,
         sent=sent,
