@@ -152,6 +152,8 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
     """What the values that were typed for a new piece, or for this one, mean."""
     completed: Callable[[P, Fight], P] = lambda piece, _: piece
     """Fills in what follows from the values given, and refuses those that do not go together."""
+    warns: Callable[[P, Values], Iterable[str]] = lambda *_: ()
+    """What is odd about the completed piece, knowing what was typed."""
     fresh: Callable[[P], P] = lambda piece: piece
     """The piece as it was before the fight, which is how a copy of it arrives."""
     placed: Callable[[Fight, str], tuple[Fight, Iterable[str]]] = lambda fight, _: (fight, ())

@@ -99,7 +99,7 @@ def _made(
         for name, field in fields.items()
         if field.kind in (int, bool) and (kept := kind.form.get(made, name)) != values.get(name, kept)
     ]
-    return replace(made, team=_team(made.team, fight, piece)), warnings
+    return replace(made, team=_team(made.team, fight, piece)), [*warnings, *kind.warns(made, typed)]
 
 
 def _team(typed: str | None, fight: Fight, edited: Piece | None) -> str | None:
