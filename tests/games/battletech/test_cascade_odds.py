@@ -112,6 +112,9 @@ def test_so_they_do_in_any_small_fight(fight):
 def test_and_when_checks_are_only_listed():
     inputs = {"unit": mech(**SMALL), "damage": 20, "group": 10, "location": "LT", "crits": False}
     assert_forgetting_changes_nothing("bt.hit", inputs)
+    assert chances(bt.hit.odds("checks_due", unit=mech(), damage=9, location="LT", crits=False)) == {
+        ("LT",): 1
+    }
 
 
 @pytest.mark.parametrize(("location", "damage"), [("LT", 25), ("CT", 22)])

@@ -159,7 +159,7 @@ def _for_this_action_alone(target: Pruned, state: State, queue: Queue) -> Progre
     to_come = sum([due.most_damage for due in queue])
     every_point = target.focus.sheet or not target.rules.share_with_destroyed
     # Blowing a limb off would change the sheet, or where a weapon's damage or a later blast goes.
-    may_idle = set(TORSOS)
+    may_idle = set() if "checks_due" in target.focus.fields else set(TORSOS)
     if not (every_point or to_come):
         may_idle |= state.locations.keys() - {"HD"} - _limbs_in_the_way(target, state, queue)
     idle = {location for location in may_idle if _is_idle(target, state, location)}
