@@ -7,8 +7,14 @@ from functools import cache
 import pytest
 
 from overpen import bt
+from overpen.core.names import fold
+from overpen.core.shelf import NO_SHELF
 from overpen.formats.mtf_folders import UnitReader, units_in
+from overpen.games.battletech.firing.action import FIRE
+from overpen.games.battletech.firing.declaration import declare
 from overpen.games.battletech.mech.design import STRUCTURE
+from overpen.games.battletech.mech.parts import mech_for
+from overpen.games.battletech.mech.weapons import Range
 from overpen.games.battletech.rules import RULEBOOK
 from tests.games.battletech.builders import mech
 
@@ -103,3 +109,53 @@ def test_the_size_and_damage_of_what_explodes(data):
                 assert (explosive.damage, explosive.slots) == (damage, sizes.get(name, explosive.slots)), (
                     spelling
                 )
+
+
+def test_every_weapons_figures(data):
+    arsenal = RULEBOOK.built_in().arsenal
+    for row in rows(data / "weapons.csv"):
+        for slot in row["slot_spellings"].split("|"):
+            assert bt.unit(unit=mech(LT=[slot])).result.weapons, slot
+        weapon = arsenal.in_slot(row["internal_name"])
+        ours = {"heat": weapon.heat, "minimum": weapon.minimum, "slots": weapon.slots}
+        ours |= {"one_shot": weapon.one_shot, "direct_fire": weapon.direct}
+        ours |= dict(zip(("short", "medium", "long"), weapon.ranges or (), strict=False))
+        assert ours == {name: int(row[name]) for name in ours}, row["name"]
+        for name, figure in (("damage", weapon.damage_at), ("to_hit", lambda at, w=weapon: at.of(w.to_hit))):
+            assert list(map(figure, Range)) == list(map(int, (row[name].split("/") * 3)[:3])), row["name"]
+
+
+def test_no_slot_is_unheard_of(data):
+    rules = RULEBOOK.built_in()
+    assert not [slot for design in designs(data).values() for slot in mech_for(design, rules).unheard_of()]
+
+
+def test_movement_sinks_and_mounts(data):
+    differ = []
+    for row in rows(data / "megamek-mounts.csv"):
+        sheet = bt.unit(unit=designs(data)[row["file"]]).result
+        ours = sheet.walk, sheet.jump, sheet.sinks, {(at.location, at.slot, at.rear) for at in sheet.weapons}
+        mounts = {(at, int(slot), rear == "1") for at, _, rear, slot, _ in items(row["weapons"], "~")}
+        if ours != (int(row["walk"]), int(row["jump"]), int(row["heat_capacity"]), mounts):
+            differ.append(sheet.name)
+    assert differ == ["Uni ATAE-70 ArtilleryMech"]
+
+
+def test_target_numbers(data):
+    rules = RULEBOOK.built_in()
+    for row in rows(data / "megamek-to-hit.csv"):
+        design, slot = designs(data)[row["file"]], row["location"] + row["slot"]
+        ready = mech_for(design, rules)
+        spelt = {bin_.spelling for bin_ in rules.glossary.gear(row["ammo"]).bins}
+        loads = ready.loads(ready.mounts[slot]).items()
+        bins = [at for at, (weapon, _) in loads if not spelt.isdisjoint(map(fold, weapon.ammo))]
+        given = {name: row[name] for name in row if name in FIRE.form.fields and name != "slots_hit"} | {
+            "attacker": design,
+            "unit": mech(),
+            "weapons": [slot],
+            "bins": {slot: bins[0]} if bins else {},
+            "moved": row["attacker_movement"],
+            "attacker_slots_hit": ["".join(hit) for hit in items(row["slots_hit"], "~")],
+        }
+        (aim,) = declare(FIRE.form.fill(given, NO_SHELF))
+        assert str(aim.tn) == row["target_number"].replace("impossible", "None"), row

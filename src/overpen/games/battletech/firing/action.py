@@ -25,8 +25,10 @@ def _warnings(given: FireInputs) -> Iterator[str]:
     if attacker is not target:
         yield from (f"In the file of {attacker.design.name}: {note}" for note in attacker.design.notes)
     yield from attacker.unheard_of()
-    for mech in dict.fromkeys((attacker, target)):
-        yield from mech.not_played("fire")
+    yield from attacker.not_played("firing")
+    yield from target.not_played("being fired at")
+    if any(aim.mount.control in ("artemis_iv", "artemis_v") for aim in firing):
+        yield from target.not_played("guidance")
     yield from dict.fromkeys(warning for aim in aims for warning in _left_to_you(attacker, aim))
     for field, slots in (("bins", given.bins), ("rates", given.rates)):
         idle = {mount_at(attacker, slot, field) for slot in slots} - {aim.mount for aim in firing}
@@ -45,7 +47,7 @@ def _warnings(given: FireInputs) -> Iterator[str]:
 
 def _left_to_you(attacker: Mech, aim: Aim) -> Iterator[str]:
     weapon = aim.weapon
-    if aim.held == "is left to you":
+    if aim.held and weapon.by_hand:
         advice = (
             f"{weapon.left_to_you} is left to you"
             if weapon.left_to_you

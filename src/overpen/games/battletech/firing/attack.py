@@ -57,8 +57,8 @@ def fire(dice: Dice, given: FireInputs) -> Stage[Fired]:
     for aim in aims:
         if aim.held:
             dice.book("{} {}.", aim.mount, aim.held)
-        elif aim.rate < (wanted := given.rates.get(aim.mount.slot, 1)):
-            dice.book("{} has ammunition for only {} of its {} shots.", aim.mount, aim.rate, wanted)
+        elif aim.rate < aim.rate_wanted:
+            dice.book("{} has ammunition for only {} of its {} shots.", aim.mount, aim.rate, aim.rate_wanted)
     used = tuple(mount_at(target.mech, slot, "ams_used").slot for slot in given.ams_used)
     jammed = given.attacker_condition.attacker_jammed
     attack = _Attack(

@@ -1,6 +1,7 @@
 """Declaring an attack: the weapons that fire, what each is loaded with, and what it needs to hit."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import Struct
@@ -36,6 +37,7 @@ class Aim(Struct, frozen=True, cache_hash=True):
     modifiers: tuple[Modifier, ...] = ()
     at: Range = Range.SHORT
     rate: int = 1
+    rate_wanted: int = 1
     heat: int = 0
     bins: tuple[Slot, ...] = ()
     """Where each of its shots comes from."""
@@ -47,6 +49,7 @@ def declare(given: FireInputs) -> tuple[Aim, ...]:
     return tuple(aim for aim in every_aim(given) if given.weapons is not None or aim.tn is not None)
 
 
+@lru_cache(maxsize=256)
 def every_aim(given: FireInputs) -> tuple[Aim, ...]:
     """As `declare`, with the weapons that were passed over."""
     declaration = _Declaration(given)
@@ -119,6 +122,7 @@ class _Declaration:
             modifiers=items,
             at=at,
             rate=rate,
+            rate_wanted=self._rate(mount),
             heat=rate * weapon.heat + module,
             bins=bins,
             cluster_modifier=at.of(weapon.cluster_modifier) + guidance.cluster,
@@ -133,14 +137,14 @@ class _Declaration:
         return problem or self._out_of_arc(mount) or self._lying_down(mount)
 
     def _reason_to_hold(self, weapon: Weapon) -> str | None:
-        if weapon.use == "by hand" or not weapon.ranges:
+        if weapon.by_hand:
             return "is left to you"
         if weapon.use == "when named" and self.given.weapons is None:
             return "fires only when it is named"
         if is_blind(self.attacker):
             return "cannot be aimed, since the sensors are destroyed"
         if weapon.range_at(self.given.distance) is None:
-            return f"reaches only {weapon.ranges[-1]} hexes"
+            return f"reaches only {weapon.reach} hexes"
         return None
 
     def _arc(self, mount: Mount) -> Side:
@@ -180,7 +184,11 @@ class _Declaration:
             return f"cannot fire: a prone 'Mech needs {'both arms' if needed > 1 else 'an arm'}"
         if NAMES[mount.location].endswith("leg"):
             return "is in a leg, and the 'Mech is prone"
-        return "is in the arm that props the 'Mech up" if self.prop in mount.locations else None
+        return (
+            "is in the arm that props the 'Mech up, which is the one with less to fire"
+            if self.prop in mount.locations
+            else None
+        )
 
     def _rate(self, mount: Mount) -> int:
         rate, most = self.rates.get(mount.slot, 1), mount.weapon.most_shots

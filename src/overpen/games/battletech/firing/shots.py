@@ -85,7 +85,7 @@ def _hits(dice: Dice, target: Target, aim: Aim, ams: Mount | None) -> int:
             fired if weapon.streak else weapon_hit.cluster_hits(dice, rules, fired, aim.cluster_modifier, 1)
         )
     against = rules.fire.ams
-    dice.book("The target's {} fires at the salvo: {:+} to its cluster roll.", ams, against.cluster, depth=1)
+    dice.assumed("The target's {} meets this salvo: {:+} to its cluster roll.", ams, against.cluster, depth=1)
     if not weapon.streak:
         modifier = aim.cluster_modifier + against.cluster
         return weapon_hit.cluster_hits(dice, rules, fired, modifier, 1, against.can_stop_all)

@@ -1,6 +1,8 @@
 """Kinds of damage, and what each kind of armor makes of them."""
 
+import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -50,8 +52,12 @@ class Armor(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 STANDARD = Armor()
+_UNKNOWN = Armor(left_to_you="whatever it changes, since no rule set describes it")
+_TAKES_DAMAGE_AS_STANDARD = re.compile("standard|ferrofibrous|industrial|primitive|stealth")
 
 
+@lru_cache(maxsize=256)
 def armor_named(name: str, table: Named[Armor]) -> Armor:
     """The row whose key is in this name, as `Reactive` is in `IS Reactive`."""
-    return next((row for key, row in table.items() if fold(key) in fold(name)), STANDARD)
+    otherwise = STANDARD if _TAKES_DAMAGE_AS_STANDARD.search(fold(name)) else _UNKNOWN
+    return next((row for key, row in table.items() if fold(key) in fold(name)), otherwise)

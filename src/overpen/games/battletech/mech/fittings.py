@@ -52,8 +52,8 @@ _FITTINGS: dict[Fitting, str] = {
 }
 _FITTING = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _FITTINGS.items()))
 
-Bearing = Literal["damage", "fire", "other"]
-"""What something that is not played would change: the damage that a 'Mech takes, or an attack."""
+Bearing = Literal["damage", "firing", "being fired at", "guidance", "other"]
+"""What something that is not played would change."""
 
 _LEFT_TO_YOU: tuple[tuple[str, Bearing, str], ...] = (
     (
@@ -62,11 +62,11 @@ _LEFT_TO_YOU: tuple[tuple[str, Bearing, str], ...] = (
         "the damage it stops",
     ),
     ("harjel", "damage", "its repairs"),
-    ("capacitor", "fire", "if it is charged, 5 more damage and heat, or a bare damage of 15 if it is hit"),
-    ("nullsignature|voidsignature|chameleon|chaffpod", "fire", "its to-hit modifiers"),
-    ("ecm|cews|electronicwarfare|viraljammer", "other", "what it jams"),
+    ("capacitor", "firing", "if it is charged, 5 more damage and heat, or a bare damage of 15 if it is hit"),
+    ("nullsignature|voidsignature|chameleon|chaffpod", "being fired at", "its to-hit modifiers"),
+    ("ecm|cews|electronicwarfare|viraljammer", "guidance", "what it jams"),
     ("c3", "other", "its network's ranges"),
-    ("turret", "fire", "its arcs"),
+    ("turret", "firing", "its arcs"),
     ("insulator|radicalheatsink|coolantsystem|supercooled", "other", "the heat that it saves"),
     ("masc$|supercharger|jumpbooster|umu$|tracks|wheels|conversiongear", "other", "its movement"),
     ("boobytrap", "other", "its blast"),

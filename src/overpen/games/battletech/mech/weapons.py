@@ -15,6 +15,8 @@ from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Amount, Name
 
 MOST_SIZES = 40
+MOST_WEAPONS = 5_000
+_LONGEST_LINE_OF_LIKES = 20
 
 Modifier = Annotated[int, Meta(ge=-12, le=12)]
 ByRange = int | tuple[int, int, int]
@@ -88,6 +90,15 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
         return len(self.jams_on)
 
     @property
+    def reach(self) -> int:
+        return self.ranges[-1] if self.ranges else 0
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether its attack is left to the players."""
+        return self.use == "by hand" or (self.use != "defence" and not self.ranges)
+
+    @property
     def changes_with_range(self) -> bool:
         return not all(isinstance(n, int) for n in (self.damage, self.cluster, self.cluster_modifier))
 
@@ -141,6 +152,8 @@ def arsenal(rows: Named[Row]) -> Arsenal:
     def add(key: str, figures: dict[str, Any], row: str) -> Weapon:
         if (change := changes.pop(fold(key), row)) != row:
             figures, row = figures | rows[change], change
+        if len(weapons) >= MOST_WEAPONS:
+            raise ValueError(f"A rule set has at most {MOST_WEAPONS:,} weapons.")
         figures = {"name": key} | figures
         plain: dict[str, Any] = figures | {"aliases": (), "loads": {}}
         loads = tuple(
@@ -174,8 +187,8 @@ def _inherited(rows: Named[Row], key: str, *heirs: str) -> dict[str, Any]:
         return own
     if not isinstance(like, str) or like not in rows:
         raise ValueError(str(unknown("row of weapons", like, rows)))
-    if like in (key, *heirs):
-        raise ValueError("A row cannot be like itself, or like one that is like it.")
+    if len(heirs) > _LONGEST_LINE_OF_LIKES:
+        raise ValueError(f"The rows that it is like go in a circle, or on for over {_LONGEST_LINE_OF_LIKES}.")
     base = _inherited(rows, like, key, *heirs)
     columns = {name: column for name, column in _table(base.get("by_size", {})).items() if name not in own}
     kept = {name: figure for name, figure in base.items() if name not in _NOT_INHERITED}
@@ -193,7 +206,9 @@ def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, A
         if not isinstance(column, list) or len(column) != len(sizes):
             raise ValueError(f"by_size needs a list of {len(sizes)} figures for {quoted(name)}.")
     for index, size in enumerate(map(str, sizes)):
-        figures = _sized(row, size) | {name: column[index] for name, column in columns.items()}
+        figures = _sized({"name": key} | row, size) | {
+            name: column[index] for name, column in columns.items()
+        }
         yield key.replace("#", size.casefold().replace(" ", "-")), figures
 
 

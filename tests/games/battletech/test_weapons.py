@@ -1,0 +1,146 @@
+"""A 'Mech's weapons, movement and heat sinks, and the table that they are read by."""
+
+import pytest
+
+from overpen import InputError, bt
+from overpen.games.battletech.mech import performance
+from overpen.games.battletech.mech.parts import mech_for
+from overpen.games.battletech.mech.state import Condition
+from overpen.games.battletech.rules import RULEBOOK
+from overpen.games.battletech.target import starting_state
+from tests.games.battletech.builders import ENGINE, mech
+from tests.games.battletech.test_figures import ours
+
+
+def weapons(unit, **more):
+    return [(at.name, at.location, at.slot, at.rear) for at in bt.unit(unit=unit, **more).result.weapons]
+
+
+def test_slots_are_cut_into_weapons():
+    unit = mech(LT=["ISLargeLaser"] * 4 + ["Medium Laser (R)", "Medium Laser", "ISArtemisIV"])
+    assert weapons(unit) == [
+        ("Large Laser", "LT", 1, False),
+        ("Large Laser", "LT", 3, False),
+        ("Medium Laser", "LT", 5, True),
+        ("Medium Laser", "LT", 6, False),
+    ]
+
+
+def test_a_split_weapon_is_listed_once_nearer_the_center():
+    unit = mech(RA=["Shoulder", *["ISAC20 (Split)"] * 8], RT=["Heat Sink", "ISAC20", "ISAC20"])
+    assert weapons(unit) == [("AC/20", "RT", 2, False)]
+    across = mech(LT=["ISThumper"] * 7, RT=["ISThumper"] * 7, CT=[ENGINE, "ISThumper"])
+    assert weapons(across) == [("Thumper", "CT", 2, False)]
+
+
+def test_a_superheavys_weapons_take_half_the_slots():
+    assert [slot for _, _, slot, _ in weapons(mech(150, LT=["ISGaussRifle"] * 8))] == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("slot", "name"),
+    [
+        ("CLLRM20 (omnipod)", "Clan LRM 20"),
+        ("ISLRM20", "LRM 20"),
+        ("CLISLRM20", "LRM 20"),
+        ("CLAntiMissileSystem", "Anti-Missile System"),
+        ("CLERMicroLaser", "Clan ER Micro Laser"),
+        ("CLStreakSRM4 (IOS)", "Clan Streak SRM 4 (OS)"),
+        ("Light TAG [Clan]", "Light TAG"),
+    ],
+)
+def test_spellings(slot, name):
+    assert weapons(mech(LT=[slot]))[0][0] == name
+
+
+def test_an_unknown_weapon_is_named_and_not_guessed():
+    answer = bt.unit(unit=mech(LT=["ISLRM25", "ISLRM25", "Searchlight"]))
+    assert answer.result.weapons == ()
+    assert answer.warnings == ("'ISLRM25' in LT1 is not known. If it is a weapon, add it to a rule set.",)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "more", "damage"),
+    [
+        ("gauss", {}, 15),
+        ("CLERLargeLaser", {}, 10),
+        ("Snub-Nose PPC", {}, 10),
+        ("Snub-Nose PPC", {"range": "long"}, 5),
+        ("ATM 6 HE", {"rolls": {"cluster": [3, 4]}}, 15),
+        ("hag-20", {"range": "long", "rolls": {"cluster": [3, 3]}}, 9),
+        ("tag", {}, 0),
+    ],
+)
+def test_a_hit_knows_them(weapon, more, damage):
+    assert bt.hit(unit=mech(), weapon=weapon, crits=False, **more).result.damage == damage
+
+
+def test_a_rule_file_adds_a_family_and_changes_one_weapon():
+    rules = ours("""
+        weapons."Beam #" = { like = "ppc", damage = "#", sizes = [4, 9], by_size.slots = [1, 2] }
+        weapons.ac-10.damage = 12
+        weapons."Old Gun".damage = 7
+    """)
+    assert weapons(mech(LT=["ISBeam9"] * 4), rules=rules) == [("Beam 9", "LT", n, False) for n in (1, 3)]
+    damage = {"Beam 9": 9, "ac-10": 12, "ac-5": 5, "ultra-ac-10": 10, "old gun": 7}
+    assert {name: bt.hit(unit=mech(), weapon=name, rules=rules).result.damage for name in damage} == damage
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ("{ heat = 1 }", "weapons.x#.damage: This key is needed"),
+        ("{ damage = -1 }", "weapons.x#.damage: Expected a whole number from 0 to 1,000"),
+        ("{ damage = 1, colour = 1 }", "weapons.x#.colour: There is no such key"),
+        ("{ damage = 1, ranges = [3, 2, 1] }", "from the nearest out"),
+        ('{ like = "pcc" }', "Did you mean ppc"),
+        ('{ like = "x#" }', "in a circle"),
+        ("{ sizes = [1, 2], by_size.damage = [1] }", "a list of 2 figures"),
+        ("{ damage = 1, sizes = 3 }", "a list of up to 40 sizes"),
+        ("{ damage = 1, loads = 3 }", "should be a table"),
+    ],
+)
+def test_a_row_that_cannot_be_is_refused(row, advice):
+    with pytest.raises(InputError, match=advice):
+        bt.unit(unit=mech(), rules=ours(f'weapons."x#" = {row}'))
+
+
+JETS = {"LL": ["Jump Jet"] * 2, "RL": ["Jump Jet"] * 2}
+WING = {"LT": ["CLPartialWing"] * 3, "RT": ["CLPartialWing"] * 3}
+
+
+def built(**more):
+    return mech(**{"walk": 5, "jump": 4, "sinks": "single", "sink_count": 10} | JETS | more)
+
+
+@pytest.mark.parametrize(
+    ("more", "figures"),
+    [
+        ({}, (5, 4, 10)),
+        ({"sinks": "double"}, (5, 4, 20)),
+        ({"sinks": "compact"}, (5, 4, 10)),
+        ({"LT": ["ISDoubleHeatSinkPrototype"] * 6}, (5, 4, 12)),
+        (WING, (5, 6, 13)),
+        (WING | {"tons": 60}, (5, 5, 13)),
+        ({"LT": ["ISModularArmor"], "RT": ["ISModularArmor"]}, (4, 3, 10)),
+        ({"LA": ["ISMediumShield"] * 5}, (4, 3, 10)),
+        ({"LL": ["ISUMU"] * 2, "RL": ["ISUMU"] * 2}, (5, 0, 10)),
+        ({"walk": None, "jump": None, "sink_count": None}, (None, None, None)),
+    ],
+)
+def test_movement_and_sinks(more, figures):
+    sheet = bt.unit(unit=built(**more)).result
+    assert (sheet.walk, sheet.jump, sheet.sinks) == figures
+
+
+def test_each_sink_or_jet_is_lost_once():
+    unit = built(LT=["ISDoubleHeatSink"] * 6, RT=["CLDoubleHeatSink"] * 4, LA=["Improved Jump Jet"] * 4)
+    ready = mech_for(unit, RULEBOOK.built_in())
+    hit = bt.unit(unit=unit, slots_hit="LT1,LT3,RT2,RT3,LA1,LA2").result.slots_hit
+    state = starting_state(ready, Condition(slots_hit=hit, blown_off=("LL",)))
+    assert (performance.sinks_lost(ready, state), performance.jump_lost(ready, state)) == (6, 3)
+
+
+def test_a_file_gives_them():
+    sheet = bt.unit(unit="Mars").result
+    assert (sheet.walk, sheet.jump, sheet.sinks, len(sheet.weapons)) == (4, 0, 24, 6)
