@@ -1,6 +1,8 @@
 """The table commands that keep the turn and the group's rules."""
 
 from collections.abc import Sequence
+from itertools import groupby, islice
+from typing import Any
 
 import click
 
@@ -9,10 +11,15 @@ from overpen.cli.flags import JSON_FLAG
 from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import Prefaced, TableCommand, values_command
 from overpen.cli.table_output import print_logged
+from overpen.cli.terminal import say
 from overpen.core.dice.rolled import new_seed
 from overpen.core.names import either
+from overpen.core.report import shown
+from overpen.core.shell import shell_word
+from overpen.fight import Move, moves
+from overpen.fight.turns import clock_for
 from overpen.games import CLOCKS, find_clock
-from overpen.table import Table
+from overpen.table import Table, tables
 from overpen.table.house_rules import rule_form
 
 
@@ -46,6 +53,33 @@ def next_turn(
         typed_rolls(roll),
     )
     print_logged(logged, as_json)
+    if not as_json:
+        _say_what_is_due(table, game)
+
+
+def _say_what_is_due(table: Table, game: str | None) -> None:
+    """Where everyone acts before the turn is passed again, list what each can do."""
+    fight = table.fight()
+    clock = clock_for(fight, game)
+    if not (clock.together and clock.order(fight)):
+        return
+    is_current = any(kept.current and kept.name == table.name for kept in tables())
+    say("\nStill to act, in order. When all are done, pass the turn again.")
+    for name in clock.order(fight):
+        # One example of each action. The first move is often to do nothing, so the second says more.
+        for _, alike in groupby(moves(fight, name), lambda move: move.action):
+            *_, example = islice(alike, 2)
+            say(f"  {_command(example, None if is_current else table.name)}", dim=True)
+
+
+def _command(move: Move[Any, Any], table: str | None) -> str:
+    roles = move.roles
+    flags = {"table": table, "shooter": roles.actor, "target": roles.target}
+    flags |= {
+        name: shown(value) for name, value in move.given.items() if not roles.target or name == "distance"
+    }
+    given = (f"--{name} {shell_word(value)}" for name, value in flags.items() if value is not None)
+    return " ".join(["overpen", *move.action.name.split("."), *given])
 
 
 def _turn(table: str | None, game: str) -> click.Command:

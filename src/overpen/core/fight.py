@@ -131,6 +131,8 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     """The fight after the move. Without it, the action is only a look, and is not logged."""
     choices: Callable[[Fight, Roles], Iterable[Values]] = lambda *_: [{}]
     """The ways to make the move that are worth listing, each as the inputs to give outright."""
+    due: Callable[[Fight, Roles], bool] = lambda *_: False
+    """The turn calls for it now, so it is the first to be offered. Some roles may still be empty."""
     read: Callable[[Fight, Roles, Values, Shelf], Values] = lambda _fight, _roles, typed, _shelf: typed
     """What typed inputs mean for these pieces, such as the name of a weapon that the actor carries."""
     for_odds: Values = {}

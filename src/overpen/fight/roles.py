@@ -83,4 +83,5 @@ def suited(fight: Fight, roles: Roles) -> list[Action[Any, Any]]:
         for action, play in plays()
         if all(kind in kinds_for(play, role) for role, kind in kinds)
     ]
-    return [action for action, _ in sorted(fitting, key=lambda fit: unlikelihood(fit[1]))]
+    fitting.sort(key=lambda fit: (not fit[1].due(fight, _named(fight, roles)), unlikelihood(fit[1])))
+    return [action for action, _ in fitting]

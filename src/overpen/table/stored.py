@@ -43,7 +43,10 @@ def state_after(state: State, before: Fight, after: Fight) -> State:
     """The records once a fight has changed. What did not change stays exactly as it was stored."""
     if len(after.pieces) > max(len(before.pieces), limits.PIECES):
         raise InputError(f"A table holds at most {limits.PIECES:,} pieces. Remove one first.", "piece")
-    pieces = {name: piece_record(after.pieces[name]) for name in _changed(before.pieces, after.pieces)}
+    pieces = {
+        name: _record_after(state["pieces"].get(name), before.pieces.get(name), after.pieces[name])
+        for name in _changed(before.pieces, after.pieces)
+    }
     turns = {game: turn_record(game, after.turns[game]) for game in _changed(before.turns, after.turns)}
     # What could not be read back must never be stored.
     fight_of({"pieces": pieces, "turns": turns, "rules": {}}, NO_SHELF)
@@ -52,6 +55,15 @@ def state_after(state: State, before: Fight, after: Fight) -> State:
         "turns": state["turns"] | turns,
         "rules": state["rules"],
     }
+
+
+def _record_after(stored: Record | None, before: Piece | None, after: Piece) -> Record:
+    """What the shelf filled in as the piece was read is no change to it."""
+    record = piece_record(after)
+    if stored is None or before is None or stored.keys() >= record.keys():
+        return record
+    was = piece_record(before)
+    return record | {key: stored[key] for key in record.keys() & stored.keys() if was.get(key) == record[key]}
 
 
 def _changed(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:

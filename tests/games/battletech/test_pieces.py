@@ -144,3 +144,19 @@ def test_the_ids_from_a_unit_list_belong_to_one_machine(table):
     assert (sheet(table)["as_listed"], sheet(table, "Twin")["as_listed"]) == (listed, {})
     table.set("Ember", {"unit": "Mars"})
     assert sheet(table)["as_listed"] == {}
+
+
+def test_a_pilot_who_is_brought_back_stays_unconscious_while_hurt(table):
+    table.set("Ember", {"pilot_hits": 6})
+    table.set("Ember", {"pilot_hits": "-1"})
+    assert (sheet(table)["pilot_dead"], sheet(table)["conscious"]) == (False, False)
+    table.set("Ember", {"pilot_hits": 6})
+    table.set("Ember", {"pilot_hits": 0})
+    assert sheet(table)["conscious"]
+
+
+def test_hits_that_were_legal_under_other_rules_do_not_stop_play(table):
+    table.keep_rules("bt", {"rules": {"format": 1, "name": "tough", "battletech": {"pilot_hits_to_kill": 8}}})
+    table.set("Ember", {"pilot_hits": 7})
+    table.keep_rules("bt", {"rules": "omni"})
+    assert act("bt.hit", damage=1)["result"]["pilot_dead"]

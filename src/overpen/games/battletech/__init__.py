@@ -1,7 +1,16 @@
-"""BattleTech: hits, critical hits and ammunition explosions."""
+"""BattleTech: whole turns, from initiative to ammunition explosions."""
 
 ACTIONS = {
     "bt.hit": "battletech.actions:HIT",
+    "bt.fire": "battletech.firing.action:FIRE",
+    "bt.kick": "battletech.turn.actions:KICK",
+    "bt.punch": "battletech.turn.actions:PUNCH",
+    "bt.hatchet": "battletech.turn.actions:HATCHET",
+    "bt.sword": "battletech.turn.actions:SWORD",
+    "bt.move": "battletech.turn.actions:MOVE",
+    "bt.stand": "battletech.turn.actions:STAND",
+    "bt.piloting": "battletech.turn.actions:PILOTING",
+    "bt.fall": "battletech.turn.actions:FALL",
     "bt.explode": "battletech.actions:EXPLODE",
     "bt.heat": "battletech.actions:HEAT",
     "bt.unit": "battletech.unit:UNIT",
@@ -11,4 +20,6 @@ KINDS = {
     "mech": "battletech.table:MECH",
 }
 
-CLOCKS: dict[str, str] = {}
+CLOCKS = {
+    "bt": "battletech.table.phases:TURNS",
+}

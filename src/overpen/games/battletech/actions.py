@@ -15,12 +15,13 @@ from overpen.core.fields import Input
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import table
+from overpen.games.battletech.heat import rolls_at
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.locations import NAMES, Location, Side, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import CARRIES, LASTING, Outcome
 from overpen.games.battletech.mech.weapons import Range, Weapon
-from overpen.games.battletech.pending import Explosion, HeatRoll, Salvo
+from overpen.games.battletech.pending import Explosion, Salvo
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.sequence import CRITICAL_ROLLS, DAMAGE_ROLLS, resolve
@@ -264,9 +265,7 @@ def heat(dice: Dice, given: HeatInputs) -> Stage[Outcome]:
     loaded = [
         store_at(target.mech, slot_on(given.unit, slot, "inferno"), "inferno") for slot in given.inferno
     ]
-    loaded += [part for part in target.mech.stores if any(bin_.munition.inferno for bin_ in part.gear.bins)]
-    inferno = [HeatRoll(given.heat, tuple(part.slot for part in loaded))] if loaded else []
-    return resolve(dice, target, *inferno, HeatRoll(given.heat))
+    return resolve(dice, target, *rolls_at(target, given.heat, *loaded))
 
 
 def _heat_report(given: HeatInputs, result: Outcome, _: Sequence[object]) -> Report:

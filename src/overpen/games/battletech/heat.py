@@ -7,6 +7,13 @@ from overpen.games.battletech.pending import Explosion, HeatRoll, Progress
 from overpen.games.battletech.target import Target
 
 
+def rolls_at(target: Target, heat: int, *infernos: Part) -> list[HeatRoll]:
+    """Infernos have a roll of their own, first. `infernos` are bins whose names do not say what they hold."""
+    named = (part for part in target.mech.stores if any(bin_.munition.inferno for bin_ in part.gear.bins))
+    slots = tuple(part.slot for part in (*infernos, *named))
+    return [HeatRoll(heat, slots), HeatRoll(heat)] if slots else [HeatRoll(heat)]
+
+
 def roll_to_avoid(dice: Dice, target: Target, state: State, roll: HeatRoll) -> Progress:
     rules, what = target.rules.heat, "inferno ammunition" if roll.inferno else "ammunition"
     scale = rules.inferno_avoid_on if roll.inferno else rules.avoid_on

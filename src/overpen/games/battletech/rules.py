@@ -19,6 +19,7 @@ from overpen.games.battletech.mech.locations import HANGS_ON, LAYOUTS, ROLES, La
 from overpen.games.battletech.mech.state import MOST_PILOT_HITS
 from overpen.games.battletech.mech.weapons import Arsenal, arsenal
 from overpen.games.battletech.mech.weapons import Row as WeaponRow
+from overpen.games.battletech.turn import rules as turn
 
 MOST_CRITICAL_HITS = 12
 
@@ -212,6 +213,15 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     landing: Landing
     fire: FireRules
     gear: GearRules
+    movement: turn.Movement
+    heat_phase: turn.HeatPhase
+    piloting: turn.Piloting
+    falling: turn.Falling
+    physical: turn.Physical
+    punch_locations: turn.BlowLocations
+    kick_locations: turn.BlowLocations
+    quad_kick_locations: turn.BlowLocations
+    crippled: turn.Crippled
     weapons: Named[WeaponRow]
 
     def __post_init__(self) -> None:
@@ -252,4 +262,5 @@ RULEBOOK = RuleBook(
     Path(__file__).with_name("rules.toml"),
     Path(__file__).with_name("weapons.toml"),
     Path(__file__).parent / "firing" / "rules.toml",
+    Path(__file__).parent / "turn" / "rules.toml",
 )

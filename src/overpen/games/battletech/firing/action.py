@@ -15,6 +15,7 @@ from overpen.games.battletech.mech.state import CARRIES, LASTING
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.sequence import DAMAGE_ROLLS
+from overpen.games.battletech.table import attacks
 from overpen.games.battletech.target import contradictions
 
 
@@ -114,6 +115,7 @@ FIRE: Action[FireInputs, Fired] = Action(
         *(Carry(name, name) for name in ("attacker_shots_left", "attacker_jammed", "if_able")),
     ),
     lasting=LASTING,
+    play=attacks.FIRE,
     rulebook=RULEBOOK,
     switches=SWITCHES,
     report=_report,

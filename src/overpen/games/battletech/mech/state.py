@@ -43,7 +43,9 @@ class Condition(Struct, frozen=True, kw_only=True):
     shots_left: Annotated[
         FrozenMap[Slot, Amount], Input("Shots left by slot, such as LT9=2,RT11=0. A fired pod has 0.")
     ] = FrozenMap()
-    load: Annotated[int, Input("Per cent of a full load in the bins that are not named.", 0, 100)] = 100
+    load: Annotated[
+        int, Input("Per cent of a full load in every bin, but for those given with it in shots_left.", 0, 100)
+    ] = 100
     slots_hit: Annotated[tuple[Slot, ...], Input("Slots with critical hits, such as CT1,LT9.")] = ()
     plates_hit: Annotated[tuple[Slot, ...], Input("Armored slots that have absorbed their one hit.")] = ()
     half_points: Annotated[

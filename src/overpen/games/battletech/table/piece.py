@@ -1,0 +1,147 @@
+"""A 'Mech on a table: its design, whole, and all that has happened to it."""
+
+from functools import lru_cache
+from typing import Annotated, ClassVar
+
+from msgspec.structs import replace
+
+from overpen.core.dice import NO_DICE
+from overpen.core.errors import InputError
+from overpen.core.fields import Input
+from overpen.core.fight import Fight
+from overpen.core.pieces import Piece
+from overpen.core.shell import shell_word
+from overpen.core.values import FrozenMap
+from overpen.games.battletech.aftermath import cause_of_destruction
+from overpen.games.battletech.firing.modifiers import Moved
+from overpen.games.battletech.mech import performance
+from overpen.games.battletech.mech.design import Design
+from overpen.games.battletech.mech.locations import Slot
+from overpen.games.battletech.mech.parts import mech_for
+from overpen.games.battletech.mech.state import Condition
+from overpen.games.battletech.rules import RULEBOOK, Rules
+from overpen.games.battletech.target import Target, TargetInputs, Unit, set_up
+from overpen.games.battletech.turn.movement import MovementPoints, movement_points
+from overpen.games.battletech.turn.moving import MOST_MP, Jump, Walk
+from overpen.games.battletech.turn.piloting import USUAL_SKILL
+
+GAME = "bt"
+MECHS = ("mech",)
+MOST_HEAT = 1000
+USUAL_GUNNERY = 4
+
+
+class MechPiece(Piece, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "mech"
+    unit: Unit
+    pilot: Annotated[str | None, Input("The pilot's name.", usual=True)] = None
+    gunnery: Annotated[int | None, Input("The pilot's gunnery skill; 4 if it is not given.", 0, 20)] = None
+    piloting: Annotated[int | None, Input("The pilot's piloting skill; 5 if it is not given.", 0, 20)] = None
+    eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    heat: Annotated[int, Input("Its heat now.", 0, MOST_HEAT, tally=True)] = 0
+    heat_made: Annotated[
+        int, Input("Heat that waits for the heat phase, apart from that of moving.", 0, MOST_HEAT, tally=True)
+    ] = 0
+    moved: Annotated[Moved | None, Input("How it has moved this turn.")] = None
+    hexes: Annotated[int, Input("The hexes that it has covered this turn.", 0, MOST_MP)] = 0
+    prone: Annotated[bool, Input("It is on the ground.")] = False
+    shut_down: Annotated[bool, Input("It is shut down.")] = False
+    stealth: Annotated[bool, Input("Its stealth armor is switched on.")] = False
+    jammed: Annotated[tuple[Slot, ...], Input("Jammed weapons, by their first slots.")] = ()
+    walk: Walk = None
+    jump: Jump = None
+    sinks: Annotated[
+        int | None,
+        Input("The heat that it sheds in a turn when undamaged, if not its design's.", 0, MOST_HEAT),
+    ] = None
+    as_listed: Annotated[
+        FrozenMap[str, FrozenMap[str, str]],
+        Input("The names and ids that its .mul gave it, which an export gives back."),
+    ] = FrozenMap()
+    condition: Condition = Condition()
+
+    @property
+    def gunnery_skill(self) -> int:
+        return USUAL_GUNNERY if self.gunnery is None else self.gunnery
+
+    @property
+    def piloting_skill(self) -> int:
+        return USUAL_SKILL if self.piloting is None else self.piloting
+
+    def target(self, rules: Rules) -> Target:
+        """As the rules see it."""
+        return _target(self.unit, self.held_to(rules), rules, self.eject, self.piloting_skill, self.prone)
+
+    def held_to(self, rules: Rules) -> Condition:
+        """Its condition within the limits of rules that may have changed since it was checked."""
+        return _held_to(self.unit, self.condition, rules)
+
+    def why_out(self, rules: Rules) -> str | None:
+        """Why it has left the fight for good."""
+        target = self.target(rules)
+        if cause := cause_of_destruction(target, target.start):
+            return f"it is destroyed, since {cause}"
+        return "its pilot has ejected" if self.condition.ejected else None
+
+    def why_idle(self, rules: Rules) -> str | None:
+        """Why it can do nothing now."""
+        asleep = None if self.condition.conscious else "its pilot is unconscious"
+        return self.why_out(rules) or ("it is shut down" if self.shut_down else asleep)
+
+    def movement_points(self, rules: Rules) -> MovementPoints | None:
+        if self.walk is None and self.unit.walk is None:
+            return None
+        return movement_points(self.target(rules), self.heat, self.walk, self.jump)
+
+    def heat_shed(self, rules: Rules) -> int | None:
+        """In a turn, by the sinks that it has left."""
+        mech = mech_for(self.unit, rules)
+        whole = performance.sinks(mech) if self.sinks is None else self.sinks
+        return (
+            None if whole is None else max(whole - performance.sinks_lost(mech, self.target(rules).start), 0)
+        )
+
+    def require_figures(self, name: str) -> None:
+        """A design from an earlier release may lack them."""
+        known = {"walk": (self.walk, self.unit.walk), "sinks": (self.sinks, self.unit.sink_count)}
+        if lacking := [field for field, figures in known.items() if figures == (None, None)]:
+            command = " ".join(
+                [f"overpen table set {shell_word(name)}", *(f"--{field} N" for field in lacking)]
+            )
+            raise InputError(
+                f"{name} was stored without its movement and heat sinks, and the catalogue has no "
+                f"{self.unit.name} with the same slots. Give its walking MP and the heat that it "
+                f"sheds in a turn: `{command}`.",
+                lacking[0],
+            )
+
+
+@lru_cache(maxsize=256)
+def _held_to(unit: Design, condition: Condition, rules: Rules) -> Condition:
+    if condition.pilot_hits >= rules.pilot_hits_to_kill:
+        condition = replace(condition, pilot_hits=rules.pilot_hits_to_kill, pilot_dead=True, conscious=False)
+    room = {part.slot: part.room for part in mech_for(unit, rules).stores if part.gear.known}
+    shots = {at: min(left, room.get(at, left)) for at, left in condition.shots_left.items()}
+    return condition if shots == condition.shots_left else replace(condition, shots_left=FrozenMap(shots))
+
+
+@lru_cache(maxsize=256)
+def _target(unit: Design, condition: Condition, rules: Rules, eject: bool, skill: int, prone: bool) -> Target:
+    given = TargetInputs(
+        unit=unit, condition=condition, rules=rules, eject=eject, target_piloting=skill, target_prone=prone
+    )
+    return set_up(NO_DICE, given)
+
+
+def rules_of(fight: Fight) -> Rules:
+    return fight.rules(GAME, RULEBOOK)
+
+
+def side_of(fight: Fight, name: str) -> str:
+    """A 'Mech with no team is a side of its own."""
+    return fight.pieces[name].team or name
+
+
+def distance_between(one: Piece, other: Piece) -> int | None:
+    """Two 'Mechs at the same place are side by side."""
+    return None if one.at is None or other.at is None else max(round(abs(one.at - other.at)), 1)

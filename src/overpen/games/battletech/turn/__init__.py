@@ -1,0 +1,1 @@
+"""What a BattleTech turn holds besides weapon fire: movement, physical attacks, heat and piloting rolls."""
