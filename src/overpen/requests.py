@@ -162,15 +162,17 @@ def offered(request: Request, needed: RollNeeded, shelf: Shelf) -> list[Offer]:
     """What can still be chosen before the roll that is needed, by sending the request again with it."""
     action, read = find_action(request.action), _reader(request, shelf)
     _, inputs, _ = read(request.input)
-    names = [name for name in action.offers(inputs).get(needed.roll, ()) if request.input.get(name) is None]
+    open_now = action.offers(inputs, needed.roll, needed.who)
+    choices = [choice for choice in open_now if request.input.get(choice.input) is None]
     dice, _ = dice_for(action, inputs, request.rolls or {}, request.seed, ask=True)
-    if names:
+    if choices:
         with suppress(RollNeeded):
             dice.run(action.rule, inputs)
     # Without a seed, dice that were left to us would fall differently when the request came again.
     if request.seed is None and not all(roll.typed for roll in dice.rolls):
         return []
-    return list(offers(action, names, dice.rolls, lambda name, count: read(request.input | {name: count})[1]))
+    made = [roll for roll in dice.rolls if roll.who in (None, needed.who)]
+    return list(offers(action, choices, made, lambda name, count: read(request.input | {name: count})[1]))
 
 
 def odds_json(request: Request, echo: Mapping[str, object], odds: Odds) -> dict[str, Any]:

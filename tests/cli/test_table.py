@@ -35,7 +35,7 @@ def test_the_commands_that_scripts_rely_on(overpen):
 
 @pytest.mark.parametrize("fight", fights(), ids=lambda fight: fight.name)
 def test_a_ready_made_fight_opens_with_one_command_and_its_suggestions_work(overpen, fight):
-    assert fight.story in overpen(f"table start {fight.game}")
+    assert fight.story in overpen(f"table start {fight.name}")
     for move in fight.moves:
         overpen(move)
     assert any(entry.action for entry in Table().log())

@@ -61,24 +61,19 @@ def ask_for_dice(
 def _print_offers(offers: Sequence[Offer]) -> None:
     if not offers:
         return
-    examples = either(f"`{_spoken(offer)} 2`" for offer in offers)
-    click.echo(
-        f"To spend pool dice first, answer as in {examples}. The odds of {offers[0].odds[0].of}:", err=True
-    )
+    examples = either(f"`{offer.pool} 2`" for offer in offers)
+    of = offers[0].odds[0].of.rpartition(".")[2].replace("_", " ")
+    click.echo(f"To spend pool dice first, answer as in {examples}. The odds of {of}:", err=True)
     click.echo(f"  no pool dice: {offers[0].lines()[0]}", err=True)
     for offer in offers:
         for dice, line in list(enumerate(offer.lines()))[1:]:
-            click.echo(safe(f"  {_spoken(offer)} {dice}: {line}"), err=True)
-
-
-def _spoken(offer: Offer) -> str:
-    return offer.input.replace("_", " ")
+            click.echo(safe(f"  {offer.pool} {dice}: {line}"), err=True)
 
 
 def _choice(line: str, offers: Sequence[Offer]) -> Choices:
     """An answer such as `dodge 3`. The start of the input's name will do."""
     typed = re.fullmatch(r"-*([a-z][a-z _-]*?)[ =]*([0-9]+)", line.lower())
-    meant = [offer.input for offer in offers if typed and fold(offer.input).startswith(fold(typed[1]))]
+    meant = [offer.input for offer in offers if typed and fold(offer.pool).startswith(fold(typed[1]))]
     return {meant[0]: typed[2]} if typed and len(meant) == 1 else {}
 
 

@@ -29,6 +29,14 @@ class Carry(Struct, frozen=True):
     """Marks a counter: the rule only adds to it, and acts alike on counts that are `period(inputs)` apart."""
 
 
+class Choice(Struct, frozen=True):
+    """An input that is a number of dice, which a player may still give when a roll is asked for."""
+
+    input: str
+    of: tuple[str, ...] = ()
+    """The way to the result that it bears on, if that is not the action's question but one like it."""
+
+
 class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict=True):
     """A named rule, with the frozen structs that it takes and returns."""
 
@@ -45,10 +53,10 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
     carries: tuple[Carry, ...] = ()
     lasting: tuple[str, ...] = ()
     """Result fields that follow from what is carried, and so tell of every attempt so far."""
-    offers: Callable[[In], Mapping[str, tuple[str, ...]]] = lambda _: {}
-    """For a roll, the pools of dice that a player may still choose when it is asked for.
+    offers: Callable[[In, str, str | None], Iterable[Choice]] = lambda *_: ()
+    """The choices that are open when a roll is asked for, given its name and whose it is.
 
-    The rolls before it must each be made only once, whatever is chosen.
+    The rolls before it must each be made only once by each roller, whatever is chosen.
     """
     play: Play[In, Out] | None = None
     """How it draws on the pieces of a fight, and what it leaves on them."""

@@ -76,7 +76,9 @@ def suited(fight: Fight, roles: Roles) -> list[Action[Any, Any]]:
     present = {piece.kind for piece in fight.pieces.values()}
 
     def unlikelihood(play: Play[Any, Any]) -> tuple[bool, ...]:
-        return play.settle is None, present.isdisjoint(play.actors[:1]), not play.targets, not play.covers
+        # Until a target is named, an action that can go through cover is likelier than one aimed at it.
+        plain = not (play.covers or roles.targets)
+        return play.settle is None, present.isdisjoint(play.actors[:1]), not play.targets, plain
 
     fitting = [
         (action, play)

@@ -12,8 +12,13 @@ from overpen.core.names import unknown
 from overpen.core.pieces import Card, Monitor
 from overpen.core.report import shown
 from overpen.core.shelf import Shelf
-from overpen.core.values import Named
-from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
+from overpen.core.values import FrozenMap, Named
+from overpen.games.scenery import VEHICLE_BOXES, Barrier
+from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
+from overpen.games.shadowrun.table import carrying
+from overpen.games.shadowrun.table.parts import Phase
+from overpen.games.shadowrun.table.scene import position_in_words, read_position
+from overpen.games.shadowrun.table.vehicles import Vehicle
 
 
 def _read_barrier(values: Values, barrier: Barrier | None, fight: Fight, shelf: Shelf) -> Values:
@@ -31,7 +36,6 @@ def _read_barrier(values: Values, barrier: Barrier | None, fight: Fight, shelf: 
 def _made_of(material: str, fight: Fight) -> Values:
     """A material's figures, from whichever game lists it."""
     from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
-    from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
 
     lists: list[Named[Any]] = [fight.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
     lists.append(fight.rules("cs", CHROMATIC).materials)
@@ -60,10 +64,14 @@ def _barrier_card(barrier: Barrier, _: Fight) -> Card:
     )
 
 
-def _vehicle_card(vehicle: Vehicle, _: Fight) -> Card:
+def _vehicle_card(vehicle: Vehicle, fight: Fight) -> Card:
+    gun = carrying.held(vehicle.weapon, vehicle) if vehicle.weapon else vehicle.damage
     facts = (
+        ("Initiative", vehicle.initiative),
         ("Body", vehicle.body),
         ("Armor", vehicle.armor or None),
+        ("Skill", vehicle.skill),
+        ("Weapon", gun),
         ("Barrier rating", vehicle.rating),
         ("Pool", vehicle.pool),
         ("DV", vehicle.dv),
@@ -75,9 +83,12 @@ def _vehicle_card(vehicle: Vehicle, _: Fight) -> Card:
     return Card(
         tuple(fact for fact in facts if fact[1] is not None),
         (Monitor("Damage", vehicle.boxes, VEHICLE_BOXES, "boxes"),) if has_boxes else (),
-        ("wrecked",) if wrecked else (),
+        (*("wrecked",) * wrecked, *position_in_words(vehicle.position, vehicle.phase, fight)),
         down=wrecked,
-        brief=(f"Body {vehicle.body}" + ("" if vehicle.rating is None else f", rating {vehicle.rating}"),),
+        brief=(
+            f"Body {vehicle.body}" + ("" if vehicle.rating is None else f", rating {vehicle.rating}"),
+            gun or "",
+        ),
     )
 
 
@@ -96,5 +107,10 @@ VEHICLE = Kind(
     type=Vehicle,
     card=_vehicle_card,
     example={"body": 3},
-    fresh=lambda vehicle: replace(vehicle, boxes=0, rating=None),
+    read=lambda typed, vehicle, fight, shelf: carrying.read_guns(read_position(typed, fight), vehicle, shelf),
+    completed=lambda it, fight: replace(it, **carrying.completed_guns(it, fight.rules("sr3", SHADOWRUN))),
+    warns=carrying.overfilled,
+    fresh=lambda it: replace(
+        it, boxes=0, rating=None, loaded=FrozenMap(), initiative=None, fired=0, phase=Phase()
+    ),
 )

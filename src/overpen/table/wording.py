@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from overpen.core.report import shown
-from overpen.table.records import Change, Entry, EntryKind
+from overpen.games import TOLD_BY_THE_TURN
+from overpen.table.records import Entry, EntryKind
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~@&#]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_VALUE = 60
@@ -12,16 +13,19 @@ _LONGEST_VALUE = 60
 Path = tuple[str, ...]
 
 
-def _changed_values(changes: Iterable[Change]) -> Iterator[tuple[str, str, str, str]]:
+def _changed_values(entry: Entry) -> Iterator[tuple[str, str, str, str]]:
     """Each piece and value that changed, with what it was and what it is."""
-    for change in changes:
+    for change in entry.changes:
         if change.section != "pieces":
             continue
         if change.before is None or change.after is None:
             places = ("off", "on") if change.before is None else ("on", "off")
             yield change.name, "table", *places
         else:
+            told = TOLD_BY_THE_TURN if entry.move == EntryKind.TURN else ()
             for path, was, now in _leaves((), change.before, change.after):
+                if path and path[0] in told:
+                    continue
                 # The last two steps say enough: `CT armor` needs no `locations` before it.
                 yield change.name, " ".join(path[-2:]).replace("_", " "), _brief(was), _brief(now)
 
@@ -57,7 +61,7 @@ def _brief(value: object) -> str:
 def changes_by_piece(entry: Entry) -> dict[str, str]:
     """What an entry did to each piece, unless its headline has said it all."""
     by_piece: dict[str, list[str]] = {}
-    for piece, value, was, now in _changed_values(entry.changes):
+    for piece, value, was, now in _changed_values(entry):
         if value != "table":
             by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
         elif entry.move not in (EntryKind.ADD, EntryKind.REMOVE):

@@ -8,10 +8,16 @@ import pytest
 
 from overpen import sr2, sr3
 from overpen.core.errors import InputError
-from overpen.core.values import to_json
+from overpen.core.fight import Fight, GroupRules, Roles
+from overpen.core.shelf import NO_SHELF
+from overpen.core.values import FrozenMap, to_json
+from overpen.fight import declare
+from overpen.games.shadowrun.actions.manoeuvres import DROP, MOVE
 from overpen.games.shadowrun.armor import layered
 from overpen.games.shadowrun.gear import Armor
 from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.turn import TURNS, Turn
 from tests.games.shadowrun.firing import dodge_roll, fire, shot
 
 OUTFIT = layered([Armor(name="Coat", ballistic=5, impact=2), Armor(name="Vest", ballistic=4, impact=4)])
@@ -55,6 +61,36 @@ def wall(field, damage, attack="regular"):
 def essence(**inputs):
     return lambda rules: float(sr3.cyberware(**inputs, rules=rules).result.essence)
 
+
+def struck(field, **inputs):
+    return lambda rules: getattr(sr3.melee(dice=2, defence=0, body=0, rules=rules, **inputs).result, field)
+
+
+def melee_tn(**inputs):
+    def ask(rules):
+        steps = sr3.melee(damage="6M", dice=1, defence=0, body=0, rules=rules, **inputs).steps
+        return int(re.search(r"at target (\d+)", " ".join(step.text for step in steps))[1])
+
+    return ask
+
+
+def cast(field, **inputs):
+    casting = {"spell": "flamethrower", "force": 6, "dice": 1, "caster_willpower": 0, "body": 0} | inputs
+    return lambda rules: getattr(sr3.spell(**casting, rolls={"cast": [9]}, rules=rules).result, field)
+
+
+def moved(rules, action, roles):
+    pieces = {"Joe": Character(at=0), "Bob": Character(at=4)}
+    kept = GroupRules(RULEBOOK.find(rules, NO_SHELF), {})
+    fight = Fight(pieces=FrozenMap(pieces), group_rules=FrozenMap(sr3=kept)).with_turn(TURNS, Turn(turn=1))
+    return declare(fight, action, roles, {})
+
+
+def dropping(rules):
+    return moved(rules, DROP, Roles("Joe"))
+
+
+ANTI_VEHICLE = {"vehicle": True, "armor": 8, "ammo": "anti-vehicle"}
 
 # The key, another value for it, a question, and its answer by the built-in figure and by that one.
 FIGURES = [
@@ -148,6 +184,32 @@ FIGURES = [
     ("turn.turns_per_minute", 12, result(sr3.rate, "rate", rpm=600, initiative=1), 30, 50),
     ("turn.book_rounds", 6, of(shot, "rounds_fired", rounds=20, use_rate_of_fire=False), 10, 6),
     ("turn.book_rounds", 6, covering("rounds_fired", rounds=None, use_rate_of_fire=False), 10, 6),
+    ("phase.simple_actions", 3, result(sr3.reload, "actions"), 2, 3),
+    ("phase.free_actions", 0, lambda rules: len(dropping(rules).warnings), 0, 1),
+    ("phase.run_times", 2, result(sr3.move, "metres", start=0, to=50, quickness=5), 15, 10),
+    ("vehicles.power_percent", 75, of(shot, "damage", vehicle=True), "4L", "6L"),
+    ("vehicles.levels_lost", 0, of(shot, "damage", vehicle=True), "4L", "4M"),
+    ("vehicles.anti_vehicle_armor_percent", 25, of(shot, "armor_faced", **ANTI_VEHICLE), 4, 2),
+    ("melee.tn", 6, melee_tn(), 4, 6),
+    ("melee.friend", -2, melee_tn(defence_friends=2), 6, 8),
+    ("melee.most_friends", 2, melee_tn(defence_friends=6), 8, 6),
+    ("melee.reach", -2, melee_tn(reach=1), 3, 2),
+    ("melee.superior_position", -2, melee_tn(superior="attacker"), 3, 2),
+    ("melee.opponent_prone", -1, melee_tn(prone=True), 2, 3),
+    ("melee.visibility_percent", 100, melee_tn(visibility="minimal-light"), 7, 10),
+    ("melee.power_past_deadly", 3, struck("damage", damage="6D", rolls={"attack": [5, 5]}), "7D", "9D"),
+    ("melee.distance", 3, lambda rules: moved(rules, MOVE, Roles("Joe", ("Bob",))).inputs.to, 3, 1),
+    ("magic.elemental_tn", 6, cast("tn"), 4, 6),
+    ("magic.half_impact_percent", 100, cast("armor_faced", impact=5), 2, 5),
+    ("magic.drain_force_percent", 100, cast("drain_code"), "4M Stun", "7M Stun"),
+    ("magic.drain_past_deadly", 1, cast("drain_code", level="D"), "6D Stun", "5D Stun"),
+    (
+        "magic.attributes_per_pool_die",
+        2,
+        lambda rules: Character(magic=6).full_spell_pool(RULEBOOK.find(rules, NO_SHELF)),
+        4,
+        6,
+    ),
     ("barriers.wear_from_percent", 25, wall("rating", "5M"), 10, 9),
     ("barriers.wear", 3, wall("rating", "10M"), 9, 7),
     ("barriers.excess_times", 4, wall("rating", "30M"), 8, 6),

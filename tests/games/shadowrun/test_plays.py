@@ -84,7 +84,7 @@ def test_a_shooter_brings_the_gun_and_its_ammunition_to_a_barrier(table):
 def test_a_vehicle_takes_boxes(table):
     table.add("vehicle", "van", {"body": 2})
     act("sr3.fire", {"attack": [4, 1, 1, 1], "resist": [1, 1]}, {"target": "van"})
-    assert values(table, "van", "boxes") == [3]
+    assert values(table, "van", "boxes") == [1]  # 8M is 4L against a vehicle.
 
 
 def test_the_skill_is_that_of_the_weapon_that_is_named(table):

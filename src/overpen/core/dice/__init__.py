@@ -1,7 +1,7 @@
 """All that a rule sees of the world: dice to ask, and somewhere to show its working."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
 
@@ -18,7 +18,9 @@ from overpen.core.dice.statistics import (
     Pick,
     Statistic,
     Successes,
+    SuccessesAndAllOnes,
     SuccessesAndSixes,
+    SuccessesAtEach,
     Total,
 )
 from overpen.core.dice.working import Source
@@ -113,6 +115,21 @@ class Dice(ABC):
         """How many of a pool of exploding dice reach the target number."""
         return self.roll(name, Successes(pool, die, tn))
 
+    def successes_and_all_ones(
+        self, name: str, pool: int, tn: int, die: ExplodingDie = D6
+    ) -> tuple[int, bool]:
+        return self.roll(name, SuccessesAndAllOnes(pool, die, tn))
+
+    def successes_at(
+        self, name: str, pool: int, tns: Iterable[int], die: ExplodingDie = D6
+    ) -> dict[int, int]:
+        """The successes of one roll at each of several target numbers. With none, there is no roll."""
+        if not (numbers := sorted(set(tns))):
+            return {}
+        check_limits(name, Successes(pool, die, numbers[-1]))
+        counts = self.roll(name, SuccessesAtEach(pool, die, numbers[0], tuple(numbers[1:])))
+        return dict(zip(numbers, counts, strict=True))
+
     def best(self, name: str, pool: int, tn: int, cap: int, die: ExplodingDie = D6) -> int:
         """The highest of a pool of exploding dice, up to `cap`; 0 if none reaches the target number."""
         return self.roll(name, Best(pool, die, tn, cap))
@@ -163,6 +180,9 @@ class Dice(ABC):
         """Whether any of these result fields is asked about. A rule may skip or forget what is not."""
         return True
 
+    def too_many_outcomes(self) -> None:  # noqa: B027
+        """The rule knows that its outcomes cannot all be counted."""
+
     def only_carries(self, field: str) -> bool:
         """Whether a field is wanted only as the next attempt's input, where any like value would do."""
         return False
@@ -181,6 +201,9 @@ class Dice(ABC):
 
     def warn(self, template: str, *values: object) -> None:  # noqa: B027
         """Point out something about the inputs, whatever the dice say. Odds show warnings too."""
+
+    def rolls_for(self, who: str | None) -> None:  # noqa: B027
+        """Say whose the next rolls are, where several people make a roll of the same name."""
 
     def trace(self, event: object) -> None:  # noqa: B027
         """Keep an event beside the result, as data that a diagram can be drawn from."""

@@ -33,6 +33,7 @@ class Roll(Struct, frozen=True):
     typed: bool
     explodes: bool
     die: ExplodingDie = D6
+    who: str | None = None
 
     def __str__(self) -> str:
         adds_up = self.explodes and not self.die.reroll_modifier
@@ -49,6 +50,7 @@ class RollNeeded(Exception):
         self.faces: Faces = ()
         self.explodes = False
         self.how_to_reroll = ""
+        self.who: str | None = None
 
 
 def new_seed() -> int:
@@ -62,6 +64,7 @@ class RolledDice(Dice):
         self._random = Random(seed)
         self._typed = {name: list(reversed(times)) for name, times in typed.items()}
         self._ask = ask
+        self._roller: str | None = None
         self.rolls: list[Roll] = []
         self.steps: list[Step] = []
         self.warnings: list[str] = []
@@ -75,11 +78,14 @@ class RolledDice(Dice):
             needed.steps = self.steps
             needed.faces, needed.explodes = statistic.possible_faces(), die is not None
             needed.how_to_reroll = _how_to_reroll(die) if die else ""
+            if self._roller:
+                needed.who, needed.prompt = self._roller, f"{needed.prompt}, for {self._roller}"
             raise needed
         typed = waiting.pop() if waiting else None
         faces = statistic.throw(self._random) if typed is None else _totals(name, statistic, typed)
         answer = statistic.read(faces) if typed is None else _read_typed(name, statistic, typed, faces)
-        self.last_roll = roll = Roll(name, tuple(faces), typed is not None, die is not None, die or D6)
+        roll = Roll(name, tuple(faces), typed is not None, die is not None, die or D6, self._roller)
+        self.last_roll = roll
         self.rolls.append(roll)
         return answer
 
@@ -89,6 +95,9 @@ class RolledDice(Dice):
     def warn(self, template: str, *values: object) -> None:
         if (warning := words(template, values)) not in self.warnings:
             self.warnings.append(warning)
+
+    def rolls_for(self, who: str | None) -> None:
+        self._roller = who
 
     def trace(self, event: object) -> None:
         self.events.append(event)

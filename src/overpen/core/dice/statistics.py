@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, pairwise
 from math import comb, factorial, gcd, prod
 from random import Random
 from typing import Annotated, Generic, TypeVar
@@ -93,6 +93,42 @@ class Successes(_OpenEnded[int], frozen=True):
         dice, miss = self.dice, whole - hit
         for count in range(dice + 1):
             yield count, comb(dice, count) * hit**count * miss ** (dice - count)
+
+
+class SuccessesAndAllOnes(_OpenEnded[tuple[int, bool]], frozen=True):
+    """`Successes` at a target number over 1, and whether every die shows 1."""
+
+    def read(self, faces: Faces) -> tuple[int, bool]:
+        return Successes(self.dice, self.die, self.tn).read(faces), set(faces) == {1}
+
+    def ways(self) -> Iterator[tuple[tuple[int, bool], int]]:
+        counts = dict(Successes(self.dice, self.die, self.tn).ways())
+        all_ones, hands = sum(counts.values()), self.die.sides**self.dice
+        for count, weight in counts.items():
+            yield (count, False), weight * hands - all_ones * (count == 0 and self.tn > 1)
+        yield (0, True), all_ones * (self.tn > 1)
+
+
+class SuccessesAtEach(_OpenEnded[tuple[int, ...]], frozen=True):
+    """How many exploding dice reach `tn`, and how many reach each of some `higher` numbers, lowest first."""
+
+    higher: tuple[int, ...]
+
+    def read(self, faces: Faces) -> tuple[int, ...]:
+        return tuple(sum(face >= tn for face in faces) for tn in (self.tn, *self.higher))
+
+    def ways(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        numbers = (self.tn, *self.higher)
+        scale = self.die.scale(numbers[-1])
+        reaching = (scale, *(self.die.reaching(tn, scale) for tn in numbers), 0)
+        for counts in combinations_with_replacement(range(self.dice, -1, -1), len(numbers)):
+            bands = zip(pairwise((self.dice, *counts, 0)), pairwise(reaching), strict=True)
+            yield (
+                counts,
+                prod(
+                    comb(more, fewer) * (low - high) ** (more - fewer) for (more, fewer), (low, high) in bands
+                ),
+            )
 
 
 class Best(_OpenEnded[int], frozen=True):

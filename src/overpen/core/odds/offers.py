@@ -1,13 +1,14 @@
 """Choices that are made part of the way through an action, with their odds given the dice so far."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.action import Action
+from overpen.core.action import Action, Choice
 from overpen.core.dice.budget import Budget, Meter, OverBudget
 from overpen.core.dice.exact import ExactDice
 from overpen.core.dice.rolled import Roll
@@ -25,6 +26,12 @@ class Offer(Struct, frozen=True):
 
     input: str
     odds: tuple[Odds, ...]
+
+    @property
+    def pool(self) -> str:
+        """What a player would call it: `resist_pools.Guard` is a `resist pool`."""
+        name, _, row = self.input.partition(".")
+        return (name.removesuffix("s") if row else name).replace("_", " ")
 
     def lines(self) -> list[str]:
         """For each number of dice, its odds in a few words."""
@@ -53,20 +60,29 @@ class _DiceAfter(ExactDice):
         return statistic.read(self._made[name]) if name in self._made else super().roll(name, statistic)
 
 
+def _question(action: Action[Any, Any], choice: Choice) -> Question:
+    def read(result: Any) -> Any:
+        return reduce(
+            lambda it, step: it[step] if isinstance(it, Mapping) else getattr(it, step), choice.of, result
+        )
+
+    usual = question(action.result, action.question)
+    return Question(".".join(choice.of), choice.of[0], usual.kind, read) if choice.of else usual
+
+
 def offers(
     action: Action[Any, Any],
-    names: Iterable[str],
-    made: Iterable[Roll],
+    choices: Iterable[Choice],
+    made: Sequence[Roll],
     inputs_with: Callable[[str, int], Any],
 ) -> Iterator[Offer]:
     """`inputs_with(name, dice)` refuses more dice than there are to spend, which ends that offer."""
-    asked = question(action.result, action.question)
-    dice = _DiceAfter(asked, made)
-    for name in names:
-        odds = []
+    for choice in choices:
+        asked, odds = _question(action, choice), []
+        dice = _DiceAfter(asked, made)
         with suppress(InputError, OverBudget):
             for count in range(limits.DICE_OFFERED + 1):
-                weights, total = dice.weigh(action.rule, inputs_with(name, count))
+                weights, total = dice.weigh(action.rule, inputs_with(choice.input, count))
                 odds.append(Odds(question=asked, weights=weights, total=total))
         if odds[1:]:
-            yield Offer(name, tuple(odds))
+            yield Offer(choice.input, tuple(odds))

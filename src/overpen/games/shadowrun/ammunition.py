@@ -10,7 +10,7 @@ from overpen.core.dice import Dice
 from overpen.core.dice.working import Source
 from overpen.core.step import step
 from overpen.games.shadowrun.rules import Ammunition, AttackType, Rules
-from overpen.games.shadowrun.terms import BANDS
+from overpen.games.shadowrun.terms import BANDS, Against
 from overpen.games.shadowrun.weapon import LoadedWeapon
 
 _PLAIN = Ammunition()
@@ -30,6 +30,8 @@ class Round(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Steps that the book's choke has widened the pattern."""
     dodge_modifier: int = 0
     """What the house rules for shot add to a dodge's target number."""
+    against: Against | None = None
+    """The armor that it meets, if it is no bullet."""
 
 
 def arriving(

@@ -12,6 +12,7 @@ from overpen.core.step import step
 from overpen.games.shadowrun.gear import Armor, Coverage, Grade
 from overpen.games.shadowrun.inputs import Target, given, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, Ammunition, Rules
+from overpen.games.shadowrun.terms import Against
 
 
 class ResistanceTest(Struct, frozen=True):
@@ -114,6 +115,25 @@ def rating_against(dice: Dice, armor: Armor, ammunition: Ammunition, rules: Rule
         dice.book("This ammunition cuts armor {} to {}.", armor.ballistic, left)
         return left
     return armor.ballistic
+
+
+def rating_of_kind(dice: Dice, armor: Armor, against: Against, rules: Rules) -> int:
+    """What meets damage other than a bullet's."""
+    if against is Against.HALF_IMPACT:
+        half = armor.impact * rules.magic.half_impact_percent // 100
+        dice.book(
+            "It meets {}% of Impact armor {}, which is {}.",
+            rules.magic.half_impact_percent,
+            armor.impact,
+            half,
+        )
+        return half
+    if against is Against.NONE:
+        dice.book("No armor counts against it.")
+        return 0
+    rating = armor.impact if against is Against.IMPACT else armor.ballistic
+    dice.book("It meets {} armor, which is {}.", against.capitalize(), rating)
+    return rating
 
 
 def _not_armor(faced: int, *_: object) -> str | None:

@@ -25,6 +25,10 @@ class Blow(Struct, frozen=True):
     hole: float | None
     power_left: Fraction | None
 
+    @property
+    def holes(self) -> tuple[float, ...]:
+        return (self.hole,) if self.hole else ()
+
 
 class Passage(Struct, frozen=True):
     """The barrier afterwards, and the rounds that got through with their Power, burst bonus included."""
@@ -50,7 +54,14 @@ def penetration_rating(rating: int, attack: AttackType) -> Fraction | None:
 
 
 def shoot_through(
-    dice: Dice, rating: int, power: int, rounds: int, burst: Burst, attack: AttackType, rules: Rules
+    dice: Dice,
+    rating: int,
+    power: int,
+    rounds: int,
+    burst: Burst,
+    attack: AttackType,
+    rules: Rules,
+    wears: bool = True,
 ) -> Passage:
     """Some rounds of one Power against a barrier, by the rule set's method."""
     bonus = burst.bonus(rounds)
@@ -58,19 +69,19 @@ def shoot_through(
         return Passage(0, (), rounds, power + bonus)
     method = method_for(dice, rounds, rules)
     if rounds > 1 and method is Method.PER_ROUND:
-        return round_by_round(dice, rating, power, rounds, burst, attack, rules)
+        return round_by_round(dice, rating, power, rounds, burst, attack, rules, wears)
     bonus_first = bonus if method is Method.BURST else 0
     if bonus_first:
         dice.house("The burst meets the barrier once, at Power {} + {} = {}.", power, bonus, power + bonus)
     elif rounds > 1:
         dice.book("The burst meets the barrier once, at one round's Power of {}.", power)
-    blow = blow_on(dice, rating, power + bonus_first, attack, rules)
+    blow = blow_on(dice, rating, power + bonus_first, attack, rules, wears=wears)
     if blow.power_left is None:
-        return Passage(blow.rating_after, _holes([blow]))
+        return Passage(blow.rating_after, blow.holes)
     through = floor(blow.power_left)
     if through != blow.power_left:
         dice.house("That rounds down to {}.", through)
-    return Passage(blow.rating_after, _holes([blow]), rounds, through + bonus - bonus_first)
+    return Passage(blow.rating_after, blow.holes, rounds, through + bonus - bonus_first)
 
 
 def method_for(dice: Dice, rounds: int, rules: Rules) -> Method:
@@ -83,7 +94,14 @@ def method_for(dice: Dice, rounds: int, rules: Rules) -> Method:
 
 
 def round_by_round(
-    dice: Dice, rating: int, power: int, rounds: int, burst: Burst, attack: AttackType, rules: Rules
+    dice: Dice,
+    rating: int,
+    power: int,
+    rounds: int,
+    burst: Burst,
+    attack: AttackType,
+    rules: Rules,
+    wears: bool,
 ) -> Passage:
     """Each round meets the barrier as the one before left it."""
     blows: list[Blow] = []
@@ -92,7 +110,7 @@ def round_by_round(
             dice.house("Round {} meets a rating of {}.", number, rating)
         elif blows[-1].rating:
             dice.house("From round {} on, there is no barrier left.", number)
-        blows.append(blow_on(dice, rating, power, attack, rules, depth=1))
+        blows.append(blow_on(dice, rating, power, attack, rules, depth=1, wears=wears))
         dice.trace(blows[-1])
         rating = blows[-1].rating_after
     through = [blow.power_left for blow in blows if blow.power_left is not None]
@@ -111,10 +129,15 @@ def combined(powers: Sequence[Fraction], combine: Combine) -> Fraction:
     return max(powers) if combine is Combine.HIGHEST else min(powers)
 
 
-def blow_on(dice: Dice, rating: int, power: int, attack: AttackType, rules: Rules, depth: int = 0) -> Blow:
+def blow_on(
+    dice: Dice, rating: int, power: int, attack: AttackType, rules: Rules, depth: int = 0, wears: bool = True
+) -> Blow:
     """Damage and penetration happen at once, so both go by the rating before the blow."""
     if rating == 0:
         return Blow(0, 0, None, Fraction(power))
+    if not wears:
+        dice.assumed("A vehicle is a barrier of its armor rating, and does not wear.", depth=depth)
+        return Blow(rating, rating, None, penetrate(dice, rating, power, attack, depth))
     against = damage_rating(rating, attack, rules)
     source = Source.BOOK if rules.book_ratings and attack.book_damage else Source.HOUSE
     dice.note(source, "The damage rating is {} x {} = {}.", rating, against / rating, against, depth=depth)

@@ -17,6 +17,7 @@ LIGHT, MODERATE, SERIOUS, DEADLY = 1, 2, 3, 4
 _LETTERS = "LMSD"
 _MARK = re.compile(r"\(f\)|\(stun\)|stun")
 _CODE = re.compile(r"(?P<power>[0-9]{1,9}) ?(?P<letter>[lms]|d\+*?) ?(?P<penetration>[-+]? ?[0-9]{1,9})?")
+_STRENGTH = re.compile(r"\(? ?str(?:ength)? ?(?:/ ?(?P<share>[1-9]))? ?(?P<bonus>[-+] ?[0-9]{1,3})? ?\)?")
 
 
 class Wound(StrEnum):
@@ -29,6 +30,10 @@ class Wound(StrEnum):
 
 WOUNDS = tuple(Wound)
 """The wound at each level, from 0 to Deadly."""
+
+
+def wound_at(level: int) -> Wound:
+    return WOUNDS[0 if level < LIGHT else level if level < DEADLY else DEADLY]
 
 
 class DamageCode(Notation):
@@ -77,6 +82,50 @@ class DamageCode(Notation):
     @property
     def rank(self) -> tuple[int, int]:
         return self.level, self.power
+
+    def at(self, power: int, level: int) -> Self:
+        """The same kind of damage, at another Power and level."""
+        return self.of(power, level, self.penetration, self.stun, self.flechette)
+
+
+class MeleeCode(Notation):
+    """A damage code whose Power may follow Strength, as in `(STR+2)M`, `(STR)L` or `6S Stun`."""
+
+    code: DamageCode
+    share: int | None
+    """What Strength is divided by, or None if the Power is the code's own."""
+    bonus: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        plain = " ".join(plain_dashes(text).lower().split())
+        strength = _STRENGTH.match(plain)
+        try:
+            code = DamageCode.parse("0" + plain[strength.end() :] if strength else plain)
+        except InputError:
+            code = None
+        if code is None or (strength and code.power):
+            raise InputError(
+                f"{quoted(text)} is no melee code: give one such as (STR+2)M, (STR)L or 6S Stun."
+            )
+        share = int(strength["share"] or 1) if strength else None
+        bonus = int((strength["bonus"] or "0").replace(" ", "")) if strength else 0
+        made = cls(
+            f"(STR{f'/{share}' * (share > 1)}{f'{bonus:+}' * bool(bonus)}){code[1:]}" if share else code
+        )
+        made.code, made.share, made.bonus = code, share, bonus
+        return made
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.code.level, self.code.power + self.bonus
+
+    def with_strength(self, strength: int | None, field: str) -> DamageCode:
+        if self.share is None:
+            return self.code
+        if strength is None:
+            raise InputError(f"{field} is needed, since the damage is {self}.", field)
+        return self.code.at(max(strength // self.share + self.bonus, 0), self.code.level)
 
 
 class Burst(Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""The shape and bounds of each table of figures in a rule set. The figures themselves are in rules.toml."""
+"""The shape and bounds of each table of figures in a rule set. The figures themselves are in TOML."""
 
 from typing import Annotated
 
@@ -121,6 +121,38 @@ class TurnFigures(Figures, frozen=True):
     initiative_per_pass: Positive
     turns_per_minute: Positive
     book_rounds: Positive
+
+
+class PhaseFigures(Figures, frozen=True):
+    simple_actions: Positive
+    free_actions: Rating
+    run_times: Positive
+
+
+class VehicleFigures(Figures, frozen=True):
+    power_percent: Percent
+    levels_lost: Rating
+    anti_vehicle_armor_percent: Percent
+
+
+class MeleeFigures(Figures, frozen=True):
+    tn: Rating
+    friend: Change
+    most_friends: Rating
+    reach: Change
+    superior_position: Change
+    opponent_prone: Change
+    visibility_percent: Percent
+    power_past_deadly: Rating
+    distance: Rating
+
+
+class MagicFigures(Figures, frozen=True):
+    elemental_tn: Rating
+    half_impact_percent: Percent
+    drain_force_percent: Percent
+    drain_past_deadly: Rating
+    attributes_per_pool_die: Positive
 
 
 class BarrierFigures(Figures, frozen=True):

@@ -89,6 +89,7 @@ class Crossing(SuppressionResult, Tally, frozen=True, kw_only=True):
     only_reported = (
         *("hits", "potential_hits", "tn", "damage", "location"),
         *("armor_faced", "resist_tn", "resist_dice", "holes", "pool_spent"),
+        *("knockdown_tn", "knockdown_needed"),
     )
 
 
@@ -122,7 +123,7 @@ def enter_square(
     rules: Rules,
 ) -> Crossing:
     """Potential hits are not used up, but the target's pool is. A target that has fallen goes no further."""
-    if so_far.knockdown is Knockdown.PRONE:
+    if so_far.knockdown is Knockdown.PRONE or so_far.destroyed:
         return so_far
     if area.crosses > 1:
         dice.house("Square {}: the target has {:die|dice} left to dodge with.", square, so_far.dodge)
@@ -149,6 +150,7 @@ def enter_square(
 def added_up(before: Crossing, here: Crossing) -> Crossing:
     worst = max(here, before, key=lambda square: WOUNDS.index(square.wound))
     of_the_wound = ("wound", "tn", "damage", "location", "armor_faced", "resist_tn", "resist_dice")
+    footing = before if here.knockdown is Knockdown.NONE else here
     return replace(
         here,
         **{name: getattr(worst, name) for name in of_the_wound},
@@ -156,7 +158,7 @@ def added_up(before: Crossing, here: Crossing) -> Crossing:
         potential_hits=before.potential_hits + here.potential_hits,
         pool_spent=before.pool_spent + here.pool_spent,
         holes=before.holes + here.holes,
-        knockdown=before.knockdown if here.knockdown is Knockdown.NONE else here.knockdown,
+        **{name: getattr(footing, name) for name in ("knockdown", "knockdown_tn", "knockdown_needed")},
     )
 
 

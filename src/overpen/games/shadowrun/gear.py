@@ -105,6 +105,8 @@ class Weapon(Gear, frozen=True, kw_only=True):
     heavy: bool | None = None
     """Whether the book doubles its recoil, if not as its class."""
     modes: tuple[Mode, ...] = ()
+    single_shot: bool = False
+    """It fires once a phase."""
     magazine: Count | None = None
     rpm: Count | None = None
     recoil_comp: Rating = 0

@@ -31,14 +31,17 @@ def passes(initiative: int, rules: Rules) -> int:
     return max(ceil(initiative / rules.turn.initiative_per_pass), 0)
 
 
-def initiative(dice: Dice, runner: Reflexes) -> Initiative:
+def score_of(runner: Reflexes, rolled: int) -> int:
     """Reaction plus dice that do not explode, less the wound modifier."""
-    rules = runner.rules
-    score = runner.reaction + dice.total("initiative", runner.dice, rules.turn.initiative_sides)
-    dice.book("Reaction {} plus the roll of {} is {}.", runner.reaction, dice.last_roll, score)
-    if wounds := wound_modifier(runner.boxes, runner.stun, rules):
-        score -= wounds
-        dice.book("Wounds take off {}, which leaves {}.", wounds, score)
+    return runner.reaction + rolled - wound_modifier(runner.boxes, runner.stun, runner.rules)
+
+
+def initiative(dice: Dice, runner: Reflexes) -> Initiative:
+    rules, rolled = runner.rules, dice.total("initiative", runner.dice, runner.rules.turn.initiative_sides)
+    score, unhurt = score_of(runner, rolled), runner.reaction + rolled
+    dice.book("Reaction {} plus the roll of {} is {}.", runner.reaction, dice.last_roll, unhurt)
+    if score != unhurt:
+        dice.book("Wounds take off {}, which leaves {}.", unhurt - score, score)
     if TRACK in (runner.boxes, runner.stun):
         dice.book("With a full track, the character is unconscious and does not act.")
         return Initiative(score, 0)

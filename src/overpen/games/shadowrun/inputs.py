@@ -8,14 +8,21 @@ from typing import Annotated, TypeVar
 from msgspec import Struct
 
 from overpen.core.dice import Dice
+from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.limits import DICE_IN_A_POOL, RATING, ROUNDS, SQUARES_CROSSED
 from overpen.core.report import shown
+from overpen.core.values import Named
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Armor, Calibre, Device, Grade, Mode, Weapon, WeaponClass
 from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision
 
 T = TypeVar("T")
+
+CoverPercent = Annotated[int | None, Input("How much of the target is in cover, per cent.", 0, 100)]
+Light = Annotated[Visibility, Input("The light or the weather.")]
+TargetMovement = Annotated[Movement, Input("How the target is moving.")]
+Wears = Annotated[bool, Input("The barrier wears as it is hit, which a vehicle does not.")]
 
 
 def given(figure: T | None, otherwise: T) -> T:
@@ -29,6 +36,16 @@ def overridden(dice: Dice, named: object, what: str, own: T, figure: T | None) -
         template = "{}: its {} is overridden, from {} to {}."
         dice.assumed(template, named, what.replace("_", " "), shown(own), shown(figure))
     return given(figure, own)
+
+
+def row_named(rows: Named[T], name: str, field: str, has_figures: bool) -> T | None:
+    """Gear that brings its own figures needs no row in the rule set."""
+    try:
+        return rows[rows.key_for(name, field, field)]
+    except InputError:
+        if has_figures:
+            return None
+        raise
 
 
 class Part(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -110,7 +127,7 @@ class Conditions(Part, frozen=True, kw_only=True):
         float | None, Input("Metres to the target; needs a weapon or its class.", 0, 100_000)
     ] = None
     modifier: Annotated[int, Input("Any other change to the target number.", -RATING, RATING, usual=True)] = 0
-    cover: Annotated[int | None, Input("How much of the target is in cover, per cent.", 0, 100)] = None
+    cover: CoverPercent = None
     in_cover: Annotated[Cover | None, Input("The target's cover by name: 25, 50, 75 or 100 per cent.")] = None
     behind: Annotated[int | None, Input("The rating of a barrier in the way.", 0, RATING)] = None
     material: Annotated[
@@ -119,31 +136,39 @@ class Conditions(Part, frozen=True, kw_only=True):
     transparent: Annotated[
         bool | None, Input("The barrier can be seen through; if not, aimed fire is blind, +8.")
     ] = None
+    wears: Wears = True
 
 
 class AimedConditions(Conditions, frozen=True, kw_only=True):
-    visibility: Annotated[Visibility, Input("The light or the weather.")] = Visibility.CLEAR
+    visibility: Light = Visibility.CLEAR
     blind: Annotated[bool, Input("The shooter cannot see the target at all.")] = False
-    target_movement: Annotated[Movement, Input("How the target is moving.")] = Movement.WALKING
+    target_movement: TargetMovement = Movement.WALKING
 
 
-class Target(Part, frozen=True, kw_only=True):
+class Victim(Part, frozen=True, kw_only=True):
     body: Annotated[int, Input("The target's Body, with any dermal armor.", 0, DICE_IN_A_POOL)]
-    armor: Annotated[int | None, Input("Ballistic armor.", 0, RATING, usual=True)] = None
-    impact: Annotated[int | None, Input("Impact armor, for the book's gel and flechette.", 0, RATING)] = None
-    armor_grade: Annotated[Grade | None, Input("Soft if not given.")] = None
+    impact: Annotated[int | None, Input("Impact armor.", 0, RATING, usual=True)] = None
+    armor_grade: Annotated[Grade | None, Input("Soft if not given; a vehicle's is hardened.")] = None
     wearing: Annotated[Armor | None, Input("Armor by name, in place of its figures.", shelf="armor")] = None
-    dermal: Annotated[bool, Input("The target has dermal armor, for the book's flechette.")] = False
-    dodge: Annotated[int, Input("Combat Pool dice for dodging.", 0, DICE_IN_A_POOL, usual=True)] = 0
     resist_pool: Annotated[int, Input("Combat Pool dice added to Body.", 0, DICE_IN_A_POOL)] = 0
     boxes: Annotated[int, Input("The target's physical damage, in boxes.", 0, TRACK)] = 0
     stun: Annotated[int, Input("The target's stun damage, in boxes.", 0, TRACK)] = 0
     overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0)] = 0
-    location: Annotated[str | None, Input("Where the shot lands, in place of the hit location roll.")] = None
+    vehicle: Annotated[bool, Input("The target is a vehicle.")] = False
 
     def can_spend(self, pool: int) -> int:
-        """An unconscious target spends no pool."""
-        return 0 if TRACK in (self.boxes, self.stun) else pool
+        """An unconscious target spends no pool, and a vehicle has none."""
+        return 0 if self.vehicle or TRACK in (self.boxes, self.stun) else pool
+
+
+class Target(Victim, frozen=True, kw_only=True):
+    armor: Annotated[int | None, Input("Ballistic armor.", 0, RATING, usual=True)] = None
+    impact: Annotated[
+        int | None, Input("Impact armor, which the book's gel and flechette meet.", 0, RATING)
+    ] = None
+    dermal: Annotated[bool, Input("The target has dermal armor, for the book's flechette.")] = False
+    dodge: Annotated[int, Input("Combat Pool dice for dodging.", 0, DICE_IN_A_POOL, usual=True)] = 0
+    location: Annotated[str | None, Input("Where the shot lands, in place of the hit location roll.")] = None
 
 
 class Area(Part, frozen=True, kw_only=True):

@@ -19,6 +19,11 @@ def rate_of_fire(rpm: int, rules: Rules) -> int:
     return rpm // rules.turn.turns_per_minute
 
 
+def most_by_the_book(loaded: LoadedWeapon, rules: Rules) -> int:
+    """Rounds of full auto in a phase."""
+    return (loaded.figures.most_rounds if loaded.figures else None) or rules.turn.book_rounds
+
+
 def rounds_allowed(
     dice: Dice, rounds: int, others: int, loaded: LoadedWeapon, initiative: int | None, rules: Rules
 ) -> int:
@@ -26,7 +31,7 @@ def rounds_allowed(
     if rules.use_rate_of_fire:
         hold_to_rate(dice, rounds + others, loaded, initiative, rules)
         return rounds
-    most = (loaded.figures.most_rounds if loaded.figures else None) or rules.turn.book_rounds
+    most = most_by_the_book(loaded, rules)
     if others >= most:
         raise InputError(
             f"The book allows {most} rounds in a phase, and {others} are spent already.", "rounds"

@@ -7,9 +7,9 @@ from overpen.core.dice import Dice, Stage, remembered
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
 from overpen.core.step import step
-from overpen.games.shadowrun import armor, barriers
+from overpen.games.shadowrun import armor, barriers, vehicles
 from overpen.games.shadowrun.ammunition import Round
-from overpen.games.shadowrun.damage import DEADLY, LIGHT, WOUNDS, Burst, DamageCode
+from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode, wound_at
 from overpen.games.shadowrun.gear import Armor, HitLocation, HitLocations
 from overpen.games.shadowrun.inputs import Conditions, Target, given, overridden
 from overpen.games.shadowrun.rules import Rules
@@ -31,6 +31,7 @@ class Volley(Struct, frozen=True, cache_hash=True):
     burst: Burst
     behind: int
     called: bool = False
+    wears: bool = True
 
 
 class Defence(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -40,6 +41,7 @@ class Defence(Struct, frozen=True, kw_only=True, cache_hash=True):
     pool: int
     armor: Armor
     dermal: bool
+    vehicle: bool
     location: HitLocation | None
 
 
@@ -66,10 +68,12 @@ def defence_of(dice: Dice, target: Target, rules: Rules) -> Defence:
     for covered in rules.coverage.rows if rules.coverage else ():
         if fold(covered.location) not in rows:
             dice.warn("The coverage table has {}, which is not among the hit locations.", covered.location)
+    worn = armor.worn(dice, target, rules)
     return Defence(
         body=target.body,
         pool=target.can_spend(target.resist_pool),
-        armor=armor.worn(dice, target, rules),
+        armor=vehicles.plating(target, worn) if target.vehicle else worn,
+        vehicle=target.vehicle,
         dermal=target.dermal,
         location=rows[fold(target.location)] if target.location else None,
     )
@@ -90,9 +94,13 @@ def take_hit(dice: Dice, hit: Hit, volley: Volley, defence: Defence, rules: Rule
 def land(dice: Dice, rounds: int, dodge_dice: int, volley: Volley, defence: Defence, rules: Rules) -> Harm:
     """The barrier comes first, and the rounds that get through it make the code."""
     round, burst = volley.round, volley.burst
-    if volley.behind:
+    if volley.behind and round.against:
+        dice.house("The barrier of rating {} is in the way.", volley.behind)
+    elif volley.behind:
         dice.house("The barrier of rating {} is in the way of {:round|rounds}.", volley.behind, rounds)
-    passage = barriers.shoot_through(dice, volley.behind, round.power, rounds, burst, round.attack, rules)
+    passage = barriers.shoot_through(
+        dice, volley.behind, round.power, rounds, burst, round.attack, rules, volley.wears
+    )
     harm = Harm(hits=rounds, behind=passage.rating, holes=passage.holes, pool_spent=dodge_dice)
     if not passage.rounds:
         return harm
@@ -117,7 +125,11 @@ def meet_armor(
 ) -> Harm:
     """Where the hit lands, what is worn there, and the resistance test that this leaves."""
     round, worn = volley.round, defence.armor
-    if rules.hit_locations:
+    if defence.vehicle:
+        if (left := vehicles.weakened(dice, power, level, bonus, round, rules)) is None:
+            return harm
+        power, level, bonus = left
+    elif rules.hit_locations:
         place = defence.location or roll_location(dice, rules.hit_locations)
         if place.power or place.levels:
             dice.house(
@@ -127,7 +139,7 @@ def meet_armor(
         harm = replace(harm, location=place.name)
         if rules.coverage:
             worn = armor.at_location(dice, worn, place.name, rules.coverage, rules)
-    bare = not (worn.ballistic or worn.impact or defence.dermal)
+    bare = not (worn.ballistic or worn.impact or defence.dermal or defence.vehicle)
     if bare and round.effects.flechette and not round.marked_flechette:
         dice.book(
             "Flechette adds {:level|levels} against an unarmored target.", rules.wounds.flechette_levels
@@ -137,7 +149,7 @@ def meet_armor(
         dice.assumed("The code has fallen below Light, so it does no damage.")
         return harm
     code = DamageCode.of(max(power, 0), level, None, round.stun, round.marked_flechette)
-    rating = armor.rating_against(dice, worn, round.effects, rules)
+    rating = rating_met(dice, worn, round, defence.vehicle, rules)
     faced = armor.armor_faced(dice, rating, round.penetration if rules.use_penetration else 0, rules)
     harm = replace(harm, damage=code, armor_faced=faced)
     test = armor.resistance_test(dice, power, bonus, faced, worn.grade if rating else None, rules)
@@ -145,6 +157,17 @@ def meet_armor(
         return harm
     pool = defence.body + defence.pool + test.extra_dice
     return replace(harm, resist_tn=test.tn, resist_dice=pool, pool_spent=harm.pool_spent + defence.pool)
+
+
+def rating_met(dice: Dice, worn: Armor, round: Round, vehicle: bool, rules: Rules) -> int:
+    if round.against:
+        rating = armor.rating_of_kind(dice, worn, round.against, rules)
+    else:
+        # A vehicle has no Impact rating of its own for flechette to double.
+        rating = armor.rating_against(
+            dice, replace(worn, impact=0) if vehicle else worn, round.effects, rules
+        )
+    return vehicles.armor_against(dice, rating, round, rules) if vehicle else rating
 
 
 def roll_location(dice: Dice, table: HitLocations) -> HitLocation:
@@ -160,7 +183,7 @@ def stage_wound(dice: Dice, successes: int, harm: Harm, level: int, net: int, ru
     dice.book(template, dice.last_roll, harm.resist_tn, successes)
     attack, resisted = (net, successes) if net > 0 else (0, successes - net)
     staged = staging(dice, level, attack, resisted, rules)
-    return replace(harm, wound=WOUNDS[0 if staged < LIGHT else staged if staged < DEADLY else DEADLY])
+    return replace(harm, wound=wound_at(staged))
 
 
 @step("sr3.staging")

@@ -14,7 +14,7 @@ from overpen.core.fields import Input
 from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
 from overpen.games.shadowrun import figures
-from overpen.games.shadowrun.damage import Burst
+from overpen.games.shadowrun.damage import Burst, DamageCode, MeleeCode
 from overpen.games.shadowrun.figures import ByRange, Factor
 from overpen.games.shadowrun.gear import (
     Change,
@@ -60,6 +60,7 @@ class AttackType(Row, frozen=True, kw_only=True):
     """It never passes a barrier of this rating or more."""
     corrodes: bool = False
     spell: bool = False
+    anti_vehicle: bool = False
     note: str = ""
 
 
@@ -86,6 +87,42 @@ class Posture(Row, frozen=True, kw_only=True):
     speed: Annotated[float, Meta(ge=0, le=1)] = 1
     """The share of walking speed. Only at 1 can a character run."""
     turning: str = "free"
+
+
+class MeleeWeapon(Row, frozen=True, kw_only=True):
+    damage: MeleeCode
+    reach: Change = 0
+    sharp: bool = False
+    skills: tuple[str, ...] = ()
+
+
+class GrenadeKind(Row, frozen=True, kw_only=True):
+    ranges: tuple[Count, Count, Count, Count]
+    tn: tuple[Rating, Rating, Rating, Rating]
+    scatter_dice: Annotated[int, Meta(ge=0, le=20)]
+    correction: Rating
+    launched: bool = False
+    closest: Rating = 0
+
+
+class Grenade(Row, frozen=True, kw_only=True):
+    damage: DamageCode
+    loss: Annotated[float, Meta(ge=0, le=limits.RATING)] = 1
+    kind: str = "standard"
+
+
+class SpellType(StrEnum):
+    MANA = "mana"
+    PHYSICAL = "physical"
+    ELEMENTAL = "elemental"
+
+
+class Spell(Row, frozen=True, kw_only=True):
+    type: SpellType
+    area: bool = False
+    stun: bool = False
+    drain: Change = 0
+    drain_levels: Change = 0
 
 
 class ClassFigures(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -138,6 +175,9 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     ]
     house_cyberware: Annotated[bool, Input("The four cyberware changes apply.")]
     compound_synthskin: Annotated[bool, Input("SynthSkin's 15% comes off what the 25% leaves.")]
+    grades_beyond_guns: Annotated[
+        bool, Input("The house grades of armor also hold against blows, blasts and spells.")
+    ]
     knockdown: Annotated[bool, Input("Roll the knockdown test too.")] = False
     hit_locations: Annotated[
         HitLocations | None, Input("A hit location table, by name.", shelf="hit-locations")
@@ -161,12 +201,20 @@ class Rules(RuleSet, frozen=True, kw_only=True):
     knockdown_test: figures.KnockdownFigures
     suppression: figures.SuppressionFigures
     turn: figures.TurnFigures
+    phase: figures.PhaseFigures
+    vehicles: figures.VehicleFigures
+    melee: figures.MeleeFigures
+    magic: figures.MagicFigures
     barriers: figures.BarrierFigures
     cyberware: figures.CyberwareFigures
     attacks: Named[AttackType]
     ammunition: Named[Ammunition]
     materials: Named[Material]
     postures: Named[Posture]
+    melee_weapons: Named[MeleeWeapon]
+    grenade_kinds: Named[GrenadeKind]
+    grenades: Named[Grenade]
+    spells: Named[Spell]
     weapon_classes: FrozenMap[WeaponClass, ClassFigures]
     grade_words: FrozenMap[Grade, tuple[str, ...]]
     """Armor of no known grade is taken to have the first whose word is in its name."""
@@ -175,6 +223,9 @@ class Rules(RuleSet, frozen=True, kw_only=True):
         for key, row in self.ammunition.items():
             if (row.attack or key) not in self.attacks:
                 raise InputError(f"Name one of the attack types. - at `$.ammunition.{key}.attack`")
+        for key, grenade in self.grenades.items():
+            if grenade.kind not in self.grenade_kinds:
+                raise InputError(f"Name one of the grenade_kinds. - at `$.grenades.{key}.kind`")
 
     def burst(self, past_deadly: bool = False, from_first_round: bool = False, tracer: bool = False) -> Burst:
         return Burst(
@@ -196,4 +247,4 @@ def _loads(attacks: Named[AttackType], ammunition: Named[Ammunition]) -> Named[R
     return Named({**attacks, **{key: row for key, row in ammunition.items() if key not in attacks}})
 
 
-RULEBOOK = RuleBook("shadowrun", Rules, Path(__file__).with_name("rules.toml"))
+RULEBOOK = RuleBook("shadowrun", Rules, *map(Path(__file__).with_name, ("rules.toml", "combat.toml")))

@@ -54,7 +54,7 @@ def lay_down(
     tn += itemised(dice, BOOK, "Other modifiers", conditions.modifier)
     pool = target_number.attack_dice(dice, shooter, with_pool=house)
     behind, _ = barrier_of(dice, conditions, rules)
-    volley = Volley(round, rules.burst(rules.past_deadly), behind)
+    volley = Volley(round, rules.burst(rules.past_deadly), behind, wears=conditions.wears)
     return Barrage(potential_hits=potential_hits, pool=pool, tn=tn, rounds=rounds, volley=volley)
 
 

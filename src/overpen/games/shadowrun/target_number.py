@@ -1,6 +1,11 @@
 """The attack's dice and its target number, one modifier at a time."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from overpen.core.dice import Dice
 from overpen.core.dice.working import Source, words
@@ -20,6 +25,7 @@ from overpen.games.shadowrun.weapon import LoadedWeapon
 from overpen.games.shadowrun.wounds import wound_modifier
 
 HOUSE, BOOK, ASSUMED = Source.HOUSE, Source.BOOK, Source.ASSUMED
+S = TypeVar("S", bound=Struct)
 _EYES = tuple(Vision)
 
 
@@ -30,17 +36,23 @@ def itemised(dice: Dice, source: Source, reason: str, modifier: int) -> int:
     return modifier
 
 
+def dice_with_pool(whole: int | None, skill: int | None, pool: int, who: str) -> int:
+    """The whole roll if it is given; or skill, and at most as many pool dice again."""
+    if whole is not None:
+        return whole
+    if skill is None:
+        raise InputError(f"Say what the {who} rolls: give dice, or skill and pool.", "dice")
+    if pool > skill:
+        raise InputError(f"pool may be at most the skill of {skill}, not {pool}.", "pool")
+    return skill + pool
+
+
 def attack_dice(dice: Dice, shooter: Shooter, with_pool: bool = True) -> int:
-    """Skill, and at most as many pool dice again."""
-    if shooter.dice is not None:
-        return shooter.dice
-    if shooter.skill is None:
-        raise InputError("Say what the shooter rolls: give dice, or skill and pool.", "dice")
-    if shooter.pool > shooter.skill:
-        raise InputError(f"pool may be at most the skill of {shooter.skill}, not {shooter.pool}.", "pool")
-    if shooter.pool and not with_pool:
-        dice.book("This attack takes no pool dice.")
-    return shooter.skill + (shooter.pool if with_pool else 0)
+    count = dice_with_pool(shooter.dice, shooter.skill, shooter.pool, "shooter")
+    if with_pool or shooter.dice is not None or not shooter.pool:
+        return count
+    dice.book("This attack takes no pool dice.")
+    return count - shooter.pool
 
 
 def range_band(dice: Dice, conditions: Conditions, loaded: LoadedWeapon) -> int:
@@ -52,7 +64,10 @@ def range_band(dice: Dice, conditions: Conditions, loaded: LoadedWeapon) -> int:
         raise InputError(
             "A distance needs a weapon_class, or a weapon that has ranges; or give a range.", "distance"
         )
-    closest = loaded.figures.closest if loaded.figures else 0
+    return band_at(dice, distance, loaded.figures.closest if loaded.figures else 0, ranges)
+
+
+def band_at(dice: Dice, distance: float, closest: int, ranges: Sequence[int]) -> int:
     if not closest <= distance <= ranges[-1]:
         template = "This weapon's distance is from {} to {} m, not {}."
         raise InputError(words(template, (closest, ranges[-1], distance)), "distance")
@@ -103,11 +118,15 @@ def view(
             dice.assumed("Blind fire stands in for cover and visibility.", depth=1)
         reason = "Blind fire, since the barrier is not transparent" if walled else "Blind fire"
         return itemised(dice, BOOK, reason, rules.modifiers.blind_fire)
-    row, vision = rules.visibility[conditions.visibility], shooter.vision
+    light, vision = conditions.visibility, shooter.vision
     if scope:
-        vision = min(vision, scope, key=lambda eyes: row[_EYES.index(eyes)])
-    reason = f"{conditions.visibility.capitalize().replace('-', ' ')}, with {vision} vision"
-    return cover(dice, conditions, rules) + itemised(dice, BOOK, reason, row[_EYES.index(vision)])
+        vision = min(vision, scope, key=lambda eyes: visibility_modifier(light, eyes, rules))
+    reason, modifier = f"{light.label}, with {vision} vision", visibility_modifier(light, vision, rules)
+    return cover(dice, conditions, rules) + itemised(dice, BOOK, reason, modifier)
+
+
+def visibility_modifier(light: Visibility, vision: Vision, rules: Rules) -> int:
+    return rules.visibility[light][_EYES.index(vision)]
 
 
 def has_sights(dice: Dice, shooter: AimingShooter, what: str, rules: Rules) -> bool:
@@ -216,3 +235,23 @@ def distractions(dice: Dice, shooter: AimingShooter, rules: Rules) -> int:
         + itemised(dice, BOOK, "A gun in each hand", each.two_guns * shooter.two_guns)
         + itemised(dice, BOOK, "Called shot", each.called_shot * shooter.called_shot)
     )
+
+
+def usual_modifiers(dice: Dice, shooter: AimingShooter, conditions: AimedConditions, rules: Rules) -> int:
+    """The book's modifiers for an attack at a distance, without those that belong to a gun."""
+    wounds = wound_modifier(shooter.shooter_boxes, shooter.shooter_stun, rules)
+    own, theirs = shooter.movement, conditions.target_movement
+    return (
+        view(dice, shooter, None, conditions, False, rules)
+        + itemised(dice, BOOK, f"Attacker {own}", own_movement(shooter, rules))
+        + itemised(dice, BOOK, f"Target {theirs}", rules.modifiers.target_movement[theirs])
+        + itemised(dice, BOOK, "Wounds", wounds)
+        + sighting(dice, shooter, Device.NONE, 0, rules)
+        + distractions(dice, shooter, rules)
+        + itemised(dice, BOOK, "Other modifiers", conditions.modifier)
+    )
+
+
+def as_a(kind: type[S], part: Struct) -> S:
+    """A shot's part, from the inputs that another attack's part shares with it."""
+    return kind(**{name: value for name, value in asdict(part).items() if name in kind.__struct_fields__})

@@ -5,6 +5,19 @@ from enum import StrEnum
 TRACK = 10
 """The boxes of a condition monitor."""
 
+AVERAGE = 3
+"""An ordinary human's rating in an attribute."""
+USUAL_MAGIC = 6
+
+
+class Against(StrEnum):
+    """The armor that damage meets."""
+
+    BALLISTIC = "ballistic"
+    IMPACT = "impact"
+    HALF_IMPACT = "half-impact"
+    NONE = "none"
+
 
 class Range(StrEnum):
     SHORT = "short"
@@ -54,6 +67,10 @@ class Visibility(StrEnum):
     HEAVY_FOG = "heavy-fog"
     HEAVY_RAIN = "heavy-rain"
     THERMAL_SMOKE = "thermal-smoke"
+
+    @property
+    def label(self) -> str:
+        return self.capitalize().replace("-", " ")
 
     @property
     def is_weather(self) -> bool:

@@ -80,7 +80,7 @@ def pull_trigger(
         auto and rules.past_deadly, from_first_round=partial, tracer=auto and round.effects.tracer
     )
     behind, walled = barrier_of(dice, conditions, rules)
-    volley = Volley(round, burst, behind, called)
+    volley = Volley(round, burst, behind, called, conditions.wears)
     return Firing(loaded=loaded, band=band, rounds=rounds, partial=partial, walled=walled, volley=volley)
 
 
@@ -241,17 +241,23 @@ def full_auto_hits(dice: Dice, rounds: int, compensated: int, over_minimum: int,
 
 @remembered
 def dodge_of(dice: Dice, target: Target, firing: Firing, rules: Rules) -> Dodge | None:
-    if not (pool := target.can_spend(target.dodge)):
-        return None
     round = firing.volley.round
     modifiers = (
         (BOOK, "Rounds fired", firing.rounds // rules.dodge.rounds_per_point),
         (HOUSE, "Dodging shot", round.dodge_modifier),
         (BOOK, "Spread of shot", round.spread * rules.shot.choke_dodge),
-        (BOOK, "Target's wounds", wound_modifier(target.boxes, target.stun, rules)),
     )
+    return dodge_against(target, modifiers, firing.partial, rules)
+
+
+def dodge_against(
+    target: Target, modifiers: tuple[tuple[Source, str, int], ...], full_auto: bool, rules: Rules
+) -> Dodge | None:
+    if not (pool := target.can_spend(target.dodge)):
+        return None
+    modifiers += ((BOOK, "Target's wounds", wound_modifier(target.boxes, target.stun, rules)),)
     tn = max(rules.dodge.tn + sum(modifier for _, _, modifier in modifiers), rules.lowest_tn)
-    return Dodge(pool=pool, tn=tn, modifiers=modifiers, full_auto=firing.partial)
+    return Dodge(pool=pool, tn=tn, modifiers=modifiers, full_auto=full_auto)
 
 
 def roll_dodge(dice: Dice, hit: Hit, dodge: Dodge | None, rules: Rules) -> Hit | Stage[Hit]:

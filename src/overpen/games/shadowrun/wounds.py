@@ -3,11 +3,11 @@
 from enum import StrEnum
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from overpen.core.dice import Dice
 from overpen.games.shadowrun.damage import DamageCode, Wound
-from overpen.games.shadowrun.inputs import Target
+from overpen.games.shadowrun.inputs import Victim
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.terms import TRACK
 
@@ -19,7 +19,7 @@ class Knockdown(StrEnum):
     PRONE = "prone"
 
 
-_FOOTING = {
+FOOTING = {
     Knockdown.NONE: "stays put",
     Knockdown.STAGGERED: "staggers back a metre",
     Knockdown.PRONE: "falls",
@@ -49,7 +49,12 @@ class Aftermath(Harm, frozen=True, kw_only=True):
     stun: int = 0
     overflow: int = 0
     dead: bool = False
+    destroyed: bool = False
+    """Only a vehicle is destroyed, and only a character dead."""
     knockdown: Knockdown = Knockdown.NONE
+    knockdown_tn: int | None = None
+    knockdown_needed: int | None = None
+    """With `knockdown_tn`, the test that is due."""
 
 
 class Monitor(Struct, frozen=True):
@@ -73,22 +78,34 @@ def wound_modifier(boxes: int, stun: int, rules: Rules) -> int:
     return by_boxes[boxes] + by_boxes[stun]
 
 
-def mark_wound(dice: Dice, harm: Harm, target: Target, gel: bool, rules: Rules) -> Aftermath:
+def mark_wound(
+    dice: Dice, harm: Harm, target: Victim, gel: bool, rules: Rules, can_knock_down: bool = True
+) -> Aftermath:
     """Mark the wound, and see whether the target is still standing."""
-    monitor, footing = Monitor(target.boxes, target.stun, target.overflow), Knockdown.NONE
+    monitor = Monitor(target.boxes, target.stun, target.overflow)
     code = None if harm.wound is Wound.NONE else harm.damage
     if code:
         dice.book("The wound from {} is {}.", code, harm.wound)
+    if target.vehicle:
+        return mark_vehicle(dice, harm, target.boxes, rules)
+    if code:
         monitor = marked(dice, monitor, getattr(rules.wounds.boxes, harm.wound), code.stun)
-    if dead := monitor.kills(target.body):
+    done = Aftermath(**asdict(harm), **asdict(monitor), dead=monitor.kills(target.body))
+    if done.dead:
         dice.book("Overflow is more than Body {}: the target is dead.", target.body)
-        footing = Knockdown.PRONE
     elif monitor.down:
         dice.book("With a full track, the target is down and unconscious.")
-        footing = Knockdown.PRONE
-    elif code:
-        footing = knockdown(dice, harm.wound, code.power, target.body, gel, rules)
-    return Aftermath(**asdict(harm), **asdict(monitor), dead=dead, knockdown=footing)
+    else:
+        return knockdown(dice, done, code.power, target.body, gel, rules) if code and can_knock_down else done
+    return replace(done, knockdown=Knockdown.PRONE)
+
+
+def mark_vehicle(dice: Dice, harm: Harm, before: int, rules: Rules) -> Aftermath:
+    filled = 0 if harm.wound is Wound.NONE else getattr(rules.wounds.boxes, harm.wound)
+    boxes = min(before + filled, TRACK)
+    if filled:
+        dice.book("Mark {:box|boxes} on the vehicle: its track goes from {} to {}.", filled, before, boxes)
+    return Aftermath(**asdict(harm), boxes=boxes, destroyed=boxes == TRACK)
 
 
 def marked(dice: Dice, before: Monitor, filled: int, stuns: bool) -> Monitor:
@@ -108,21 +125,25 @@ def marked(dice: Dice, before: Monitor, filled: int, stuns: bool) -> Monitor:
     return Monitor(boxes, stun, overflow)
 
 
-def knockdown(dice: Dice, wound: Wound, power: int, body: int, gel: bool, rules: Rules) -> Knockdown:
+def knockdown(dice: Dice, done: Aftermath, power: int, body: int, gel: bool, rules: Rules) -> Aftermath:
     """A wounded target that is still conscious tests Body against a share of the Power."""
-    if wound is Wound.DEADLY:
+    if done.wound is Wound.DEADLY:
         dice.book("A Deadly wound always knocks the target down.")
-        return Knockdown.PRONE
+        return replace(done, knockdown=Knockdown.PRONE)
     test = rules.knockdown_test
     tn = max(power * (test.gel_power_percent if gel else test.power_percent) // 100, rules.lowest_tn)
-    if not (needed := getattr(test.successes, wound)):
-        return Knockdown.NONE
-    if not rules.knockdown:
-        template = "A knockdown test is due: {:die|dice} at target {}. The target stays put with {} successes"
-        dice.book(template + ", staggers with fewer, and falls with none.", body, tn, needed)
-        return Knockdown.DUE
+    if not (needed := getattr(test.successes, done.wound)):
+        return done
+    if rules.knockdown:
+        return replace(done, knockdown=roll_knockdown(dice, body, tn, needed, rules))
+    template = "A knockdown test is due: {:die|dice} at target {}. The target stays put with {} successes"
+    dice.book(template + ", staggers with fewer, and falls with none.", body, tn, needed)
+    return replace(done, knockdown=Knockdown.DUE, knockdown_tn=tn, knockdown_needed=needed)
+
+
+def roll_knockdown(dice: Dice, body: int, tn: int, needed: int, rules: Rules) -> Knockdown:
     successes = dice.successes("knockdown", body, tn, rules.die)
     template = "Against knockdown, {} at target {} has {:success|successes} of the {} needed: the target {}."
     footing = Knockdown.NONE if successes >= needed else Knockdown.STAGGERED if successes else Knockdown.PRONE
-    dice.book(template, dice.last_roll, tn, successes, needed, _FOOTING[footing])
+    dice.book(template, dice.last_roll, tn, successes, needed, FOOTING[footing])
     return footing

@@ -27,8 +27,10 @@ from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.inputs import Gun, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, AttackType, Rules
-from overpen.games.shadowrun.table import guns
-from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table import guns, phase
+from overpen.games.shadowrun.table.phase import Cost
+from overpen.games.shadowrun.table.targets import FIGHTERS, worn_down
+from overpen.games.shadowrun.table.turn import combatants
 from overpen.games.shadowrun.weapon import ammo_of, code_of
 
 
@@ -125,11 +127,6 @@ def barrier_report(shot: BarrierAttack, outcome: Outcome, events: Sequence[objec
     )
 
 
-def worn_down(fight: Fight, name: str | None, rating: int, holes: tuple[float, ...]) -> Fight:
-    wall = fight.piece(name, Barrier)
-    return fight.change(name, rating=rating, holes=wall.holes + holes) if wall else fight
-
-
 def _draw_wall(fight: Fight, roles: Roles, given: Values) -> dict[str, object]:
     wall = fight.piece(roles.target, Barrier)
     return {"rating": wall.rating} if wall and "material" not in given else {}
@@ -137,7 +134,7 @@ def _draw_wall(fight: Fight, roles: Roles, given: Values) -> dict[str, object]:
 
 def _own_round(fight: Fight, roles: Roles) -> Values:
     """The code and attack type of what the shooter has in hand, as the barrier rules take them."""
-    shooter = fight.piece(roles.actor, Character)
+    shooter = combatants(fight).get(roles.actor or "")
     if shooter is None or (weapon := shooter.weapon) is None:
         return {"damage": shooter.damage} if shooter else {}
     rules = fight.rules("sr2", RULEBOOK)
@@ -148,7 +145,7 @@ def _own_round(fight: Fight, roles: Roles) -> Values:
 
 def _gun_used(fight: Fight, roles: Roles, attack: BarrierAttack) -> Weapon | None:
     """The weapon in hand, unless the code is not its own and so is that of a grenade, a spell or a boot."""
-    shooter = fight.piece(roles.actor, Character)
+    shooter = combatants(fight).get(roles.actor or "")
     return shooter.weapon if shooter and attack.damage == _own_round(fight, roles)["damage"] else None
 
 
@@ -156,15 +153,26 @@ def _draw_breaking(fight: Fight, roles: Roles, given: Values) -> Values:
     return {**_draw_wall(fight, roles, given), **({} if "damage" in given else _own_round(fight, roles))}
 
 
+def _cost(attack: BarrierAttack) -> Cost:
+    """A blow, a spell or full auto takes the whole phase."""
+    by_hand = attack.attack in ("blunt", "sharp") or attack.rules.attacks[attack.attack or "regular"].spell
+    return Cost.COMPLEX if by_hand or attack.rounds > attack.rules.bursts.rounds else Cost.SIMPLE
+
+
 def _check_breaking(fight: Fight, roles: Roles, attack: BarrierAttack) -> list[str]:
-    return (
-        guns.ready(fight, roles.actor, _gun_used(fight, roles, attack), attack.rounds) if roles.actor else []
-    )
+    weapon = _gun_used(fight, roles, attack)
+    return guns.ready(fight, roles.actor, weapon, attack.rounds, _cost(attack)) if roles.actor else []
+
+
+def _ways_to_break(fight: Fight, roles: Roles) -> list[Values]:
+    shooter = combatants(fight)[roles.actor or ""]
+    can = phase.fits(fight, roles.actor, Cost.SIMPLE) and not guns.has_had_its_shot(shooter, shooter.weapon)
+    return [{}] if can else []
 
 
 def _settle_breaking(fight: Fight, roles: Roles, attack: BarrierAttack, outcome: Outcome) -> Fight:
-    if roles.actor and (weapon := _gun_used(fight, roles, attack)):
-        fight = guns.fired(fight, roles.actor, weapon, attack.rounds)
+    weapon = _gun_used(fight, roles, attack)
+    fight = guns.fired(fight, roles, weapon, attack.rounds if weapon else 0, _cost(attack))
     return worn_down(fight, roles.target, outcome.rating, outcome.holes)
 
 
@@ -181,11 +189,13 @@ BARRIER = Action(
     switches=SWITCHES,
     report=barrier_report,
     play=Play(
-        actors=("character",),
+        actors=FIGHTERS,
         targets=("barrier",),
         draw=_draw_breaking,
         check=_check_breaking,
+        explain=lambda dice, fight, roles, _, it: phase.tell_cost(dice, fight, roles.actor, _cost(it)),
         settle=_settle_breaking,
+        choices=_ways_to_break,
     ),
     warns=warns,
 )

@@ -1,27 +1,29 @@
 """Aimed and suppressive fire as actions, and as moves in a fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from overpen.core.action import Action, Carry
-from overpen.core.dice import NO_DICE
+from overpen.core.action import Action, Choice
+from overpen.core.dice import NO_DICE, Dice
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Play, Roles
 from overpen.core.form import Values
 from overpen.core.limits import ROUNDS
 from overpen.core.pieces import free_name
-from overpen.games.scenery import Barrier, Vehicle
 from overpen.games.shadowrun import barriers, report
-from overpen.games.shadowrun.actions.barrier import worn_down
+from overpen.games.shadowrun.actions import attacks
 from overpen.games.shadowrun.fire import Shot, ShotResult, Suppression, SuppressionResult, fire, suppress
-from overpen.games.shadowrun.gear import Grade, Mode, Weapon
-from overpen.games.shadowrun.inputs import Shooter, Target
+from overpen.games.shadowrun.gear import Mode, Weapon
+from overpen.games.shadowrun.inputs import Gun, Shooter, Target
+from overpen.games.shadowrun.rate_of_fire import most_by_the_book
 from overpen.games.shadowrun.rules import RULEBOOK
-from overpen.games.shadowrun.table import guns, zones
-from overpen.games.shadowrun.table.characters import Character
-from overpen.games.shadowrun.table.turn import Zone, zone_of
+from overpen.games.shadowrun.table import guns, phase, scene, targets, zones
+from overpen.games.shadowrun.table.phase import Cost
+from overpen.games.shadowrun.table.targets import COVERS, FIGHTERS
+from overpen.games.shadowrun.table.turn import Zone, combatant, combatants, zone_of
+from overpen.games.shadowrun.target_number import dice_with_pool, range_band
 from overpen.games.shadowrun.to_hit import rounds_fired
-from overpen.games.shadowrun.weapon import load
-from overpen.games.shadowrun.wounds import Aftermath, Knockdown
+from overpen.games.shadowrun.weapon import load, mode_and_rounds
+from overpen.games.shadowrun.wounds import Aftermath
 
 _SWITCHES = (
     *("falloff", "stack_shot_falloff", "use_choke", "book_ammo", "use_posture", "use_rate_of_fire"),
@@ -29,54 +31,73 @@ _SWITCHES = (
     *("hit_locations", "coverage", "knockdown"),
     *barriers.SWITCHES,
 )
-_CARRIES = (
-    Carry("boxes", "boxes"),
-    Carry("stun", "stun"),
-    Carry("overflow", "overflow", only_for=("dead",)),
-    Carry("behind", "behind"),
-)
 _REPEAT_LEAVES_OUT = "Repeating ignores recoil from earlier attempts, the magazine, and spent pool dice."
+_FROM_THE_SCENE = (
+    *("distance", "visibility", "cover", "target_movement", "shooter_cover", "movement", "device"),
+    *("aim", "earlier_targets", "fired"),
+)
 
 
 def _draw_target(fight: Fight, roles: Roles, given: Values) -> dict[str, object]:
     if roles.actor and not roles.target and "body" not in given:
         raise InputError("Name a target, or give a body. To suppress empty ground, add a zone.", "target")
-    drawn: dict[str, object] = {}
-    if target := fight.piece(roles.target, Character):
-        own = ("body", "dermal", "boxes", "stun", "overflow")
-        worn = () if "wearing" in given else ("wearing", "armor", "armor_grade")
-        drawn = {name: getattr(target, name) for name in (*own, *worn)}
-    elif vehicle := fight.piece(roles.target, Vehicle):
-        grade = Grade.HARDENED if vehicle.armor else None
-        drawn = {"body": vehicle.body, "armor": vehicle.armor, "armor_grade": grade, "boxes": vehicle.boxes}
-    if (wall := fight.piece(roles.cover, Barrier)) and "material" not in given:
-        drawn |= {"behind": wall.rating, "transparent": wall.transparent}
-    return drawn
+    return targets.draw_target(fight, roles, given, SUPPRESS.form.fields)
+
+
+def _draw_scene(fight: Fight, roles: Roles, given: Values, drawn: Values, wanted: Sequence[str]) -> Values:
+    """A distance means nothing to a gun that has no ranges."""
+    weapon, supplied = (
+        given.get("weapon", drawn.get("weapon")),
+        scene.supplied(scene.facts(fight, roles, given, wanted)),
+    )
+    has_ranges = "weapon_class" in given or (weapon and (weapon.ranges or weapon.weapon_class))
+    return {**drawn, **supplied, **({} if has_ranges else {"distance": None})}
+
+
+def _tell_scene(dice: Dice, found: dict[str, scene.Fact], attack: Shot | Suppression) -> None:
+    scene.tell(dice, found)
+    if "distance" in found and attack.conditions.distance is None:
+        dice.assumed("The gun has no class and no ranges, so that is taken as short range.")
 
 
 def _check_pools(fight: Fight, roles: Roles, shooter: str | None, gunner: Shooter, target: Target) -> None:
-    guns.check_pool(fight, shooter, gunner.pool, "pool")
-    guns.check_pool(fight, roles.target, target.dodge + target.resist_pool, "dodge")
+    targets.check_pool(fight, shooter, gunner.pool, "pool")
+    targets.check_pool(fight, roles.target, target.dodge + target.resist_pool, "dodge")
 
 
-def _struck(fight: Fight, roles: Roles, done: Aftermath) -> Fight:
-    if target := fight.piece(roles.target, Character):
-        posture = "prone" if done.knockdown is Knockdown.PRONE else target.posture
-        fight = guns.spend_pool(fight, roles.target, done.pool_spent)
-        tracks = {"boxes": done.boxes, "stun": done.stun, "overflow": done.overflow}
-        fight = fight.change(roles.target, **tracks, posture=posture)
+def _struck(fight: Fight, roles: Roles, attack: Shot | Suppression, done: Aftermath) -> Fight:
+    return targets.struck(fight, roles, [(roles.target, attack.conditions.behind, done)])
+
+
+def _offers(attack: Shot | Suppression, roll: str, _: str | None) -> list[Choice]:
+    """A dodge is offered at the first roll that would follow it."""
+    if not attack.target.can_spend(1):
+        return []
+    if isinstance(attack, Suppression):
+        if attack.area.crosses > 1:
+            return []
+        after_dodge = "attack"
     else:
-        fight = fight.change(roles.target, boxes=done.boxes)
-    return worn_down(fight, roles.cover, done.behind, done.holes)
+        after_dodge = "location" if attack.rules.hit_locations and not attack.target.location else "resist"
+    return [Choice(pool) for pool, at in (("dodge", after_dodge), ("resist_pool", "resist")) if at == roll]
 
 
 def _draw_fire(fight: Fight, roles: Roles, given: Values) -> Values:
     drawn = guns.draw_shooter(fight, roles.actor, given) | _draw_target(fight, roles, given)
     weapon = drawn.get("weapon")
-    bursts_at_least = isinstance(weapon, Weapon) and weapon.modes and Mode.SINGLE not in weapon.modes
-    return (
-        drawn | {"rounds": given["rules"].bursts.rounds} if bursts_at_least and "mode" not in given else drawn
-    )
+    if (
+        isinstance(weapon, Weapon)
+        and weapon.modes
+        and Mode.SINGLE not in weapon.modes
+        and "mode" not in given
+    ):
+        drawn["rounds"] = given["rules"].bursts.rounds
+    return _draw_scene(fight, roles, given, drawn, _FROM_THE_SCENE)
+
+
+def _costs(shot: Shot) -> tuple[Cost, ...]:
+    mode, _ = mode_and_rounds(NO_DICE, shot.weapon, load(NO_DICE, shot.weapon, shot.rules).weapon, shot.rules)
+    return Cost.COMPLEX if mode is Mode.AUTO else Cost.SIMPLE, *[Cost.FREE] * shot.shooter.called_shot
 
 
 def _check_fire(fight: Fight, roles: Roles, shot: Shot) -> list[str]:
@@ -88,29 +109,41 @@ def _check_fire(fight: Fight, roles: Roles, shot: Shot) -> list[str]:
     shooter, gun = shot.shooter, shot.weapon
     loaded = load(NO_DICE, gun, shot.rules)
     _, rounds = rounds_fired(NO_DICE, gun, loaded, shooter.initiative, shooter.called_shot, shot.rules)
-    return guns.ready(fight, roles.actor, gun.weapon, rounds + gun.searching)
+    warnings = guns.ready(fight, roles.actor, gun.weapon, rounds + gun.searching, *_costs(shot))
+    range_band(NO_DICE, shot.conditions, loaded)
+    dice_with_pool(shooter.dice, shooter.skill, shooter.pool, "shooter")
+    return warnings
+
+
+def _explain_fire(dice: Dice, fight: Fight, roles: Roles, given: Values, shot: Shot) -> None:
+    if roles.actor:
+        phase.tell_cost(dice, fight, roles.actor, *_costs(shot))
+    _tell_scene(dice, scene.facts(fight, roles, given, (*_FROM_THE_SCENE, "behind")), shot)
 
 
 def _settle_fire(fight: Fight, roles: Roles, shot: Shot, outcome: ShotResult) -> Fight:
-    if roles.actor:
-        fight = guns.fired(fight, roles.actor, shot.weapon.weapon, outcome.rounds_fired)
-    return _struck(guns.spend_pool(fight, roles.actor, shot.shooter.pool), roles, outcome)
+    fight = guns.fired(fight, roles, shot.weapon.weapon, outcome.rounds_fired, *_costs(shot))
+    return _struck(targets.spend_pool(fight, roles.actor, shot.shooter.pool), roles, shot, outcome)
 
 
 def _ways_to_fire(fight: Fight, roles: Roles) -> Iterator[Values]:
     """The gun in hand, with each number of rounds that one of its modes fires."""
-    shooter = fight.every(Character)[roles.actor or ""]
-    modes, burst = shooter.weapon.modes if shooter.weapon else (), fight.rules("sr3", RULEBOOK).bursts.rounds
-    if Mode.SINGLE in modes or not modes:
-        yield {"rounds": 1}
-    if Mode.BURST in modes:
-        yield {"rounds": burst}
-    if shooter.weapon and Mode.AUTO in modes:
-        most = min(shooter.loaded.get(shooter.weapon.name, ROUNDS), ROUNDS)
+    shooter, rules = combatant(fight, roles.actor or ""), fight.rules("sr3", RULEBOOK)
+    weapon, burst = shooter.weapon, rules.bursts.rounds
+    modes = weapon.modes if weapon else ()
+    if phase.fits(fight, roles.actor, Cost.SIMPLE) and not guns.has_had_its_shot(shooter, weapon):
+        if Mode.SINGLE in modes or not modes:
+            yield {"rounds": 1}
+        if Mode.BURST in modes:
+            yield {"rounds": burst}
+    if weapon and Mode.AUTO in modes and phase.fits(fight, roles.actor, Cost.COMPLEX):
+        most = min(shooter.loaded.get(weapon.name, ROUNDS), ROUNDS)
+        if not rules.use_rate_of_fire:
+            most = min(most, most_by_the_book(load(NO_DICE, Gun(weapon=weapon), rules), rules))
         yield from ({"mode": Mode.AUTO, "rounds": rounds} for rounds in range(burst, most + 1))
 
 
-FIRE = Action(
+FIRE: Action[Shot, ShotResult] = Action(
     name="sr3.fire",
     summary="Fire a single shot, a burst or full auto, through to the wound.",
     rule=fire,
@@ -119,8 +152,9 @@ FIRE = Action(
     question="wound",
     example={"damage": "9M", "dice": 10, "armor": 4, "body": 5},
     rolls=("attack", "dodge", "location", "resist", "knockdown"),
-    carries=_CARRIES,
-    lasting=("dead",),
+    carries=attacks.CARRIES,
+    lasting=attacks.LASTING,
+    offers=_offers,
     rulebook=RULEBOOK,
     switches=(
         *_SWITCHES,
@@ -131,12 +165,13 @@ FIRE = Action(
         "double_heavy_recoil",
     ),
     play=Play(
-        actors=("character",),
-        targets=("character", "vehicle"),
-        covers=("barrier",),
+        actors=FIGHTERS,
+        targets=FIGHTERS,
+        covers=COVERS,
         read=guns.read_weapon,
         draw=_draw_fire,
         check=_check_fire,
+        explain=_explain_fire,
         settle=_settle_fire,
         choices=_ways_to_fire,
     ),
@@ -156,24 +191,44 @@ def _gunner(fight: Fight, roles: Roles) -> str | None:
     return zone.shooter if (zone := _zone(fight, roles)) else roles.actor
 
 
+def _of_the_scene(fight: Fight, roles: Roles) -> tuple[str, ...]:
+    """A zone keeps the range that it was opened at."""
+    return ("cover",) if _zone(fight, roles) else ("cover", "distance")
+
+
 def _draw_suppress(fight: Fight, roles: Roles, given: Values) -> Values:
     drawn = _draw_target(fight, roles, given)
     if zone := _zone(fight, roles):
-        return {**zones.draw_zone(fight, zone, given), **drawn}
-    return {**zones.draw_new_zone(fight, roles.actor, given), **drawn} if roles.actor else drawn
+        drawn = {**zones.draw_zone(fight, zone, given), **drawn}
+    elif roles.actor:
+        drawn = {**zones.draw_new_zone(fight, roles.actor, given), **drawn}
+    return _draw_scene(fight, roles, given, drawn, _of_the_scene(fight, roles))
+
+
+def _explain_suppress(dice: Dice, fight: Fight, roles: Roles, given: Values, fire: Suppression) -> None:
+    if not _zone(fight, roles):
+        phase.tell_cost(dice, fight, roles.actor, Cost.EXCLUSIVE)
+    _tell_scene(dice, scene.facts(fight, roles, given, (*_of_the_scene(fight, roles), "behind")), fire)
+
+
+def _ways_to_suppress(fight: Fight, roles: Roles) -> list[Values]:
+    """Entering a zone is the target's doing, and no move of its shooter's."""
+    shooter = combatants(fight).get(roles.actor or "")
+    automatic = shooter and shooter.weapon and Mode.AUTO in shooter.weapon.modes
+    return [{}] if automatic and phase.fits(fight, roles.actor, Cost.EXCLUSIVE) else []
 
 
 def _check_suppress(fight: Fight, roles: Roles, fire: Suppression) -> list[str]:
     _check_pools(fight, roles, _gunner(fight, roles), fire.shooter, fire.target)
     if _zone(fight, roles):
-        gunner = fight.piece(_gunner(fight, roles), Character)
+        gunner = combatants(fight).get(_gunner(fight, roles) or "")
         if gunner is None or gunner.condition.down:
             raise InputError(
                 f"{_gunner(fight, roles)} is out of the fight, so that fire has stopped.", "shooter"
             )
     elif roles.actor:
         zone = zones.declared(fight, roles.actor, fire.weapon, fire.area, fire.conditions, fire.rules)
-        return guns.ready(fight, roles.actor, zone.weapon, zone.rounds or 0)
+        return guns.ready(fight, roles.actor, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
     return []
 
 
@@ -184,10 +239,10 @@ def _settle_suppress(fight: Fight, roles: Roles, fire: Suppression, outcome: Sup
         fight = zones.opened(fight, name, zone)
     # The book's suppression takes no pool dice.
     pool = fire.shooter.pool if fire.rules.house_suppression and outcome.tn is not None else 0
-    return _struck(guns.spend_pool(fight, _gunner(fight, roles), pool), roles, outcome)
+    return _struck(targets.spend_pool(fight, _gunner(fight, roles), pool), roles, fire, outcome)
 
 
-SUPPRESS = Action(
+SUPPRESS: Action[Suppression, SuppressionResult] = Action(
     name="sr3.suppress",
     summary="Lay down suppressive fire, and send a target through it.",
     rule=suppress,
@@ -204,20 +259,23 @@ SUPPRESS = Action(
         "dodge": 10,
     },
     rolls=("dodge", "attack", "location", "resist", "knockdown"),
-    carries=_CARRIES,
-    lasting=("dead",),
+    carries=attacks.CARRIES,
+    lasting=attacks.LASTING,
+    offers=_offers,
     rulebook=RULEBOOK,
     switches=(*_SWITCHES, "house_suppression", "compound_dodge", "burst_cap"),
     play=Play(
-        actors=("character", "zone"),
-        targets=("character", "vehicle"),
-        covers=("barrier",),
+        actors=(*FIGHTERS, "zone"),
+        targets=FIGHTERS,
+        covers=COVERS,
         read=lambda fight, roles, given, shelf: guns.read_weapon(
             fight, Roles(_gunner(fight, roles)), given, shelf
         ),
         draw=_draw_suppress,
         check=_check_suppress,
+        explain=_explain_suppress,
         settle=_settle_suppress,
+        choices=_ways_to_suppress,
     ),
     report=report.of_suppression,
     assumes=report.assumptions,

@@ -1,32 +1,27 @@
 """A Shadowrun character on a table: attributes, skills, guns, armor and wounds."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
-from overpen.core.errors import InputError
-from overpen.core.fields import Input, read_value, signed
+from overpen.core.fields import Input, signed
 from overpen.core.fight import Fight, Kind
 from overpen.core.form import Values
-from overpen.core.limits import DICE_IN_A_POOL, NUMBER, RATING, ROUNDS
-from overpen.core.names import fold, quoted, unknown
+from overpen.core.limits import DICE_IN_A_POOL, POWER, RATING
+from overpen.core.names import fold
 from overpen.core.pieces import Card, Monitor, Piece
 from overpen.core.shelf import NO_SHELF, Shelf
-from overpen.core.values import FrozenMap, from_json, to_json
+from overpen.core.values import FrozenMap
 from overpen.games.shadowrun import wounds
-from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
-from overpen.games.shadowrun.initiative import Reflexes
-from overpen.games.shadowrun.rules import RULEBOOK, Rules
-from overpen.games.shadowrun.terms import TRACK, Vision
-
-T = TypeVar("T")
-
-AVERAGE = 3
-"""An ordinary human's rating in an attribute."""
+from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon, Rules
+from overpen.games.shadowrun.table import carrying
+from overpen.games.shadowrun.table.carrying import Ammo, BareCode, Grenades, InHand, Loaded, Weapons, held
+from overpen.games.shadowrun.table.parts import Fired, Phase, Position, Score
+from overpen.games.shadowrun.table.scene import position_in_words, read_position
+from overpen.games.shadowrun.terms import AVERAGE, TRACK, USUAL_MAGIC, Vision
 
 # The skills that fire each class of weapon, the third edition's first and the second's after.
 _PISTOLS, _RIFLES = ("pistols", "firearms"), ("rifles", "firearms")
@@ -51,11 +46,8 @@ SKILLS = {
     WeaponClass.MISSILE_LAUNCHER: _LAUNCHED,
 }
 
-# Naming gear clears the bare figures that would otherwise outrank it.
-_STANDS_IN_FOR = {"weapon": ("damage",), "wearing": ("armor", "armor_grade")}
-
 Skills = FrozenMap[str, Annotated[int, Meta(ge=0, le=DICE_IN_A_POOL)]]
-Loaded = FrozenMap[str, Annotated[int, Meta(ge=0, le=NUMBER)]]
+Forces = FrozenMap[str, Annotated[int, Meta(ge=1, le=POWER)]]
 
 
 class Character(Piece, frozen=True, kw_only=True):
@@ -69,18 +61,32 @@ class Character(Piece, frozen=True, kw_only=True):
     initiative_dice: Annotated[int, Input("Initiative dice.", 0, DICE_IN_A_POOL)] = 1
     combat_pool: Annotated[int | None, Input("Combat Pool, if not as the attributes give.", 0, RATING)] = None
     skill: Annotated[
-        int | None, Input("Skill with any gun that skills does not cover.", 0, DICE_IN_A_POOL, usual=True)
+        int | None,
+        Input("Skill with any weapon or spell that skills does not cover.", 0, DICE_IN_A_POOL, usual=True),
     ] = None
     skills: Annotated[
         Skills, Input("Skills by name, such as pistols=6,smgs=4. A blank, as in smgs=, takes one out.")
     ] = FrozenMap()
-    weapon: Annotated[Weapon | None, Input("The weapon in hand, by name.", usual=True, shelf="weapon")] = None
-    weapons: Annotated[tuple[Weapon, ...], Input("All the weapons carried, by name.")] = ()
-    damage: Annotated[DamageCode | None, Input("A damage code, in place of a weapon.")] = None
-    loaded: Annotated[Loaded, Input("Rounds in the weapon in hand; full reloads it.")] = FrozenMap()
-    ammo: Annotated[FrozenMap[str, str], Input("The kind of round in the weapon in hand.")] = FrozenMap()
+    weapon: InHand = None
+    weapons: Weapons = ()
+    damage: BareCode = None
+    loaded: Loaded = FrozenMap()
+    ammo: Ammo = FrozenMap()
+    melee_weapons: Annotated[
+        tuple[MeleeWeapon, ...], Input("Melee weapons by name; the first is ready.")
+    ] = ()
+    reach: Annotated[int, Input("Reach of the character's own, such as a troll's 1.", -RATING, RATING)] = 0
+    grenades: Annotated[
+        tuple[Grenades, ...], Input("All that are carried, such as offensive=2,concussion=1.")
+    ] = ()
+    magic: Annotated[int | None, Input("Magic.", 0, RATING)] = None
+    spells: Annotated[
+        Forces, Input("Spells with their Force, such as manabolt=5. A blank takes one out.")
+    ] = FrozenMap()
+    spell_pool: Annotated[int | None, Input("Spell Pool, if not as the attributes give.", 0, RATING)] = None
     wearing: Annotated[Armor | None, Input("Armor by name.", usual=True, shelf="armor")] = None
     armor: Annotated[int | None, Input("Ballistic armor, in place of armor by name.", 0, RATING)] = None
+    impact: Annotated[int | None, Input("Impact armor, in place of armor by name.", 0, RATING)] = None
     armor_grade: Annotated[Grade | None, Input("The armor's grade.")] = None
     smartlink: Annotated[bool, Input("Can use a smartgun's link, if the gun has one.")] = True
     dermal: Annotated[bool, Input("Has dermal armor.")] = False
@@ -89,13 +95,25 @@ class Character(Piece, frozen=True, kw_only=True):
     boxes: Annotated[int, Input("Physical damage, in boxes.", 0, TRACK, tally=True)] = 0
     stun: Annotated[int, Input("Stun damage, in boxes.", 0, TRACK, tally=True)] = 0
     overflow: Annotated[int, Input("Boxes past the end of the physical track.", 0, tally=True)] = 0
-    initiative: Annotated[int | None, Input("This turn's initiative score.", -RATING, RATING)] = None
+    stabilized: Annotated[bool, Input("Has been treated, so a full physical track gets no worse.")] = False
+    bleeding: Annotated[int, Input("Turns since a full physical track last got worse.", 0)] = 0
+    initiative: Score = None
     pool_spent: Annotated[int, Input("Combat Pool dice spent this turn.", 0)] = 0
-    fired: Annotated[int, Input("Rounds fired in this pass.", 0, ROUNDS)] = 0
+    spell_pool_spent: Annotated[int, Input("Spell Pool dice spent this turn.", 0)] = 0
+    fired: Fired = 0
+    position: Position = Position()
+    phase: Phase = Phase()
+
+    takes_turns: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
-        if self.boxes < TRACK:
-            force_setattr(self, "overflow", 0)
+        if self.boxes < TRACK and (self.overflow or self.bleeding or self.stabilized):
+            for name, nothing in (("overflow", 0), ("bleeding", 0), ("stabilized", False)):
+                force_setattr(self, name, nothing)
+
+    @property
+    def is_bleeding(self) -> bool:
+        return self.boxes == TRACK and not (self.stabilized or self.condition.kills(self.body))
 
     @property
     def condition(self) -> wounds.Monitor:
@@ -104,15 +122,6 @@ class Character(Piece, frozen=True, kw_only=True):
     @property
     def full_reaction(self) -> int:
         return (self.quickness + self.intelligence) // 2 if self.reaction is None else self.reaction
-
-    def reflexes(self, rules: Rules) -> Reflexes:
-        return Reflexes(
-            reaction=self.full_reaction,
-            dice=self.initiative_dice,
-            boxes=self.boxes,
-            stun=self.stun,
-            rules=rules,
-        )
 
     @property
     def full_pool(self) -> int:
@@ -123,185 +132,135 @@ class Character(Piece, frozen=True, kw_only=True):
     def pool_left(self) -> int:
         return max(self.full_pool - self.pool_spent, 0)
 
-    def skill_with(self, weapon: Weapon | None) -> int | None:
+    def full_spell_pool(self, rules: Rules) -> int:
+        attributes = self.intelligence + self.willpower + (USUAL_MAGIC if self.magic is None else self.magic)
+        return (
+            attributes // rules.magic.attributes_per_pool_die if self.spell_pool is None else self.spell_pool
+        )
+
+    def spell_pool_left(self, rules: Rules) -> int:
+        return max(self.full_spell_pool(rules) - self.spell_pool_spent, 0)
+
+    def best_of(self, *names: str) -> int | None:
+        """The first of these skills that the character has, or else `skill`."""
         known = {fold(name).removesuffix("s"): rating for name, rating in self.skills.items()}
-        names = SKILLS[weapon.weapon_class] if weapon and weapon.weapon_class else ("firearms",)
         keys = (fold(name).removesuffix("s") for name in names)
         return next((known[key] for key in keys if key in known), self.skill)
 
-    def carried(self, name: str) -> Weapon | None:
-        """The weapon with this name, or the only one that has it as part of its name."""
-        exact = [weapon for weapon in self.weapons if fold(weapon.name) == fold(name)]
-        partial = [weapon for weapon in self.weapons if fold(name) and fold(name) in fold(weapon.name)]
-        return exact[0] if exact else partial[0] if len(partial) == 1 else None
+    def skill_with(self, weapon: Weapon | None) -> int | None:
+        return self.best_of(
+            *(SKILLS[weapon.weapon_class] if weapon and weapon.weapon_class else ("firearms",))
+        )
 
 
-def weapon_for(given: object, owner: Character, shelf: Shelf, *, renewed: bool = False) -> Weapon:
-    """The weapon that is meant. A whole name beats part of one, and then one that is carried is preferred.
-
-    To have it `renewed`, the library's figures for a carried weapon are taken if it has any.
-    """
-    if not isinstance(given, str):
-        return given if isinstance(given, Weapon) else from_json(given, Weapon, "weapon")
-    carried = owner.carried(given)
-    if carried is None:
-        return _kept(given, shelf)
-    for name in (given, carried.name) if renewed else (given,):
-        with suppress(InputError):
-            if fold((kept := _kept(name, shelf)).name) == fold(name):
-                return kept if renewed or fold(kept.name) != fold(carried.name) else carried
-    return carried
-
-
-def _kept(name: str, shelf: Shelf) -> Weapon:
-    weapon = CHARACTER.form.field("weapon").read(name, None, shelf)
-    assert isinstance(weapon, Weapon)
-    return weapon
-
-
-def _read(values: Values, character: Character | None, _: Fight, shelf: Shelf) -> Values:
-    """Weapons go by name, and `loaded` and `ammo` may speak of just the one in hand."""
-    owner = character or Character()
-    read = {**values, **_wounds(values, owner)}
-    for gear, figures in _STANDS_IN_FOR.items():
-        if read.get(gear) is not None:
-            read = dict.fromkeys(figures) | read
-    armed = owner
-    if "weapons" in read:
-        armed = _carrying(owner, read["weapons"] or (), shelf)
-    if read.get("weapon") is not None:
-        armed = _holding(armed, weapon_for(read["weapon"], armed, shelf, renewed=True))
-    if armed is not owner:
-        read |= {"weapon": armed.weapon, "weapons": to_json(armed.weapons)}
-    for name in ("loaded", "ammo"):
-        if (raw := read.get(name)) is not None:
-            read[name] = _by_full_names(name, raw, armed)
+def _read(values: Values, character: Character | None, fight: Fight, shelf: Shelf) -> Values:
+    """Gear goes by name, and clears the bare figures that would otherwise outrank it."""
+    owner, rules = character or Character(), fight.rules("sr3", RULEBOOK)
+    read = carrying.read_guns(read_position({**values, **_wounds(values, owner)}, fight), owner, shelf)
+    if read.get("wearing") is not None:
+        read = dict.fromkeys(("armor", "impact", "armor_grade")) | read
+    if (raw := read.get("melee_weapons")) is not None:
+        read["melee_weapons"] = carrying.read_melee_weapons(raw, owner.melee_weapons, rules)
+    if (raw := read.get("grenades")) is not None:
+        read["grenades"] = carrying.read_grenades(raw, owner.grenades, rules)
+    if (raw := read.get("spells")) is not None:
+        read["spells"] = carrying.read_spells(raw, owner.spells, rules)
     return read
 
 
 def _wounds(values: Values, character: Character) -> Values:
-    """More boxes than a track holds run on, as a wound's do; and overflow needs a full physical track."""
-    marked = {}
-    boxes = character.boxes + (signed(values.get("boxes")) or 0)
+    """More boxes than a track holds run on, as a wound's do, and healing takes off overflow first."""
+    marked, change = {}, signed(values.get("boxes")) or 0
+    boxes = character.boxes + change
     if (extra := character.stun + (signed(values.get("stun")) or 0) - TRACK) > 0 and "boxes" not in values:
         boxes += extra
         marked["boxes"] = min(boxes, TRACK)
-    if boxes > TRACK and "overflow" not in values:
-        marked["overflow"] = character.overflow + boxes - TRACK
+    if (boxes > TRACK or (change < 0 and character.overflow)) and "overflow" not in values:
+        total = max(character.overflow + boxes, 0)
+        marked |= {"boxes": min(total, TRACK), "overflow": max(total - TRACK, 0)}
     overflow = values.get("overflow")
     if overflow is not None and "boxes" not in values:
+        # Overflow needs a full physical track.
         field = CHARACTER.form.field("overflow")
         marked |= {"boxes": TRACK} if field.read_over(character.overflow, overflow, None, NO_SHELF) else {}
     return marked
 
 
-def _carrying(owner: Character, listed: object, shelf: Shelf) -> Character:
-    names = [name for name in listed.split(",") if name.strip()] if isinstance(listed, str) else listed
-    if not isinstance(names, list | tuple):
-        raise InputError(f"weapons must be a list of names, not {quoted(names)}.", "weapons")
-    weapons = tuple(weapon_for(name, owner, shelf, renewed=True) for name in names)
-    in_hand = [weapon for weapon in weapons if owner.weapon and weapon.name == owner.weapon.name]
-    return replace(owner, weapons=weapons, weapon=next(iter([*in_hand, *weapons]), None))
-
-
-def _by_full_names(field: str, raw: object, owner: Character) -> dict[str, object]:
-    """What is typed for `loaded` or `ammo`, under each weapon's full name."""
-    if isinstance(raw, int | str) and not set(str(raw)) & set("={"):
-        if owner.weapon is None:
-            raise InputError(f"{field} is for the weapon in hand, so give a weapon too.", field)
-        raw = {owner.weapon.name: raw}
-    rows: dict[str, object] = {}
-    for name, row in read_value(raw, dict[str, int | str], field).items():
-        if (weapon := owner.carried(name)) is None:
-            raise unknown("carried weapon", name, map(str, owner.weapons), field)
-        reloads = field == "loaded" and fold(str(row)) == "full"
-        if reloads and weapon.magazine is None:
-            raise InputError(f"The magazine of {weapon} is not known: give a number of rounds.", field)
-        rows[weapon.name] = weapon.magazine if reloads else row
-    return rows
-
-
-def _holding(character: Character, weapon: Weapon | None) -> Character:
-    """The weapon in hand is one of those carried."""
-    weapons = {carried.name: carried for carried in (*character.weapons, weapon) if carried}
-    return replace(character, weapon=weapon, weapons=tuple(weapons.values()))
-
-
 def _completed(character: Character, fight: Fight) -> Character:
-    """Each weapon is full until it is fired."""
     rules = fight.rules("sr3", RULEBOOK)
-    character = _holding(character, character.weapon)
-    full = {weapon.name: weapon.magazine for weapon in character.weapons if weapon.magazine}
-    ammo = _by_weapon(character.ammo, character)
-    return replace(
-        character,
-        loaded=FrozenMap(full | _by_weapon(character.loaded, character)),
-        ammo=FrozenMap({name: rules.loads.key_for(kind, "ammo", "ammo") for name, kind in ammo.items()}),
-        posture=rules.postures.key_for(character.posture, "posture", "posture"),
-    )
-
-
-def _by_weapon(rows: FrozenMap[str, T], character: Character) -> dict[str, T]:
-    """Rows under their weapons' full names, without those of weapons that are no longer carried."""
-    return {weapon.name: row for name, row in rows.items() if (weapon := character.carried(name))}
+    posture = rules.postures.key_for(character.posture, "posture", "posture")
+    for each in character.grenades:
+        rules.grenade_kinds.key_for(each.kind, "kind of grenade", "grenades")
+    return replace(character, **carrying.completed_guns(character, rules), posture=posture)
 
 
 def _fresh(character: Character) -> Character:
     """Whoever is wounded and prone may have been knocked down, so a copy stands."""
     unhurt = not (character.boxes or character.stun)
-    rested = replace(character, boxes=0, stun=0, overflow=0, initiative=None, pool_spent=0, fired=0)
-    return replace(rested, loaded=FrozenMap(), posture=character.posture if unhurt else "standing")
+    rested = replace(
+        character, boxes=0, stun=0, overflow=0, initiative=None, pool_spent=0, spell_pool_spent=0
+    )
+    posture = character.posture if unhurt else "standing"
+    return replace(rested, fired=0, loaded=FrozenMap(), phase=Phase(), posture=posture)
 
 
 def _card(character: Character, fight: Fight) -> Card:
-    rules = fight.rules("sr3", RULEBOOK)
+    rules, down = fight.rules("sr3", RULEBOOK), character.condition.down
     dead = character.condition.kills(character.body)
     modifier = wounds.wound_modifier(character.boxes, character.stun, rules)
     status = {
         "dead": dead,
-        "unconscious": character.condition.down and not dead,
-        f"wounds +{modifier}": modifier and not character.condition.down,
+        "unconscious": down and not dead,
+        "bleeding": character.is_bleeding,
+        "stabilized": character.stabilized and not dead,
+        f"wounds +{modifier}": modifier and not down,
         character.posture: character.posture != "standing",
+        "knockdown test due": character.phase.knockdowns,
     }
-    monitors = (
+    pool = character.full_pool
+    monitors = [
         Monitor("Physical", character.boxes, TRACK, "boxes"),
         Monitor("Stun", character.stun, TRACK, "stun"),
-        Monitor(
-            "Pool",
-            character.full_pool - character.pool_left,
-            character.full_pool,
-            "pool_spent",
-            counts_down=True,
-        ),
-    )
+        Monitor("Pool", pool - character.pool_left, pool, "pool_spent", counts_down=True),
+    ]
+    if character.spells or character.spell_pool_spent:
+        pool = character.full_spell_pool(rules)
+        spent = pool - character.spell_pool_left(rules)
+        monitors.append(Monitor("Spell Pool", spent, pool, "spell_pool_spent", counts_down=True))
+    weapon = held(character.weapon, character) if character.weapon else character.damage
     return Card(
         tuple(fact for fact in _facts(character) if fact[1] is not None),
-        monitors,
-        tuple(words for words, holds in status.items() if holds),
-        down=dead or character.condition.down,
+        tuple(monitors),
+        (
+            *(words for words, holds in status.items() if holds),
+            *position_in_words(character.position, character.phase, fight),
+        ),
+        down=dead or down,
+        brief=(f"overflow {character.overflow}",) * bool(character.overflow) if down else (weapon or "",),
     )
 
 
 def _facts(character: Character) -> Iterator[tuple[str, object]]:
     weapon, wearing = character.weapon, character.wearing
     yield "Initiative", character.initiative
+    yield "Actions used", character.phase.actions or None
     yield "Overflow", character.overflow or None
     yield "Body", character.body
+    yield "Magic", character.magic or None
     yield "Skill", character.skill_with(weapon)
     yield "Armor", character.armor if wearing is None or character.armor is not None else _worn(wearing)
-    yield "Weapon", _held(weapon, character) if weapon else None
+    yield "Impact", character.impact
+    yield "Weapon", held(weapon, character) if weapon else None
+    yield "Device", character.position.device
     yield "Damage", character.damage
-    yield "Also", ", ".join(_held(other, character) for other in character.weapons if other != weapon) or None
+    yield "Also", ", ".join(held(other, character) for other in character.weapons if other != weapon) or None
+    yield "Melee", ", ".join(f"{each.name} {each.damage}" for each in character.melee_weapons) or None
+    yield "Grenades", ", ".join(f"{each.name} ({each.count} left)" for each in character.grenades) or None
+    yield "Spells", ", ".join(f"{name} {force}" for name, force in character.spells.items()) or None
 
 
 def _worn(armor: Armor) -> str:
     return f"{armor} {armor.ballistic}/{armor.impact}"
-
-
-def _held(weapon: Weapon, character: Character) -> str:
-    left = character.loaded.get(weapon.name)
-    load = " ".join(filter(None, ("" if left is None else f"{left} left", character.ammo.get(weapon.name))))
-    return f"{weapon} ({load})" if load else str(weapon)
 
 
 CHARACTER: Kind[Character] = Kind(
@@ -310,8 +269,9 @@ CHARACTER: Kind[Character] = Kind(
     card=_card,
     example={"body": 5, "skill": 6, "weapon": "Hornet SMG", "wearing": "Street coat"},
     clock="sr3",
-    edited_whole=("skills",),
+    edited_whole=("skills", "spells"),
     read=_read,
     completed=_completed,
+    warns=carrying.overfilled,
     fresh=_fresh,
 )

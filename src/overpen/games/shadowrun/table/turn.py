@@ -1,5 +1,6 @@
-"""The combat turn at a table: initiative, passes, Combat Pool, and how long suppressive fire lasts."""
+"""The combat turn at a table: initiative, passes, pools, bleeding, and how long suppression lasts."""
 
+from collections.abc import Callable
 from typing import Annotated, ClassVar
 
 from msgspec import Struct
@@ -10,11 +11,16 @@ from overpen.core.fields import Input
 from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.limits import RATING, ROUNDS
 from overpen.core.pieces import Piece, name_order
+from overpen.core.values import FrozenMap
 from overpen.games.shadowrun.gear import Weapon
-from overpen.games.shadowrun.initiative import initiative
-from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.initiative import Reflexes, passes, score_of
+from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.vehicles import Vehicle
 from overpen.games.shadowrun.terms import Range
+from overpen.games.shadowrun.wounds import wound_modifier
+
+Combatant = Character | Vehicle
 
 
 class Turn(Struct, frozen=True, kw_only=True):
@@ -44,7 +50,17 @@ class Zone(Piece, frozen=True, kw_only=True):
         return (turn.turn, turn.initiative_pass, -count) >= ends
 
 
-def count_of(character: Character, fight: Fight) -> int:
+def combatants(fight: Fight) -> dict[str, Combatant]:
+    return {name: piece for name, piece in fight.pieces.items() if isinstance(piece, Character | Vehicle)}
+
+
+def combatant(fight: Fight, name: str) -> Combatant:
+    piece = fight.pieces[name]
+    assert isinstance(piece, Character | Vehicle)
+    return piece
+
+
+def count_of(character: Combatant, fight: Fight) -> int:
     """What is left of a character's initiative in this pass."""
     return (character.initiative or 0) - _each_pass(fight) * (fight.turn(TURNS).initiative_pass - 1)
 
@@ -63,7 +79,7 @@ def _waiting(fight: Fight) -> list[str]:
     turn = fight.turn(TURNS)
     ready = {
         name: character
-        for name, character in fight.every(Character).items()
+        for name, character in combatants(fight).items()
         if count_of(character, fight) > 0 and not character.condition.down
     }
     order = sorted(
@@ -92,11 +108,11 @@ def _call_next(dice: Dice, fight: Fight) -> Fight:
                 return fight.with_turn(TURNS, replace(turn, acting=None, acted=_done(turn)))
             template = "Everyone takes {} off their initiative for pass {}."
             dice.book(template, _each_pass(fight), turn.initiative_pass + 1)
-            fight = _with_all(following, fired=0)
+            fight = _with_all(following, lambda piece: replace(piece, fired=0, phase=piece.phase.next_pass()))
             continue
         name = waiting[0]
         fight = fight.with_turn(TURNS, replace(turn, acting=name, acted=_done(turn)))
-        fight = _end_zones(dice, fight, count_of(fight.every(Character)[name], fight))
+        fight = _end_zones(dice, fight, count_of(combatant(fight, name), fight))
         if zone_of(fight, name) is None:
             return fight
         dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(fight, name))
@@ -106,29 +122,68 @@ def _done(turn: Turn) -> tuple[str, ...]:
     return (*turn.acted, turn.acting) if turn.acting else turn.acted
 
 
-def _with_all(fight: Fight, **values: object) -> Fight:
-    for name in fight.every(Character):
-        fight = fight.change(name, **values)
-    return fight
+def _with_all(fight: Fight, changed: Callable[[Combatant], Combatant]) -> Fight:
+    pieces = {name: changed(piece) for name, piece in combatants(fight).items()}
+    return replace(fight, pieces=FrozenMap(fight.pieces | pieces))
+
+
+def _refreshed(piece: Combatant) -> Combatant:
+    piece = replace(piece, fired=0, initiative=None, phase=piece.phase.next_turn())
+    return replace(piece, pool_spent=0, spell_pool_spent=0) if isinstance(piece, Character) else piece
 
 
 def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
     turn = Turn(turn=fight.turn(TURNS).turn + 1)
-    dice.book("Turn {} starts, and every Combat Pool is refreshed.", turn.turn)
-    fight = _with_all(fight.with_turn(TURNS, turn), pool_spent=0, fired=0, initiative=None)
-    for name, runner in fight.every(Character).items():
-        if runner.condition.down:
-            dice.book("{} is down, and does not act.", name)
-            continue
-        dice.book("{} rolls initiative.", name)
-        rolled = initiative(dice.of(name), runner.reflexes(fight.rules("sr3", RULEBOOK)))
-        fight = fight.change(name, initiative=min(max(rolled.initiative, -RATING), RATING))
+    if turn.turn > 1:
+        fight = _bleed(dice, fight)
+    dice.book("Turn {} starts, and every pool is refreshed.", turn.turn)
+    fight = _roll_initiative(dice, _with_all(fight.with_turn(TURNS, turn), _refreshed))
     return _end_zones(dice, fight, RATING)
+
+
+def _bleed(dice: Dice, fight: Fight) -> Fight:
+    """Untreated, a full physical track gains a box of overflow every Body turns."""
+    for name, runner in fight.every(Character).items():
+        if not runner.is_bleeding:
+            continue
+        if (turns := runner.bleeding + 1) < runner.body:
+            dice.book("{} is bleeding, and loses a box in {:turn|turns}.", name, runner.body - turns)
+            fight = fight.change(name, bleeding=turns)
+            continue
+        worse = replace(runner, bleeding=0, overflow=runner.overflow + 1)
+        fate = ", and is dead" if worse.condition.kills(worse.body) else ""
+        dice.book("{} bleeds to overflow {}, against Body {}{}.", name, worse.overflow, worse.body, fate)
+        fight = fight.put(name, worse)
+    return fight
+
+
+def _reflexes(piece: Combatant, rules: Rules) -> Reflexes:
+    tracks = {"boxes": piece.boxes, "stun": piece.stun}
+    return Reflexes(reaction=piece.full_reaction, dice=piece.initiative_dice, **tracks, rules=rules)
+
+
+def _roll_initiative(dice: TurnDice, fight: Fight) -> Fight:
+    """All roll, in order of name, and are then listed in the order in which they act."""
+    rules, lines = fight.rules("sr3", RULEBOOK), {}
+    runners = {name: piece for name, piece in combatants(fight).items() if piece.takes_turns}
+    for name, runner in runners.items():
+        if not runner.condition.down:
+            reflexes = _reflexes(runner, rules)
+            rolled = dice.of(name).total("initiative", reflexes.dice, rules.turn.initiative_sides)
+            score, wounds = score_of(reflexes, rolled), wound_modifier(runner.boxes, runner.stun, rules)
+            hurt = f", less {wounds} for wounds" if wounds else ""
+            lines[name] = name, score, passes(score, rules), reflexes.reaction, dice.last_roll, hurt
+            fight = fight.change(name, initiative=min(max(score, -RATING), RATING))
+    for name in dict.fromkeys((*_waiting(fight), *lines)):
+        dice.book("{} has {}, for {:pass|passes}: Reaction {} plus the roll of {}{}.", *lines[name], depth=1)
+    if down := [name for name in runners if name not in lines]:
+        dice.book("Down, and not acting: {}.", ", ".join(down), depth=1)
+    return fight
 
 
 def _end_zones(dice: Dice, fight: Fight, count: int) -> Fight:
     for name, zone in fight.every(Zone).items():
-        shooter = fight.piece(zone.shooter, Character)
+        shooter = combatants(fight).get(zone.shooter)
         if shooter is None or shooter.condition.down:
             dice.assumed("{} is out of the fight, so the fire on {} stops.", zone.shooter, name)
         elif zone.has_ended(fight.turn(TURNS), count):
@@ -144,14 +199,14 @@ def _describe(fight: Fight) -> str:
     if not turn.turn:
         return "Initiative has not been rolled."
     where = f"Turn {turn.turn}, pass {turn.initiative_pass}"
-    if acting := fight.piece(turn.acting, Character):
+    if acting := combatants(fight).get(turn.acting or ""):
         return f"{where}: {turn.acting} acts, on {count_of(acting, fight)}."
     return f"{where}: nobody acts."
 
 
 def _order(fight: Fight) -> tuple[str, ...]:
     turn = fight.turn(TURNS)
-    acting = [name for name in fight.every(Character) if name == turn.acting]
+    acting = [name for name in combatants(fight) if name == turn.acting]
     return (*acting, *_waiting(fight)) if turn.turn else ()
 
 

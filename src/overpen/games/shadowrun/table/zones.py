@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
-from overpen.core.fight import Fight, Kind
+from overpen.core.fight import Fight, Kind, Roles
 from overpen.core.form import Values
 from overpen.core.limits import RATING
 from overpen.core.pieces import Card
@@ -13,16 +13,17 @@ from overpen.games.shadowrun.inputs import Area, Conditions, Gun
 from overpen.games.shadowrun.rate_of_fire import rate_of_fire
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.suppression import declare
-from overpen.games.shadowrun.table.characters import Character, weapon_for
+from overpen.games.shadowrun.table.carrying import weapon_for
 from overpen.games.shadowrun.table.guns import draw_gunner, fired, ready
-from overpen.games.shadowrun.table.turn import TURNS, Zone, count_of
+from overpen.games.shadowrun.table.phase import Cost
+from overpen.games.shadowrun.table.turn import TURNS, Zone, combatant, combatants, count_of
 from overpen.games.shadowrun.terms import BANDS
 from overpen.games.shadowrun.weapon import load, rpm_of
 
 
 def draw_new_zone(fight: Fight, name: str, given: Values) -> Values:
     """A shooter with fewer rounds left than the rate of fire fires them all."""
-    shooter = fight.every(Character)[name]
+    shooter = combatant(fight, name)
     drawn = draw_gunner(fight, name, given)
     weapon = given.get("weapon", shooter.weapon)
     if weapon is None or "rpm" in given:
@@ -45,7 +46,7 @@ def declared(fight: Fight, shooter: str, gun: Gun, area: Area, conditions: Condi
     rounds, band, squares = declare(NO_DICE, gun, load(NO_DICE, gun, rules), area, conditions, rules)
     zone = Zone(shooter=shooter, rounds=rounds, squares=squares, range=BANDS[band], weapon=gun.weapon)
     turn = fight.turn(TURNS)
-    if (acting := fight.piece(turn.acting, Character)) is None:
+    if (acting := combatants(fight).get(turn.acting or "")) is None:
         # With nobody acting, it has no initiative to start on, and so lasts through the coming turn.
         return replace(zone, until_turn=turn.turn + 2)
     now = count_of(acting, fight)
@@ -59,16 +60,16 @@ def declared(fight: Fight, shooter: str, gun: Gun, area: Area, conditions: Condi
 
 def opened(fight: Fight, name: str, zone: Zone) -> Fight:
     """All of a zone's rounds are spent at the start, however many targets enter it."""
-    return fired(fight, zone.shooter, zone.weapon, zone.rounds or 0).put(name, zone)
+    return fired(fight, Roles(zone.shooter), zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE).put(name, zone)
 
 
 def _read(values: Values, zone: Zone | None, fight: Fight, shelf: Shelf) -> Values:
     if (name := values.get("shooter") or (zone and zone.shooter)) is None:
         return values
     name = fight.called(name, "shooter")
-    if (shooter := fight.piece(name, Character)) is None:
-        raise InputError(f"{name} is not a character, and so cannot suppress.", "shooter")
-    named = {"weapon": weapon_for(values["weapon"], shooter, shelf)} if values.get("weapon") else {}
+    if (shooter := combatants(fight).get(name)) is None:
+        raise InputError(f"{name} is not a character or a vehicle, and so cannot suppress.", "shooter")
+    named = {"weapon": weapon_for(values["weapon"], shooter.weapons, shelf)} if values.get("weapon") else {}
     return {**values, "shooter": name, **named}
 
 
@@ -82,7 +83,7 @@ def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
     zone = replace(zone, team=asked.team, at=asked.at)
     if asked.until_turn:
         zone = replace(asked, weapon=zone.weapon, rounds=zone.rounds, squares=zone.squares)
-    warnings = ready(fight, zone.shooter, zone.weapon, zone.rounds or 0)
+    warnings = ready(fight, zone.shooter, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
     return opened(fight, name, zone), warnings
 
 
