@@ -98,6 +98,9 @@ class ExactDice(QuietDice):
     def weigh(self, rule: Rule, *args: object) -> Weights:
         return self._recall(self._work_out(rule, args, self._view))
 
+    def too_many_outcomes(self) -> None:
+        raise OverBudget
+
     def only_carries(self, field: str) -> bool:
         return field in self._fields and field not in self._asked_of
 
@@ -158,6 +161,8 @@ class ExactDice(QuietDice):
         path, asked = self._path, self._asked
         self._asked = asked + 1
         if asked == len(path):
+            if asked > limits.ROLLS_IN_AN_ACTION:  # A run that never ends never comes to the meter.
+                raise OverBudget
             path.append(_Fork(question, answers, path[-1] if path else None))
         elif path[asked].question != question:
             _impure()
