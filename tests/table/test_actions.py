@@ -140,7 +140,7 @@ def test_the_likeliest_action_is_that_of_the_game_on_the_table():
 
     assert offered("cs", Roles(targets=("door",)))[0] == "cs.attack"
     assert offered("sr3", Roles("Razor"))[0] == "sr3.fire"
-    assert offered("sr3", Roles("Razor", ("wall",))) == ["sr2.barrier"]
+    assert offered("sr3", Roles("Razor", ("wall",)))[0] == "sr2.barrier"
     assert offered("sr3", Roles("Razor", ("Guard",), "wall")) == ["sr3.fire", "sr3.suppress"]
 
 

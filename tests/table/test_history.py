@@ -13,7 +13,7 @@ from overpen.core.errors import InputError
 from overpen.table import NewPiece, StaleRevision, Table, fights
 
 _numbers = count()
-_PIECES = [piece for fight in fights() for piece in fight.pieces]
+_PIECES = list({piece.name: piece for fight in fights() for piece in fight.pieces}.values())
 
 
 def named(kind):

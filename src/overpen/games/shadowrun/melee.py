@@ -267,7 +267,9 @@ def strike(
             after[own.side] = unhurt(NO_DICE, own.person, rules)
     dice.rolls_for(None)
     struck = after[Side.ATTACKER]
-    own_tracks = {f"attacker_{name}": getattr(struck, name) for name in ("wound", "boxes", "stun", "overflow")}
+    own_tracks = {
+        f"attacker_{name}": getattr(struck, name) for name in ("wound", "boxes", "stun", "overflow")
+    }
     return MeleeResult(**asdict(after[Side.DEFENDER]), **own_tracks, winner=winner, attacker=struck)
 
 
