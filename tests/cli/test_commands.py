@@ -165,3 +165,12 @@ def test_a_command_imports_only_what_it_needs():
     ).stdout.split()
     heavy = {"matplotlib", "rich", "litestar", "sqlite3", "openpyxl", "overpen.games.battletech"}
     assert heavy.isdisjoint(imported)
+
+
+def test_a_list_may_be_given_a_piece_at_a_time(capsys):
+    line = "bt unit --unit Mars --slots-hit CT1 --slots-hit CT2,CT3"
+    line += " --locations RA.armor=1 --locations LA.armor=2"
+    assert run([*line.split(), "--json"]) == 0
+    given = json.loads(capsys.readouterr().out)["input"]
+    assert given["slots_hit"] == ["CT1", "CT2", "CT3"]
+    assert given["locations"] == {"RA": {"armor": 1}, "LA": {"armor": 2}}

@@ -31,10 +31,17 @@ class InputFlag(click.Option):
         super().__init__(
             [spelling, f"input_{field.name}"],
             default=None,
+            multiple=field.is_a_list,
+            callback=_joined if field.is_a_list else None,
             metavar=None if field.kind is bool else _metavar(field),
             help=_help(field, field.choices(rules)),
             shell_complete=lambda _ctx, _flag, start: [name for name in listed() if name.startswith(start)],
         )
+
+
+def _joined(_: click.Context, __: click.Parameter, given: Sequence[str]) -> str | None:
+    """`--weapons RA4 --weapons LA5` is `--weapons RA4,LA5`."""
+    return ",".join(given) if given else None
 
 
 class FormCommand(click.Command):

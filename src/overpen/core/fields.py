@@ -55,6 +55,11 @@ class Field(Struct, frozen=True):
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    @property
+    def is_a_list(self) -> bool:
+        """Whether it takes any number of items, or of rows."""
+        return get_origin(self.kind) in (FrozenMap, frozenset) or ... in get_args(self.kind)
+
     def choices(self, rules: object = None) -> list[str]:
         """Every value that it can take, if they are few enough to list."""
         if self.about.table:
@@ -188,6 +193,8 @@ def read_value(raw: object, kind: Any, name: str) -> Any:
         return kind.parse(raw) if is_a(kind, Notation) else raw.strip()
     if is_a(kind, Struct) and isinstance(raw, kind):
         return raw
+    if get_origin(kind) is FrozenMap and isinstance(raw, list) and all(isinstance(row, str) for row in raw):
+        raw = ",".join(raw)
     return from_json(_unpack(raw, kind, name) if isinstance(raw, str) else raw, kind, name)
 
 
