@@ -306,3 +306,9 @@ def test_the_odds_that_a_kick_takes_a_leg_off():
         sum(Fraction(row["fraction"]) for row in odds.to_json()["odds"] if "RL" in row["value"])
         == chance(3) / 2
     )
+
+
+@pytest.mark.parametrize(("slots", "disputed"), [("RL1,RL3", True), ("RL1,LL3", False)])
+def test_a_disputed_modifier_is_marked_as_assumed(slots, disputed):
+    steps = bt.piloting(unit=TINDERBOX, slots_hit=slots, rolls={"piloting": [6, 6]}).steps
+    assert any(step.source == "assumed" for step in steps) == disputed

@@ -480,3 +480,34 @@ def test_random_legal_play_never_fails_and_can_be_stored(rules):
             again = fight_of(state_after(empty_state(), type(fight)(), fight), overpen.core.shelf.NO_SHELF)
             assert (again.pieces, again.turns) == (fight.pieces, fight.turns)
         assert any(piece.condition.slots_hit for piece in fight.pieces.values())
+
+
+def test_a_mech_that_falls_in_the_middle_of_its_move_stands_with_what_is_left(table):
+    at_phase(table, "movement")
+    act("move", "Red", hexes=3)
+    act("piloting", "Red", rolls={"piloting": MISS, "injury": HIT, "location": [CENTER] * 2})
+    act("stand", "Red", rolls={"piloting": MISS, "injury": HIT, "location": [[4, 5]] * 2})
+    assert (sheet(table)["moved"], sheet(table)["hexes"]) == ("ran", 3)
+    with pytest.raises(InputError, match="it has 1 left"):
+        act("stand", "Red")
+
+
+def test_a_table_still_shows_when_its_rules_no_longer_know_what_was_spent(table):
+    ours = {
+        "format": 1,
+        "name": "ours",
+        "battletech": {"explosives": {"Heat Sink": {"damage": 3, "slots": 1}}},
+    }
+    table.keep_rules("bt", {"rules": ours})
+    table.set("Red", {"shots_left": "RT2=0"})
+    table.keep_rules("bt", {"rules": "tw"})
+    at_phase(table, "weapons")
+    assert turn(table)["order"] == ["Red", "Blue"]
+
+
+def test_a_rule_file_changes_the_turns_figures(table):
+    figures = {"piloting": {"heavy_damage_from": 10, "heavy_damage": 3}}
+    table.keep_rules("bt", {"rules": {"format": 1, "name": "ours", "battletech": figures}})
+    at_phase(table, "weapons")
+    hit("CT", 10)
+    assert asked(table) == ("Red piloting", 8)

@@ -3,6 +3,7 @@
 from litestar import Response, get
 
 from overpen.core.dice.rolled import RollNeeded
+from overpen.games import find_clock
 from overpen.table import Table, fights, forces, tables, wording
 from overpen.web.exchange import Call, html, in_address, page, posting
 from overpen.web.library import LIBRARY
@@ -73,7 +74,8 @@ def next_turn(sent: Sent) -> Response[str]:
         logged = table_in(sent).next_turn(sent.text("game"), **dice, revision=sent.number("revision"))
     except RollNeeded as needed:
         return html(asking(needed, dice["seed"], sent))
-    return html(render("parts/turned.html", entry=logged.entries[0], wording=wording))
+    new_phase = (game := sent.text("game")) is not None and find_clock(game).together
+    return html(render("parts/turned.html", entry=logged.entries[0], new_phase=new_phase, wording=wording))
 
 
 @posting("/table/undo")

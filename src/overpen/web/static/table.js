@@ -78,7 +78,13 @@ async function watch() {
 
 const playing = (url) => (query) => inTurn(async () => swap(await write(url, query)));
 onRoll("#inputs", playing("/table/play"));
-onRoll("form[data-turns]", playing("/table/next"));
+onRoll("form[data-turns]", async (query) => {
+  await playing("/table/next")(query);
+  // What was lined up in one phase is the wrong action for the next.
+  if (!document.querySelector("[data-new-phase]")) return;
+  chosenAction = undefined;
+  await inTurn(() => draw(table));
+});
 
 on("click", "[data-role]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
   inTurn(async () => {

@@ -143,22 +143,31 @@ def _pilot(mech: MechPiece) -> Values:
     return {"piloting": mech.piloting, "eject": mech.eject}
 
 
+def _draw_stand(fight: Fight, roles: Roles, given: Values) -> Values:
+    name, mech = _mover(fight, roles)
+    spent = min(done_by(fight, name).spent + mech.hexes, moving.MOST_MP) if turn_of(fight).now else 0
+    return {**_draw_legs(fight, roles, given), **_pilot(mech), "spent": spent}
+
+
 def _check_stand(fight: Fight, roles: Roles, given: StandInputs) -> Iterator[str]:
     name, mech = _mover(fight, roles)
     require_able(name, mech, fight, "stand up")
     if not mech.prone:
         raise InputError(f"{name} is already on its feet.", "shooter")
     moving.require_a_try(set_up(NO_DICE, given.target), given)
-    yield from _out_of_turn(fight, name)
+    yield from out_of_phase(fight, Phase.MOVEMENT) if mech.moved else _out_of_turn(fight, name)
 
 
 def _settle_stand(fight: Fight, roles: Roles, given: StandInputs, result: Footing) -> Fight:
     name, mech = _mover(fight, roles)
     spent = given.spent + given.rules.movement.to_stand
     stood = movement_points(mech.target(given.rules), given.heat, given.walk, 0).least_for(spent)
-    fight = with_done(_after_footing(fight, name, result), name, spent=spent, stood=stood)
+    fight = _after_footing(fight, name, result)
+    fight = with_done(fight, name, spent=max(spent - mech.hexes, 0), stood=stood)
     fight = with_heat_made(fight, name, given.rules.heat_phase.standing_up)
-    return fight.change(name, prone=result.fell, moved=None, hexes=0)
+    # One that fell in the middle of its move has made that move, and a walk may have become a run.
+    moved = {Moved.NONE: None, Moved.WALKED: stood}.get(mech.moved or Moved.NONE, mech.moved)
+    return fight.change(name, prone=result.fell, moved=moved)
 
 
 def _after_footing(fight: Fight, name: str, result: Footing) -> Fight:
@@ -173,7 +182,7 @@ def _after_footing(fight: Fight, name: str, result: Footing) -> Fight:
 
 STAND = Play(
     actors=MECHS,
-    draw=lambda fight, roles, given: {**_draw_legs(fight, roles, given), **_pilot(_mover(fight, roles)[1])},
+    draw=_draw_stand,
     check=_check_stand,
     settle=_settle_stand,
     choices=lambda fight, roles: [{}] if _is_due(fight, roles, prone=True) else [],

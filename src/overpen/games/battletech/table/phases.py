@@ -112,18 +112,17 @@ def _tied(rolls: dict[str, tuple[int, ...]]) -> list[str]:
 
 def _close_phase(dice: TurnDice, fight: Fight) -> Fight:
     for name, mech in _in_the_fight(fight):
-        if not mech.prone and (dues := rolls_due(fight, name)):
+        if not mech.prone and (dues := _rolls_due(fight, name)):
             fight = _piloting_rolls(dice, fight, name, dues)
     return with_turn(fight, suffered=FrozenMap())
 
 
-def rolls_due(fight: Fight, name: str) -> list[Due]:
+def _rolls_due(fight: Fight, name: str) -> list[Due]:
     rules, suffered = rules_of(fight), suffered_by(fight, name)
     target = mech_in(fight, name).target(rules)
-    dues = [
-        *piloting.after_damage(as_it_stood(fight, name).target(rules), target, suffered.damage),
-        *suffered.rolls,
-    ]
+    dues = list(suffered.rolls)
+    if suffered.damage or suffered.slots or suffered.lost:
+        dues[:0] = piloting.after_damage(as_it_stood(fight, name).target(rules), target, suffered.damage)
     if turn_of(fight).now is Phase.MOVEMENT:
         dues += piloting.after_moving(target, mech_in(fight, name).moved or Moved.NONE)
     if not any(due.falls for due in dues) and cannot_keep_upright(target):
@@ -141,6 +140,7 @@ def _piloting_rolls(dice: TurnDice, fight: Fight, name: str, dues: list[Due]) ->
         dice.book("{} falls with no roll, for {}.", name, fatal[0])
     else:
         dice.book("{} has {:piloting roll|piloting rolls} to make.", name, len(dues))
+        piloting.note_rulings(Indented(dice, 1), target)
         if all(
             piloting.passes(_own(dice, name, f"for {due.reason}"), "piloting", check, f"for {due.reason}")
             for due in dues
@@ -189,6 +189,8 @@ def _heat_effects(dice: TurnDice, fight: Fight, name: str) -> Fight:
     if due:
         own = _own(dice, name, f"for its ammunition {at}")
         fight = marked(fight, name, _played_out(own, resolve(own, target, *due)))
+        if mech_in(fight, name).why_out(rules):
+            return fight
         target = mech_in(fight, name).target(rules)
     own = _own(dice, name, f"for its life support {at}")
     if hits := heat_phase.life_support_hits(own, target, mech.heat):

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
+from overpen.core import limits
 from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
@@ -78,10 +79,7 @@ class MechPiece(Piece, frozen=True, kw_only=True):
 
     def why_out(self, rules: Rules) -> str | None:
         """Why it has left the fight for good."""
-        target = self.target(rules)
-        if cause := cause_of_destruction(target, target.start):
-            return f"it is destroyed, since {cause}"
-        return "its pilot has ejected" if self.condition.ejected else None
+        return _why_out(self.target(rules))
 
     def why_idle(self, rules: Rules) -> str | None:
         """Why it can do nothing now."""
@@ -120,8 +118,10 @@ class MechPiece(Piece, frozen=True, kw_only=True):
 def _held_to(unit: Design, condition: Condition, rules: Rules) -> Condition:
     if condition.pilot_hits >= rules.pilot_hits_to_kill:
         condition = replace(condition, pilot_hits=rules.pilot_hits_to_kill, pilot_dead=True, conscious=False)
-    room = {part.slot: part.room for part in mech_for(unit, rules).stores if part.gear.known}
-    shots = {at: min(left, room.get(at, left)) for at, left in condition.shots_left.items()}
+    mech = mech_for(unit, rules)
+    room = {slot: 1 for slot, mount in mech.mounts.items() if mount.weapon.one_shot}
+    room |= {part.slot: part.room if part.gear.known else limits.MECH_POINTS for part in mech.stores}
+    shots = {at: min(left, room[at]) for at, left in condition.shots_left.items() if at in room}
     return condition if shots == condition.shots_left else replace(condition, shots_left=FrozenMap(shots))
 
 
@@ -131,6 +131,13 @@ def _target(unit: Design, condition: Condition, rules: Rules, eject: bool, skill
         unit=unit, condition=condition, rules=rules, eject=eject, target_piloting=skill, target_prone=prone
     )
     return set_up(NO_DICE, given)
+
+
+@lru_cache(maxsize=256)
+def _why_out(target: Target) -> str | None:
+    if cause := cause_of_destruction(target, target.start):
+        return f"it is destroyed, since {cause}"
+    return "its pilot has ejected" if target.start.ejected else None
 
 
 def rules_of(fight: Fight) -> Rules:

@@ -11,10 +11,10 @@ from msgspec.structs import asdict, replace
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.fight import Fight
-from overpen.core.pieces import name_order
+from overpen.core.pieces import name_key, name_order
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.firing.modifiers import Moved
-from overpen.games.battletech.firing.readiness import usable
+from overpen.games.battletech.firing.readiness import is_blind, usable
 from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.locations import Location, Slot
 from overpen.games.battletech.mech.state import CARRIES, Outcome, PointsGiven, State
@@ -226,10 +226,10 @@ def still_to_act(fight: Fight) -> tuple[str, ...]:
     turn = turn_of(fight)
     if turn.now in (None, Phase.END):
         return ()
-    waiting: dict[str, list[str]] = {side: [] for side in turn.initiative}
+    waiting: dict[str, list[str]] = {name_key(side): [] for side in turn.initiative}
     acted: Counter[str] = Counter()
     for name in sorted(fight.every(MechPiece), key=name_order):
-        own = waiting.setdefault(side := side_of(fight, name), [])
+        own = waiting.setdefault(side := name_key(side_of(fight, name)), [])
         if _has_acted(fight, name, turn.phase):
             acted[side] += 1
         elif _can_act(fight, name, turn.phase):
@@ -264,7 +264,7 @@ def _can_act(fight: Fight, name: str, phase: Phase) -> bool:
     if mech.why_idle(rules):
         return False
     if phase is Phase.WEAPONS:
-        return bool(usable(mech.target(rules), mech.jammed))
+        return bool(usable(target := mech.target(rules), mech.jammed)) and not is_blind(target)
     if phase is Phase.PHYSICAL:
         distances = (distance_between(mech, fight.pieces[enemy]) for enemy in enemies_of(fight, name))
         return not mech.prone and any(distance in (None, 1) for distance in distances)

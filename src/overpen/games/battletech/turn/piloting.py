@@ -96,6 +96,20 @@ def _lasting(target: Target) -> Iterator[Modifier]:
             )
 
 
+def note_rulings(dice: Dice, target: Target) -> None:
+    """Where the sources disagree on what this 'Mech's damage does to its rolls."""
+    table = target.rules.piloting
+    if table.heavy_gyro_rolls and target.mech.design.heavy_duty_gyro and systems.gyro_hits(target) == 1:
+        dice.assumed("The first hit on a heavy-duty gyro calls for rolls, as any gyro hit does.")
+    for leg in systems.legs(target.mech):
+        others = any(target.hits_on(actuator, leg) for actuator in LEG_ACTUATORS)
+        if others and target.hits_on("hip", leg) and not target.start.gone(leg):
+            how = "in place of" if table.hip_replaces_others else "as well as"
+            dice.assumed(
+                "The {}'s hip counts {} its other actuators, whichever was hit first.", NAMES[leg], how
+            )
+
+
 def after_damage(before: Target, after: Target, damage: int) -> Iterator[Due]:
     """The rolls that one phase's damage calls for. What is lasting in it is counted by `check_for`."""
     table = after.rules.piloting
@@ -194,6 +208,7 @@ def with_pilot_hurt(dice: Dice, target: Target, hits: int) -> Target:
 
 def footing(dice: Dice, target: Target, check: Check, due: Due | None, levels: int = 0) -> Stage[Footing]:
     """The roll that is due, if one is, and the fall if it fails."""
+    note_rulings(dice, target)
     fell = due is not None and (due.falls or not passes(dice, "piloting", check, f"for {due.reason}"))
     rest = fall(dice, target, check, levels) if fell else resolve(dice, target)
     return rest.adding(Footing, _with_footing, fell, check.tn)
