@@ -166,3 +166,10 @@ def test_a_table_of_the_first_release_opens_without_its_contradictions():
     table.redo()
     table.undo(view.entries + 1)
     assert table.view().pieces == ()
+
+
+def test_none_empties_a_list():
+    table = Table.create("lists")
+    table.add("mech", "M", {"unit": "Mars", "slots_hit": "CT1,CT2"})
+    table.set("M", {"slots_hit": "None"})
+    assert table.piece("M").values["slots_hit"] == []

@@ -241,6 +241,8 @@ def _unpack(text: str, kind: Any, name: str) -> object:
     items = [item.strip() for item in text.split(",") if item.strip()]
     if get_origin(kind) in (tuple, frozenset):
         item_kind = bare(get_args(kind)[0])
+        if fold(text) == "none":  # Which is how an empty list is shown.
+            return []
         return [read_value(item, item_kind, name) for item in items] if is_a(item_kind, Enum) else items
     table: dict[str, Any] = {}
     for item in items:

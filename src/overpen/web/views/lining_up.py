@@ -12,7 +12,7 @@ from overpen.core.form import Values
 from overpen.core.report import label
 from overpen.fight import Fight, Roles
 from overpen.fight.moves import drawn
-from overpen.fight.roles import suited
+from overpen.fight.roles import play_of, suited
 from overpen.web.library import LIBRARY
 from overpen.web.views.controls import Layout, lay_out
 from overpen.web.views.sent import Sent
@@ -53,7 +53,9 @@ def line_up(fight: Fight, roles: Roles, sent: Sent) -> Shot | None:
         name: value for name, value in _drawn(fight, action, roles, typed).items() if name not in typed
     }
     supplied = {**_drawn(fight, action, roles, {}), **following}
-    is_the_usual_attack = roles.target and action.name == next(iter(choices))
+    is_the_usual_attack = (
+        roles.target and action.name == next(iter(choices)) and not play_of(action).due(fight, roles)
+    )
     verb = "Fire" if is_the_usual_attack else label(action.name.partition(".")[2])
     return Shot(action, list(choices), lay_out(action.form, typed, LIBRARY, supplied), verb)
 
