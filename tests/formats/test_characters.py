@@ -3,7 +3,7 @@ import json
 import pytest
 
 from overpen.core.errors import InputError
-from overpen.formats.shadowrun.runner import ATTRIBUTES
+from overpen.formats.shadowrun.runner import ATTRIBUTES, write_runner
 from tests.formats.sheets import ACTOR, SAVED_CHARACTER
 
 
@@ -33,10 +33,7 @@ def test_a_smartgun_is_no_help_without_the_link(read):
 
 def test_gear_that_is_not_kept_is_reported(read):
     skipped = read(json.dumps(SAVED_CHARACTER)).skipped
-    assert [(str(row.place), row.name) for row in skipped] == [
-        ("gear, row 3", "Club"),
-        ("gear, row 4", "Rope"),
-    ]
+    assert [(str(row.place), row.name) for row in skipped] == [("gear, row 4", "Rope")]
 
 
 def test_an_actor_has_what_foundry_would_show(read):
@@ -92,7 +89,7 @@ def test_a_save_keeps_its_wounds_powers_and_eyes(read):
     piece = runner.as_piece()
     assert (piece.boxes, piece.overflow, piece.stun, piece.skills) == (10, 2, 2, {"Rifles": 6})
     assert (piece.body, piece.full_pool, piece.vision) == (6, 6 + 2, "natural-low-light")
-    assert [row.name for row in parsed.skipped] == ["Gliding", "Zap"]
+    assert [row.name for row in parsed.skipped] == ["Gliding"]
 
 
 def test_a_bonus_that_a_save_has_totalled_counts_once(read):
@@ -159,4 +156,60 @@ def test_the_equipped_gun_is_in_hand_with_what_is_fitted_to_it(read):
     )
     piece = runner.as_piece()
     assert (piece.weapon.name, piece.weapon.recoil_comp, piece.skill_with(piece.weapon)) == ("Main", 3, 5)
-    assert [row.name for row in parsed.skipped] == ["Egg", "Legs"]
+    assert [row.name for row in parsed.skipped] == ["Legs"]
+
+
+def test_a_save_brings_its_blades_grenades_and_spells(read):
+    gear = [
+        {"Name": "Shock rod", "Reach": "1", "Damage": "6S Stun", "Type": "Clubs"},
+        {"Name": "Cleaver", "Reach": "-", "Damage": "(str+1)M", "Type": "Edged weapon"},
+        {"Name": "Throwing star", "Damage": "(STR)L", "Type": "Throwing Weapons"},
+        {"Name": "Aerodynamic frag", "Damage": "11S", "Blast": "-1/.5m", "Type": "Grenades", "Amount": 2},
+        {"Name": "Aerodynamic frag", "Damage": "11S", "Blast": "-1/.5m", "Type": "Grenades"},
+        {"Name": "Smoke grenade", "Damage": "-", "Type": "Explosives"},
+    ]
+    spells = [{"Name": "Mana Bolt   ", "Rating": 4, "Drain": "(DL)"}, {"Name": "Mend", "Rating": 2}]
+    attributes = dict.fromkeys(ATTRIBUTES, 3) | {"Magic": 5}
+    runner, parsed = saved(read, gear=gear, spells=spells, attributes=attributes, magical=True, race="Troll")
+    piece = runner.as_piece()
+    assert [(it.damage, it.reach, it.sharp, it.skills[0]) for it in piece.melee_weapons] == [
+        ("6S Stun", 1, False, "clubs"),
+        ("(STR+1)M", 0, True, "edged weapons"),
+    ]
+    assert [(it.damage, it.loss, it.kind, it.count) for it in piece.grenades] == [
+        ("11S", 2, "aerodynamic", 3)
+    ]
+    assert (piece.magic, piece.spells, piece.reach) == (5, {"Mana Bolt": 4, "Mend": 2}, 1)
+    assert [row.name for row in parsed.skipped] == ["Throwing star", "Smoke grenade"]
+    assert saved(read, attributes=attributes, magical=False)[0].magic is None
+
+
+def test_an_actor_brings_its_rounds_blades_grenades_and_spells(read):
+    ammo = {"current": 0, "max": 12, "loadedName": "APDS Ammo", "armorCalc": "half_ballistic"}
+    runner, parsed = actor(
+        read,
+        ("Wheelgun", "weapon", {"damageCode": "9M", "firingModes": {"ss": True}, "ammo": ammo}),
+        ("Titanium Bone Lacing", "cyberware", {}),
+        (
+            "Cosh",
+            "weapon",
+            {"weaponType": "melee", "damageCode": "(Str+1)M", "damageType": "stun", "reach": 1},
+        ),
+        (
+            "Egg",
+            "weapon",
+            {"weaponType": "grenade", "damageCode": "10S", "blastType": "defensive", "quantity": 3},
+        ),
+        ("Fireball", "spell", {"force": 5, "drainCode": "((F / 2) + 3)D", "type": "physical"}),
+        magic={"value": 4},
+    )
+    piece = runner.as_piece()
+    assert (piece.loaded, piece.ammo, piece.weapon.single_shot) == (
+        {"Wheelgun": 0},
+        {"Wheelgun": "apds"},
+        True,
+    )
+    assert [it.damage for it in piece.melee_weapons] == ["(STR+1)M Stun", "(STR+4)M Stun"]
+    assert [(it.loss, it.count) for it in piece.grenades] == [(2, 3)]
+    assert (piece.magic, piece.spells, parsed.skipped) == (4, {"Fireball": 5}, [])
+    assert read(write_runner(runner)).things("character") == [runner]

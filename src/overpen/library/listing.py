@@ -78,7 +78,7 @@ def _weapon(weapon: Weapon) -> Cells:
         "Class": weapon.weapon_class,
         "Damage": without_penetration(weapon.damage),
         "Pen.": f"{penetration}{'*' * ('penetration' in gaps)}",
-        "Modes": "/".join(weapon.modes),
+        "Modes": "single shot" if weapon.single_shot else "/".join(weapon.modes),
         "Magazine": weapon.magazine,
         "RPM": rpm and f"{rpm}{'*' * ('rpm' in gaps)}",
         "RC": weapon.recoil_comp or None,
@@ -100,7 +100,8 @@ def _character(runner: Runner) -> Cells:
     return {
         "Body": runner.body,
         "Initiative": f"{runner.reaction}+{runner.initiative_dice}d6",
-        "Weapons": runner.weapons,
+        "Weapons": (*runner.weapons, *(each.name for each in (*runner.melee_weapons, *runner.grenades))),
+        "Spells": tuple(runner.spells),
         "Armor": runner.armor,
     }
 

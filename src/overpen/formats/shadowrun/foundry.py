@@ -1,18 +1,22 @@
 """An actor exported from Foundry's `sr2e` system, with the figures that Foundry works out as it loads one."""
 
 import re
+from contextlib import suppress
 
+from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.names import quoted
-from overpen.formats.cells import Row
+from overpen.formats.cells import Row, as_whole
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
+from overpen.formats.shadowrun import arms
 from overpen.formats.shadowrun.classes import class_named
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row
 from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
 from overpen.formats.shadowrun.weapons import BANDS
 from overpen.games.shadowrun.gear import Armor
+from overpen.games.shadowrun.rules import RULEBOOK
 
 _RACES = {
     "human": {},
@@ -25,6 +29,17 @@ _HUMAN_MAXIMUM = 6
 _MODIFIED = {name: name for name in (*ATTRIBUTES, "reaction")} | {"initiative_dice": "initiativeDice"}
 _RATINGS = ("ballistic", "impact")
 _FITTINGS = ("accessoryRecoilComp", "grantsSmartgun", "laserSight", "rangeShift")
+_OF_THE_RULE_SET = (
+    "type",
+    "subcategory",
+    "range",
+    "duration",
+    "drainCode",
+    "target",
+    "damageCode",
+    "isAreaEffect",
+)
+_AMMO_BY_EFFECT = {"half_ballistic": "apds", "impact": "gel", "flechette": "flechette"}
 _MODES = ("ss", "sa", "bf", "fa")
 # The class that a weapon's short and extreme ranges suggest, where its ammunition does not say.
 _BY_RANGES = {("5", "50"): "light pistol", ("5", "60"): "heavy pistol", ("10", "150"): "smg"}
@@ -37,7 +52,7 @@ _IDLE = """
     initiative.base initiative.value initiative.passes physical.max stun.max magic.max combat.max combat.value
     cost weight availability legality streetIndex concealability category linkedAttribute isMagical location
     grade essenceCost bodyCost bodySystem capacity ratingStats pointCost maxLevel pointValue kind
-    sourceId loadedSourceId weaponAccessory permanentAccessory
+    magic.type magic.tradition magic.skill sourceId loadedSourceId weaponAccessory permanentAccessory
 """
 
 
@@ -92,6 +107,8 @@ def _figures(system: Node, draft: Draft, *, is_character: bool) -> None:
     scores.update(
         boxes=monitor["physical"]["value"].number(low=0), stun=monitor["stun"]["value"].number(low=0)
     )
+    scores["magic"] = system["magic"]["value"].number(low=0)
+    scores["spell_pool"] = system["dicePools"]["magic"]["bonus"].number()
     scores["overflow"] = max(monitor["overflow"].number(low=0), monitor["physical"]["overflow"].number(low=0))
     dice = system["initiative"]["dice"].number(low=0) or 1
     scores["initiative_dice"] = 1 + system["initiative"]["mod"].number() if is_character else dice
@@ -128,8 +145,11 @@ def _item(
 ) -> None:
     kind, system = item["type"].text.casefold(), item["system"]
     if kind == "weapon":
-        accessories = fitted.get(item["_id"].text, []) if item["_id"].text else []
-        read_row(WEAPON, _weapon_row(place, item, accessories), {}, draft.parsed)
+        _weapon(place, item, fitted.get(item["_id"].text, []) if item["_id"].text else [], draft)
+    elif kind == "spell":
+        draft.learn_spell(item["name"].text, system["force"].number(low=0))
+        for key in _OF_THE_RULE_SET:
+            system[key].read = True
     elif kind == "armor":
         cells = {"name": item["name"].text, **{key: system[key].text for key in _RATINGS}}
         row = Row(place, cells | ({"adds": "yes"} if system["isLayered"].true else {}))
@@ -145,12 +165,54 @@ def _item(
         raise InputError(f"It is of the type {quoted(kind)}, which Overpen does not keep.")
 
 
+def _weapon(place: Place, item: Node, fitted: list[Node], draft: Draft) -> None:
+    name, system = item["name"].text, item["system"]
+    kind = system["weaponType"].text.casefold()
+    if kind == "melee":
+        _melee_weapon(item, draft)
+    elif kind == "grenade" or (kind == "throwing" and system["blastType"].text):
+        listed_as = system["blastType"].text + " aerodynamic" * system["aerodynamic"].true
+        count = system["quantity"].number(low=0) if system["quantity"].text else 1
+        draft.stock(arms.grenades(name, _damage(system), "", listed_as, count))
+        system["skill"].read = system["ranges"].read = True
+    elif kind == "throwing":
+        raise InputError("It is thrown, and is no grenade.")
+    elif found := read_row(WEAPON, _weapon_row(place, item, fitted), {}, draft.parsed):
+        _rounds(found.thing.name, system["ammo"], draft)
+
+
+def _damage(system: Node) -> str:
+    damage = system["damageCode"].text
+    stuns = system["damageType"].text.casefold() == "stun" and "stun" not in damage.casefold()
+    return f"{damage} Stun" if stuns else damage
+
+
+def _melee_weapon(item: Node, draft: Draft) -> None:
+    system, listed_as = item["system"], item["type"].text
+    reach, skill = system["reach"].number(), system["skill"].text
+    draft.arm(arms.melee_weapon(item["name"].text, _damage(system), reach, listed_as, skill))
+    system["quantity"].read = system["weaponType"].read = system["ammo"]["armorCalc"].read = True
+
+
+def _rounds(gun: str, ammo: Node, draft: Draft) -> None:
+    """The rounds in a gun, and their kind, which goes by their name or else by what they do to armor."""
+    most = ammo["max"].text
+    if most not in ("", "0") and ammo["current"].text not in ("", most):
+        draft.loaded.setdefault(gun, as_whole(ammo["current"].text, "ammo.current", 0, limits.MAGAZINE) or 0)
+    name = re.sub(r"(?i)\b(ammo|ammunition|rounds?|bullets?)\b|\(.*\)", "", ammo["loadedName"].text)
+    effect = ammo["armorCalc"].text
+    for kind in (name, _AMMO_BY_EFFECT.get(effect, "")):
+        with suppress(InputError):
+            draft.ammo.setdefault(gun, RULEBOOK.built_in().loads.key_for(kind, "ammunition"))
+    known = gun in draft.ammo
+    ammo["loadedName"].read, ammo["armorCalc"].read = known, known or effect == "standard"
+    for key in ("damageMod", "armorMod", "damageType") if known else ():
+        ammo[key].read = True
+
+
 def _weapon_row(place: Place, item: Node, fitted: list[Node]) -> Row:
     system = item["system"]
-    if (kind := system["weaponType"].text.casefold()) in ("melee", "throwing", "grenade"):
-        raise InputError(f"It is listed as {quoted(kind)}, so it is no firearm.")
-    damage, ranges = system["damageCode"].text, [system["ranges"][band].text for band in BANDS]
-    stuns = system["damageType"].text.casefold() == "stun" and "stun" not in damage.casefold()
+    kind, ranges = system["weaponType"].text.casefold(), [system["ranges"][band].text for band in BANDS]
     by_ammo, by_ranges = class_named(system["ammo"]["type"].text)[0], _BY_RANGES.get((ranges[0], ranges[-1]))
     # A bipod or a tripod counts only once it is set down.
     fitted = [part for part in fitted if not part["requiresDeployment"].true]
@@ -162,7 +224,7 @@ def _weapon_row(place: Place, item: Node, fitted: list[Node]) -> Row:
     cells = {
         "name": item["name"].text,
         "class": by_ammo or by_ranges or "",
-        "damage": f"{damage} Stun" if stuns else damage,
+        "damage": _damage(system),
         "modes": "/".join(mode for mode in _MODES if system["firingModes"][mode].true),
         "magazine": system["ammo"]["max"].text,
         "recoil comp": str(recoil_comp or ""),
@@ -175,13 +237,7 @@ def _weapon_row(place: Place, item: Node, fitted: list[Node]) -> Row:
     row = Row(place, cells)
     if by_ranges and not by_ammo:
         row.notes.append(f"By its ranges, its class is taken to be {by_ranges}.")
-    if (loaded := system["ammo"]["current"].text) not in ("", cells["magazine"]):
-        row.notes.append(f"Foundry has {loaded} loaded, but on a table it starts full.")
-    for field, usual in (
-        (system["skill"], "firearms"),
-        (system["quantity"], 1),
-        (system["ammo"]["armorCalc"], "standard"),
-    ):
+    for field, usual in ((system["skill"], "firearms"), (system["quantity"], 1)):
         field.read = field.value == usual
     return row
 
@@ -220,7 +276,10 @@ def _enhancement(kind: str, item: Node, draft: Draft, *, is_character: bool) -> 
     name = ", ".join([name, *(module["name"].text for module in modules)])
     linked = min(part["combatTnMod"].number() for part in (system, *modules)) < 0
     skill = system["improvedSkill"].text
-    draft.enhance(name, has_figures=any([*changes.values(), skill, linked]), natural=kind == "adept_power")
+    if is_weapon := system["isWeapon"].true:
+        _melee_weapon(item, draft)
+    has_figures = any([*changes.values(), skill, linked, is_weapon])
+    draft.enhance(name, has_figures=has_figures, natural=kind == "adept_power")
     draft.smartlink |= linked
     if skill:
         draft.improve(skill, level)

@@ -7,6 +7,7 @@ from overpen.core.errors import InputError
 from overpen.core.names import quoted
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
+from overpen.formats.shadowrun import arms
 from overpen.formats.shadowrun.catalogues import rows_of
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row, settle_duplicates
@@ -29,6 +30,7 @@ _SCORES = {
     spelling.upper(): score for score, spellings in _SPELLINGS.items() for spelling in spellings.split()
 }
 _MOD = re.compile(r"([-+][0-9]{1,2}) ?([A-Z]+)")
+_OF_THE_RULE_SET = ("Drain", "Duration", "Class", "Target", "Range")
 _IDLE = """
     age description notes log contacts lifestyles edition step cgmethod plevel priorities characterTabs
     allowedBooks bookTogglesSR2 bookTogglesSR3 availableRaces availableMagics moreMetahumansOption
@@ -59,7 +61,15 @@ def read_saved_character(save: Node, unnamed: str) -> Parsed:
     _enhancements(save["magicalAttributeBonuses"], save["powers"].rows(), draft)
     for place, item in save["gear"].rows() + save["weapons"].rows() + save["inventory"].rows():
         with draft.entry(place, item):
-            _gear(place, item, parsed)
+            if not _other_arms(item, draft):
+                _gear(place, item, parsed)
+    for place, spell in save["spells"].rows():
+        with draft.entry(place, spell):
+            draft.learn_spell(
+                spell["Name"].text, spell["Rating"].number(low=0) or spell["Force"].number(low=0)
+            )
+            for key in _OF_THE_RULE_SET:
+                spell[key].read = True
     settle_duplicates(parsed)
     draft.armor = parsed.things("armor")
     if sum(bool(armor.ballistic and not armor.adds) for armor in draft.armor) > 1:
@@ -72,6 +82,12 @@ def _attributes(save: Node, draft: Draft) -> None:
     draft.scores.update({name: save["attributes"][name].needed() for name in ATTRIBUTES})
     draft.scores["initiative_dice"] = save["attributes"]["Initative"].number(low=0) or 1
     draft.scores.update(_bonuses(save["raceBonuses"]))
+    # Everyone's file has a Magic of 6, magician or not.
+    magic, is_mundane = (
+        save["attributes"]["Magic"].number(low=0),
+        "magical" in save and not save["magical"].true,
+    )
+    draft.scores["magic"] = 0 if is_mundane and not (save["spells"].value or save["powers"].value) else magic
     draft.scores.update(boxes=save["physicalDamage"].number(low=0), stun=save["stunDamage"].number(low=0))
 
 
@@ -122,6 +138,23 @@ def _enhancement(entry: Node, draft: Draft, *, is_power: bool) -> Counter[str]:
     return bonuses
 
 
+def _other_arms(item: Node, draft: Draft) -> bool:
+    """Take a grenade or a melee weapon. A gun may have a bayonet's code too, but it has modes."""
+    if "Damage" not in item or "Mode" in item or "Ammunition" in item:
+        return False
+    name, category, damage = item["Name"].text, item["Type"].text, item["Damage"].text
+    words = f"{name} {category}".casefold()
+    if "grenade" in words and "launcher" not in name.casefold():
+        count = item["Amount"].number(low=0) if item["Amount"].text else 1
+        draft.stock(arms.grenades(name, damage, item["Blast"].text, category, count))
+    elif ("Reach" in item or re.match(r"(?i)\(? ?str", damage)) and not arms.FLIES.search(words):
+        draft.arm(arms.melee_weapon(name, damage, item["Reach"].number(), category))
+    else:
+        return False
+    item["Street Index"].read = True
+    return True
+
+
 def _gear(place: Place, item: Node, parsed: Parsed) -> None:
     category = item["Type"].text
     try:
@@ -130,7 +163,7 @@ def _gear(place: Place, item: Node, parsed: Parsed) -> None:
         rows, unused = {}, []
     if not rows or not rows.keys() <= {WEAPON, ARMOR}:
         listed = f"is listed as {quoted(category)}, and " * bool(category)
-        raise InputError(f"It {listed}is neither a firearm nor armor.")
+        raise InputError(f"It {listed}is no firearm, melee weapon, grenade or armor.")
     for layout, row in rows.items():
         read_row(layout, row, {}, parsed)
     for key, field in item.children.items():

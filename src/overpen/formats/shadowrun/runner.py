@@ -16,10 +16,13 @@ from overpen.core.values import FrozenMap, from_json, to_json
 from overpen.formats.cells import as_name, as_text
 from overpen.formats.nodes import HIGHEST, Node
 from overpen.formats.parsed import Found, Parsed, Place
+from overpen.formats.shadowrun.arms import built_in_weapon
 from overpen.formats.shadowrun.listings import settle_duplicates
 from overpen.games.shadowrun.armor import layered
 from overpen.games.shadowrun.gear import Armor, Device, Grade, Weapon
-from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon
+from overpen.games.shadowrun.table.carrying import Ammo, Grenades, Loaded, spell_key
+from overpen.games.shadowrun.table.characters import Character, Forces
 from overpen.games.shadowrun.terms import TRACK, Vision
 
 FORMAT = 1
@@ -56,6 +59,14 @@ class Runner(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     overflow: Score = 0
     combat_pool: Score | None = None
     vision: Vision = Vision.NORMAL
+    loaded: Loaded = FrozenMap()
+    ammo: Ammo = FrozenMap()
+    melee_weapons: tuple[MeleeWeapon, ...] = ()
+    reach: Score = 0
+    grenades: tuple[Grenades, ...] = ()
+    magic: Score | None = None
+    spells: Forces = FrozenMap()
+    spell_pool: Score | None = None
 
     def as_piece(self) -> Character:
         """The character as a table holds them, with the first weapon in hand."""
@@ -101,10 +112,15 @@ class Draft:
         self.places = [Place(1)]
         self.notes: list[str] = []
         self.scores = Counter({"initiative_dice": 1})
-        """Attributes and wounds; and bonuses, to `reaction`, `pool`, `ballistic` and `impact`."""
+        """Attributes, Magic and wounds; and bonuses, to `reaction`, both pools, `ballistic` and `impact`."""
         self.quickness_without_reaction = 0
         self.skills: dict[str, int] = {}
         self.armor: list[Armor] = []
+        self.loaded: dict[str, int] = {}
+        self.ammo: dict[str, str] = {}
+        self.melee_weapons: dict[str, MeleeWeapon] = {}
+        self.grenades: dict[str, Grenades] = {}
+        self.spells: dict[str, int] = {}
         self.smartlink = False
         self.dermal = False
         self.vision = Vision.NORMAL
@@ -137,6 +153,30 @@ class Draft:
         self.learn(skill, rating)
         self.notes.append(f"A shot takes the general skill. Where {skill} applies, give --skill {rating}.")
 
+    def arm(self, weapon: MeleeWeapon) -> None:
+        """A second of the same name adds nothing, unless its figures differ."""
+        if self.melee_weapons.setdefault(fold(weapon.name), weapon) != weapon:
+            raise InputError("An earlier melee weapon has the same name and other figures.")
+
+    def stock(self, grenades: Grenades) -> None:
+        had = self.grenades.get(fold(grenades.name), replace(grenades, count=0))
+        if replace(had, name=grenades.name, count=grenades.count) != grenades:
+            raise InputError("An earlier grenade has the same name and other figures.")
+        self.grenades[fold(grenades.name)] = replace(had, count=had.count + grenades.count)
+
+    def learn_spell(self, spell: str, force: int) -> None:
+        """Only its name and Force are kept: what a spell does is a row of the rule set."""
+        name, rules = as_name(spell), RULEBOOK.built_in()
+        if not force:
+            self.notes.append(f"{name} has no Force, and is taken to have 1.")
+        self.spells[name] = max(force, self.spells.get(name, 1))
+        if (key := spell_key(name, rules)) is None:
+            self.notes.append(f"{name} is kept by name. To cast it for damage, give it a row in a rule file.")
+        else:
+            self.notes.append(
+                f"{name} is cast as the third edition's {rules.spells[key].name}, with its drain."
+            )
+
     def improve(self, skill: str, dice: int) -> None:
         """An adept's Improved Ability."""
         if not (name := next((name for name in self.skills if fold(name) == fold(skill)), None)):
@@ -149,7 +189,9 @@ class Draft:
         link = re.search(r"(?i)smart(gun)? ?link(?!.*safety)", name)
         dermal = re.match(r"(?i)dermal|d\. sheath", name)
         eyes = next((vision for vision, words in _EYES.items() if re.search(words, name.casefold())), None)
-        if not (has_figures or link or dermal or eyes):
+        if blow := built_in_weapon(name):
+            self.arm(blow)
+        if not (has_figures or link or dermal or eyes or blow):
             raise InputError(f"{_NO_RULE} what it does.")
         self.smartlink |= bool(link)
         self.dermal |= bool(dermal)
@@ -182,6 +224,15 @@ class Draft:
             armor=self._worn(),
             smartlink=self.smartlink,
             dermal=self.dermal,
+            loaded=FrozenMap({gun.name: self.loaded[gun.name] for gun in weapons if gun.name in self.loaded}),
+            ammo=FrozenMap({gun.name: self.ammo[gun.name] for gun in weapons if gun.name in self.ammo}),
+            # What is held comes before bare hands.
+            melee_weapons=tuple(
+                sorted(self.melee_weapons.values(), key=lambda it: it.skills == ("unarmed combat",))
+            ),
+            reach=int(race == "troll"),
+            grenades=tuple(self.grenades.values()),
+            spells=FrozenMap(self.spells),
             vision=_RACIAL_EYES.get(race, self.vision) if self.vision is Vision.NORMAL else self.vision,
         )
         self.parsed.found.insert(0, Found(CHARACTER, runner, tuple(self.places), tuple(self.notes)))
@@ -196,6 +247,15 @@ class Draft:
         others["overflow"] = max(self.scores["overflow"], self.scores["boxes"] - TRACK)
         if self.scores["pool"]:
             others["combat_pool"] = self.scores["pool"] + (wits + figures["willpower"]) // 2
+        if self.scores["magic"]:
+            others["magic"] = self.scores["magic"]
+        if self.scores["spell_pool"]:
+            mage = Character(
+                intelligence=figures["intelligence"],
+                willpower=figures["willpower"],
+                magic=self.scores["magic"],
+            )
+            others["spell_pool"] = self.scores["spell_pool"] + mage.full_spell_pool(RULEBOOK.built_in())
         for name, score in others.items():
             figures[name] = self._within(name, score, 0, TRACK if name == "stun" else HIGHEST)
         return figures

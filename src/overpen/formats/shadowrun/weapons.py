@@ -87,6 +87,7 @@ def read_weapon(row: Row, calibres: Calibres) -> Weapon:
         ranges=row.optional(_ranges, row) or ranges,
         heavy=(fittings.heavy or None) if heavy is None else heavy,
         modes=modes,
+        single_shot=_is_single_shot(row),
         magazine=magazine,
         rpm=row.optional(_rpm, row),
         recoil_comp=fittings.recoil_comp if recoil_comp is None else recoil_comp,
@@ -127,6 +128,13 @@ def _modes(row: Row) -> tuple[Mode, ...]:
     if row.text("modes") and not modes:
         row.notes.append(f"Its modes {quoted(row.text('modes'))} are left out: SS, SA, BF or FA would do.")
     return modes
+
+
+def _is_single_shot(row: Row) -> bool:
+    text = (row.text("modes") or row.cells.get("rate of fire", "")).casefold().partition(")/(")[0]
+    return bool(re.search(r"\b(ss|single.shot)\b", text)) and not re.search(
+        r"\b(sa|dar|semi|bf|burst|fa|auto)", text
+    )
 
 
 def _magazine(row: Row) -> int | None:
@@ -221,7 +229,7 @@ def weapon_cells(weapon: Weapon) -> Iterator[dict[str, object]]:
         "penetration": weapon.damage.penetration,
         "shot damage": weapon.shot_damage,
         "calibre": weapon.calibre and weapon.calibre.name,
-        "modes": "/".join(weapon.modes),
+        "modes": "SS" if weapon.single_shot else "/".join(weapon.modes),
         "magazine": weapon.magazine,
         "rpm": weapon.rpm,
         "recoil comp": weapon.recoil_comp,
