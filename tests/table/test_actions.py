@@ -141,7 +141,7 @@ def test_the_likeliest_action_is_that_of_the_game_on_the_table():
     assert offered("cs", Roles(targets=("door",)))[0] == "cs.attack"
     assert offered("sr3", Roles("Razor"))[0] == "sr3.fire"
     assert offered("sr3", Roles("Razor", ("wall",)))[0] == "sr2.barrier"
-    assert offered("sr3", Roles("Razor", ("Guard",), "wall")) == ["sr3.fire", "sr3.suppress"]
+    assert offered("sr3", Roles("Razor", ("Guard",), "wall"))[:2] == ["sr3.fire", "sr3.suppress"]
 
 
 @pytest.mark.parametrize("name", ["../../up", "CON", "a'; DROP TABLE log; --", "Zoë 🎲", "{0}", "kind"])

@@ -297,7 +297,12 @@ def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[S
         return _if_it_fits(fight, roles, _cost_of(stance), {}) if changes else ()
 
     def settle(fight: Fight, roles: Roles, stance: Standing, done: Stood) -> Fight:
-        return phase.spend(fight, roles, _cost_of(stance)).change(roles.actor, posture=done.posture)
+        fight = phase.spend(fight, roles, _cost_of(stance))
+        so_far = _character(fight, roles).phase
+        slowed = stance.rules.postures[done.posture].speed < 1
+        return fight.change(
+            roles.actor, posture=done.posture, phase=so_far.off_its_feet() if slowed else so_far
+        )
 
     return Action(
         name=name,

@@ -208,6 +208,7 @@ KNOCKDOWN = Action(
         targets=("character",),
         draw=_draw_knockdown,
         settle=_settle_knockdown,
+        due=lambda fight, roles: not roles.actor and bool(scene.phase_of(fight, roles.target).knockdowns),
         choices=lambda *_: (),
     ),
 )

@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
@@ -59,6 +60,10 @@ class Phase(Struct, frozen=True, kw_only=True, cache_hash=True):
     knockdowns: Annotated[
         tuple[KnockdownDue, ...], Input("Knockdown tests that are due, such as 3 at 4.")
     ] = ()
+
+    def off_its_feet(self) -> "Phase":
+        """Whoever goes down stops running, though the turn's movement still counts as a walk."""
+        return replace(self, pace=self.pace and Movement.WALKING)
 
     def next_pass(self) -> "Phase":
         return Phase(pace=self.pace, aim=self.aim, aiming_at=self.aiming_at)

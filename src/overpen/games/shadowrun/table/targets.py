@@ -168,7 +168,7 @@ def mark(fight: Fight, name: str | None, done: Aftermath) -> Fight:
 
 
 def knocked_down(fight: Fight, name: str | None) -> Fight:
-    phase = replace(scene.phase_of(fight, name), aim=0, aiming_at=None, knockdowns=())
+    phase = replace(scene.phase_of(fight, name).off_its_feet(), aim=0, aiming_at=None, knockdowns=())
     return fight.change(name, posture="prone", phase=phase)
 
 
