@@ -30,7 +30,7 @@ _ACTIONS = shadowrun.ACTIONS | chromatic.ACTIONS | battletech.ACTIONS
 _SCENERY = {"barrier": "scenery_kinds:BARRIER", "vehicle": "scenery_kinds:VEHICLE"}
 KINDS = _SCENERY | shadowrun.KINDS | chromatic.KINDS | battletech.KINDS
 CLOCKS = shadowrun.CLOCKS | chromatic.CLOCKS | battletech.CLOCKS
-TOLD_BY_THE_TURN = shadowrun.TOLD_BY_THE_TURN
+TOLD_BY_THE_TURN = (*shadowrun.TOLD_BY_THE_TURN, *battletech.TOLD_BY_THE_TURN)
 """Values of a piece that go without saying when the turn passes, since its working tells of them."""
 
 

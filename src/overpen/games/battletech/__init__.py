@@ -23,3 +23,5 @@ KINDS = {
 CLOCKS = {
     "bt": "battletech.table.phases:TURNS",
 }
+
+TOLD_BY_THE_TURN = ("moved", "hexes", "heat_made")
