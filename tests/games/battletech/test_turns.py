@@ -511,3 +511,15 @@ def test_a_rule_file_changes_the_turns_figures(table):
     at_phase(table, "weapons")
     hit("CT", 10)
     assert asked(table) == ("Red piloting", 8)
+
+
+def test_a_mech_that_is_not_on_the_table_can_attack_one_that_is(table):
+    at_phase(table, "physical")
+    table.set("Red", {"moved": "ran", "hexes": 5})
+    rolls = {"to_hit": HIT, "location": CENTER}
+    fired = act("fire", None, "Red", rolls, attacker="Mars", weapons="CT11", distance=2)
+    assert (fired["result"]["shots"][0]["tn"], sheet(table)["locations"]["CT"]["armor"]) == (6, 20)
+    act("kick", None, "Red", {"to_hit": HIT}, attacker="Mars")
+    assert asked(table) == ("Red piloting", 5)
+    with pytest.raises(InputError, match="as the shooter"):
+        act("kick", None, "Red")

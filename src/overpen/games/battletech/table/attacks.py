@@ -42,21 +42,30 @@ UNPLACED_DISTANCE = 6
 """At which the listed moves are made, where the 'Mechs have no places."""
 
 
-def _both(roles: Roles) -> tuple[str, str]:
-    if roles.actor is None or roles.target is None:
-        missing = "target" if roles.actor else "shooter"
-        raise InputError(f"At a table, an attack has a shooter and a target. Name the {missing}.", missing)
-    return roles.actor, roles.target
+def _target(roles: Roles) -> str:
+    if roles.target is None:
+        raise InputError("Name the 'Mech that is attacked as the target.", "target")
+    return roles.target
 
 
 def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
-    name, other = _both(roles)
+    """An attacker that is not on the table is given by its design, and nothing is kept for it."""
+    target = as_it_stood(fight, _target(roles))
+    drawn = {
+        **draw_target(fight, roles.target, given),
+        "target_hexes": target.hexes,
+        "target_jumped": target.moved is Moved.JUMPED,
+        "target_immobile": bool(target.why_idle(rules_of(fight))),
+    }
+    if (name := roles.actor) is None:
+        if "attacker" not in given:
+            raise InputError("Name the 'Mech that attacks as the shooter, or give an attacker.", "shooter")
+        return drawn
     if "attacker" in given:
         raise InputError(f"{name} has its own design, so give no attacker.", "attacker")
-    attacker, target = as_it_stood(fight, name), as_it_stood(fight, other)
+    attacker = as_it_stood(fight, name)
     sheet = attacker.held_to(rules_of(fight))
-    return {
-        **draw_target(fight, other, given),
+    return drawn | {
         "attacker": attacker.unit,
         "attacker_heat": attacker.heat,
         "attacker_prone": attacker.prone,
@@ -67,14 +76,10 @@ def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
         "attacker_jammed": attacker.jammed,
         "moved": moved_by(fight, name),
         "distance": distance_between(attacker, target),
-        "target_hexes": target.hexes,
-        "target_jumped": target.moved is Moved.JUMPED,
-        "target_immobile": bool(target.why_idle(rules_of(fight))),
     }
 
 
-def _doubts(fight: Fight, roles: Roles, phase: Phase) -> Iterator[str]:
-    name, other = _both(roles)
+def _doubts(fight: Fight, name: str, other: str, phase: Phase) -> Iterator[str]:
     yield from out_of_phase(fight, phase)
     if why := as_it_stood(fight, other).why_out(rules_of(fight)):
         yield f"{other} is already out of the fight: {why}."
@@ -88,8 +93,7 @@ def _with_move(fight: Fight, name: str, moved: Moved) -> Fight:
     return fight.change(name, moved=moved) if undeclared else fight
 
 
-def _may_attack(fight: Fight, roles: Roles, phase: Phase) -> bool:
-    name, other = _both(roles)
+def _may_attack(fight: Fight, name: str, other: str, phase: Phase) -> bool:
     able = not as_it_stood(fight, name).why_idle(rules_of(fight))
     return able and turn_of(fight).now in (None, phase) and other in enemies_of(fight, name)
 
@@ -101,16 +105,17 @@ def _unfired(fight: Fight, name: str, *, rear: bool = False) -> list[Mount]:
 
 
 def _draw_fire(fight: Fight, roles: Roles, given: Values) -> Values:
-    name, other = _both(roles)
-    done, target = done_by(fight, name), mech_in(fight, other)
+    target = mech_in(fight, other := _target(roles))
     drawn = {
         **_draw(fight, roles, given),
-        "gunnery": mech_in(fight, name).gunnery,
-        "secondary": done.fired_at not in (None, other),
         "target_stealth": target.stealth and not target.shut_down,
         "ams": not target.shut_down,
         "ams_used": done_by(fight, other).ams_used,
     }
+    if (name := roles.actor) is None:
+        return drawn
+    done = done_by(fight, name)
+    drawn |= {"gunnery": mech_in(fight, name).gunnery, "secondary": done.fired_at not in (None, other)}
     if drawn["distance"] is None and "distance" not in given:
         unplaced = " and ".join(each for each in (name, other) if fight.pieces[each].at is None)
         raise InputError(f"Give the distance in hexes, or give {unplaced} a place with at.", "distance")
@@ -121,12 +126,13 @@ def _draw_fire(fight: Fight, roles: Roles, given: Values) -> Values:
 
 
 def _check_fire(fight: Fight, roles: Roles, given: FireInputs) -> Iterator[str]:
-    name, _ = _both(roles)
+    if (name := roles.actor) is None:
+        return
     require_able(name, as_it_stood(fight, name), fight, "fire")
     done, aims = done_by(fight, name), declare(given)
     if done.fired and all(aim.tn is None for aim in aims) and given.if_able:
         raise InputError(
-            f"{name} has nothing left that can fire at {_both(roles)[1]}. A weapon fires once in a turn.",
+            f"{name} has nothing left that can fire at {roles.target}. A weapon fires once in a turn.",
             "weapons",
         )
     for aim in aims:
@@ -134,11 +140,12 @@ def _check_fire(fight: Fight, roles: Roles, given: FireInputs) -> Iterator[str]:
             raise InputError(f"{name} has already fired its {aim.mount} in this turn.", "weapons")
         if aim.tn is not None and not set(aim.mount.locations).isdisjoint(done.struck_with):
             yield f"The limb that holds the {aim.mount} has made a physical attack, and so should not fire."
-    yield from _doubts(fight, roles, Phase.WEAPONS)
+    yield from _doubts(fight, name, _target(roles), Phase.WEAPONS)
 
 
 def _explain_fire(dice: Dice, fight: Fight, roles: Roles, _: Values, __: object) -> None:
-    name, _other = _both(roles)
+    if (name := roles.actor) is None:
+        return
     if not turn_of(fight).now:
         told = (
             "No turn is being kept, so {} may fire again, and only this attack's heat waits for a heat phase."
@@ -149,14 +156,17 @@ def _explain_fire(dice: Dice, fight: Fight, roles: Roles, _: Values, __: object)
 
 
 def _settle_fire(fight: Fight, roles: Roles, given: FireInputs, result: Fired) -> Fight:
-    name, other = _both(roles)
+    other = _target(roles)
+    fight = _heated(marked(fight, other, result), other, given, result)
+    if (name := roles.actor) is None:
+        return fight
     mech, done = mech_in(fight, name), done_by(fight, name)
     # A bin that has blown up in this phase stays empty.
     shots = {
         at: 0 if at in mech.condition.slots_hit else left for at, left in result.attacker_shots_left.items()
     }
     condition = replace(mech.condition, shots_left=FrozenMap(mech.condition.shots_left | shots))
-    fight = marked(fight.change(name, condition=condition, jammed=result.attacker_jammed), other, result)
+    fight = fight.change(name, condition=condition, jammed=result.attacker_jammed)
     fight = with_heat_made(_with_move(fight, name, given.moved), name, result.heat_made)
     if fired := tuple(shot.slot for shot in result.shots if shot.tn is not None):
         fired_from = tuple(dict.fromkeys((*done.fired_from, *map(Location, result.fired_from))))
@@ -166,7 +176,7 @@ def _settle_fire(fight: Fight, roles: Roles, given: FireInputs, result: Fired) -
     if result.recoil and (by_tons := given.rules.piloting.heavy_gauss) and given.moved is not Moved.NONE:
         due = Due("firing a heavy Gauss rifle on the move", on_scale(by_tons, mech.unit.tons))
         fight = with_roll_due(fight, name, due)
-    return _heated(fight, other, given, result)
+    return fight
 
 
 def _heated(fight: Fight, name: str, given: FireInputs, result: Fired) -> Fight:
@@ -181,10 +191,10 @@ def _heated(fight: Fight, name: str, given: FireInputs, result: Fired) -> Fight:
 
 def _ways_to_fire(fight: Fight, roles: Roles) -> Iterator[Values]:
     """Its forward weapons in range, most damage for the heat first, stopping before each that adds heat."""
-    name, other = _both(roles)
-    if not _may_attack(fight, roles, Phase.WEAPONS) or is_blind(
-        as_it_stood(fight, name).target(rules_of(fight))
-    ):
+    name, other = roles.actor, _target(roles)
+    if name is None or not _may_attack(fight, name, other, Phase.WEAPONS):
+        return
+    if is_blind(as_it_stood(fight, name).target(rules_of(fight))):
         return
     placed = distance_between(fight.pieces[name], fight.pieces[other])
     worth: dict[Slot, tuple[float, int]] = {}
@@ -212,7 +222,8 @@ FIRE = Play(
 
 
 def _draw_blow(attack: Attack, fight: Fight, roles: Roles, given: Values) -> Values:
-    name, _ = _both(roles)
+    if (name := roles.actor) is None:
+        return _draw(fight, roles, given)
     done = done_by(fight, name)
     drawn = {"piloting": mech_in(fight, name).piloting, "fired_from": done.fired_from}
     if attack == done.struck == "punch" and len(done.struck_with) == 1:
@@ -221,7 +232,8 @@ def _draw_blow(attack: Attack, fight: Fight, roles: Roles, given: Values) -> Val
 
 
 def _check_blow(attack: Attack, fight: Fight, roles: Roles, given: PhysicalInputs) -> Iterator[str]:
-    name, _ = _both(roles)
+    if (name := roles.actor) is None:
+        return
     require_able(name, as_it_stood(fight, name), fight, "strike")
     done = done_by(fight, name)
     other_arm = (
@@ -230,26 +242,27 @@ def _check_blow(attack: Attack, fight: Fight, roles: Roles, given: PhysicalInput
     if done.struck and not other_arm:
         raise InputError(f"{name} has made its physical attack for this turn, a {done.struck}.", "shooter")
     swings_of(attack, given)
-    yield from _doubts(fight, roles, Phase.PHYSICAL)
+    yield from _doubts(fight, name, _target(roles), Phase.PHYSICAL)
 
 
 def _settle_blow(attack: Attack, fight: Fight, roles: Roles, given: PhysicalInputs, result: Struck) -> Fight:
-    name, other = _both(roles)
-    limbs = (*done_by(fight, name).struck_with, *(Location(swing.limb) for swing in result.swings))
-    fight = with_done(
-        _with_move(marked(fight, other, result), name, given.moved), name, struck=attack, struck_with=limbs
-    )
-    if attack != "kick":
+    name, other = roles.actor, _target(roles)
+    fight = marked(fight, other, result)
+    if attack == "kick" and result.hit:
+        fight = with_roll_due(fight, other, Due(f"the kick from {name or given.attacker.name}"))
+    if name is None:
         return fight
-    return with_roll_due(
-        fight, *((other, Due(f"the kick from {name}")) if result.hit else (name, Due("missing a kick")))
-    )
+    if attack == "kick" and not result.hit:
+        fight = with_roll_due(fight, name, Due("missing a kick"))
+    limbs = (*done_by(fight, name).struck_with, *(Location(swing.limb) for swing in result.swings))
+    return with_done(_with_move(fight, name, given.moved), name, struck=attack, struck_with=limbs)
 
 
 def _ways_to_strike(fight: Fight, roles: Roles) -> list[Values]:
-    name, other = _both(roles)
-    adjacent = distance_between(fight.pieces[name], fight.pieces[other]) == 1
-    return [{}] if adjacent and _may_attack(fight, roles, Phase.PHYSICAL) else []
+    name, other = roles.actor, _target(roles)
+    if name is None or distance_between(fight.pieces[name], fight.pieces[other]) != 1:
+        return []
+    return [{}] if _may_attack(fight, name, other, Phase.PHYSICAL) else []
 
 
 def physical(attack: Attack) -> Play[PhysicalInputs, Struck]:
