@@ -149,8 +149,10 @@ class _File:
 
     def count(self, label: str) -> int | None:
         """The number that a line begins with. A 'Mech can take damage without it, so it may be missing."""
-        if found := _COUNT.match(self.get(label) or ""):
+        if found := _COUNT.match(value := self.get(label) or ""):
             return int(found[1])
+        if value:
+            self.notes.append(f"Its `{label}:` of {quoted(value)} does not begin with a number.")
         return None
 
     def tons(self, *labels: str) -> int:

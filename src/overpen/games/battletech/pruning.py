@@ -14,7 +14,6 @@ from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import has_come_about, outcome
-from overpen.games.battletech.mech.armor import STANDARD
 from overpen.games.battletech.mech.equipment import Kind
 from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
 from overpen.games.battletech.mech.parts import Part
@@ -213,12 +212,12 @@ def _is_idle(target: Pruned, state: State, location: str) -> bool:
 
 def _without_spare_points(target: Pruned, state: State, to_come: int, idle_limbs: set[str]) -> State:
     """Blasts skip armor, so only as much of it counts as a weapon's damage still to come could take."""
-    locations = {}
+    locations, special_armor = {}, target.mech.special_armor
     for name, points in state.locations.items():
         structure = target.start.locations[name].structure if name in idle_limbs else points.structure
         # Of blasts, only one that CASE vents takes part of the armor of a location that survives.
         vented = to_come and target.case(name).vents not in ("nothing", "all")
-        special = target.mech.armor[name] is not STANDARD
+        special = special_armor and target.mech.armor[name] in special_armor
         most = limits.MECH_POINTS if vented or special else to_come if structure else 0
         locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
     blown_off, blasted = (

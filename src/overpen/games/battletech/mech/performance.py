@@ -22,8 +22,8 @@ def walk(mech: Mech) -> int | None:
 
 
 def jump(mech: Mech) -> int | None:
-    if not (listed := mech.design.jump):
-        return listed
+    if (listed := mech.design.jump) is None:
+        return None
     jets = len(mech.items("jump_jet")) + len(mech.items("improved_jump_jet"))
     if (mech.fitted("umu") and not jets) or mech.fitted("large_shield"):
         return 0

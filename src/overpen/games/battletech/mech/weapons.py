@@ -80,7 +80,8 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 
     def __post_init__(self) -> None:
         for name, (low, high) in _LIMITS.items():
-            if not all(low <= at.of(getattr(self, name)) <= high for at in _RANGES):
+            figures = (figure,) if isinstance(figure := getattr(self, name), int) else figure
+            if min(figures) < low or max(figures) > high:
                 raise ValueError(f"Expected a whole number from {low} to {high:,}. - at `$.{name}`")
         if self.ranges and list(self.ranges) != sorted(self.ranges):
             raise ValueError("ranges are the ends of short, medium and long range, from the nearest out.")
@@ -160,7 +161,8 @@ def arsenal(rows: Named[Row]) -> Arsenal:
             add(f"{key}-{load.casefold()}", plain | {"name": f"{figures['name']} {load}"} | _table(own), row)
             for load, own in _table(figures.pop("loads", {})).items()
         )
-        weapons[key] = replace(convert(figures, Weapon, strict=False), loads=loads)
+        weapon = convert(figures, Weapon, strict=False)
+        weapons[key] = replace(weapon, loads=loads) if loads else weapon
         return weapons[key]
 
     for row in rows:
@@ -215,6 +217,6 @@ def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, A
 def _sized(value: Any, size: str) -> Any:
     if isinstance(value, str):
         return value.replace("#", size)
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return {name: _sized(inner, size) for name, inner in value.items()}
     return [_sized(inner, size) for inner in value] if isinstance(value, list) else value
