@@ -253,3 +253,12 @@ def test_no_damage_to_an_archive_crashes_the_reader(tmp_path, at, junk):
     except InputError:
         return
     assert designs in ([], [read(MARS)])
+
+
+def test_movement_the_engine_and_ejection():
+    text = MARS.replace("walk mp:4", "Walk MP: 5\nquirk:no_eject").replace("260 Fusion", "260 XXL")
+    design = read(text.replace("jump mp:0", "jump mp:some"))
+    assert (design.walk, design.jump, design.sink_count) == (5, None, 12)
+    assert (design.engine, design.no_eject, design.not_played) == ("xxl", True, ())
+    assert design.notes == ("Its `Jump MP:` of 'some' does not begin with a number.",)
+    assert read(MARS.replace("260 Fusion", "260 I.C.E.")).engine == "other"

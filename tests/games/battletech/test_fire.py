@@ -6,10 +6,11 @@ from operator import attrgetter
 
 import pytest
 
-from overpen import InputError
+from overpen import InputError, run
 from overpen.api import Rule
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
+from overpen.core.odds.query import Calculator, Query
 from overpen.games.battletech.firing.action import FIRE
 from overpen.library import Library
 from tests.games.battletech.builders import AC10, MISS, TWELVE, mech, points, two_dice
@@ -350,3 +351,16 @@ def test_exact_odds_forget_nothing_that_is_asked_about():
         for result, chance in whole.items():
             expected[getattr(result, field)] += chance
         assert weigh([field], attrgetter(field)) == expected, field
+
+
+def test_a_whole_volley_is_estimated_without_trying_to_count_it():
+    given = FIRE.form.fill(inputs([LASER] * 12, {}), Library())
+    endless = Budget(steps=10**12, seconds=10**6, trials=20)
+    assert not Calculator(FIRE, Query(of="destroyed", budget=endless)).odds(given).exact
+    assert Calculator(FIRE, Query(of="damage", budget=endless)).odds(given).exact
+
+
+def test_asking_for_real_dice_gives_the_target_number():
+    request = {"attacker": "Mars", "unit": "Mars", "distance": 8, "weapons": ["RA4"]}
+    needs = run({"action": "bt.fire", "input": request, "ask": True})["needs"]
+    assert (needs["roll"], needs["dice"], needs["tn"]) == ("to_hit", 2, 6)

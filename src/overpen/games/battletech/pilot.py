@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
+from overpen.core.dice.statistics import Band
 from overpen.core.dice.working import Source
 from overpen.core.step import step
 from overpen.games.battletech.mech.state import MOST_PILOT_HITS, State
@@ -50,7 +51,8 @@ def _land(dice: Dice, target: Target, state: State) -> State:
     needed = (
         target.piloting + modifier + table.prone * target.prone + table.unconscious * (not state.conscious)
     )
-    hits = dice.band("landing", 2, [max(needed - total, 0) // table.margin_per_hit for total in range(2, 13)])
+    by_total = tuple(max(needed - total, 0) // table.margin_per_hit for total in range(2, 13))
+    hits = dice.roll("landing", Band(2, by_total, needed))
     told = "To land on clear ground, the pilot needs {} and rolls {}" + ("." if hits else ": unhurt.")
     dice.book(told, needed, dice.last_roll, depth=1)
     if not hits:

@@ -11,7 +11,7 @@ from overpen.games.battletech.aftermath import outcome
 from overpen.games.battletech.firing.declaration import Aim, every_aim, mount_at
 from overpen.games.battletech.firing.inputs import FireInputs, attacker_of
 from overpen.games.battletech.firing.modifiers import Modifier
-from overpen.games.battletech.firing.shots import Shot, after_ams, ams_ready
+from overpen.games.battletech.firing.shots import Shot, after_ams, ams_ready, give_up_counting
 from overpen.games.battletech.firing.volley import Rolled, Volley
 from overpen.games.battletech.mech.locations import Slot, in_slot_order
 from overpen.games.battletech.mech.state import Outcome, State
@@ -68,9 +68,9 @@ def fire(dice: Dice, given: FireInputs) -> Stage[Fired]:
         used,
     )
     ams = ams_ready(target, used) if given.ams else ()
-    return resolve_as(
-        attack, dice, target, *(Shot(aim, given.side.value, ams) for aim in aims if not aim.held)
-    )
+    shots = [Shot(aim, given.side.value, ams) for aim in aims if not aim.held]
+    give_up_counting(dice, shots)
+    return resolve_as(attack, dice, target, *shots)
 
 
 class _Attack(Struct, frozen=True, cache_hash=True):

@@ -1,12 +1,14 @@
 """One weapon's attack: the to-hit roll, a jam, the target's anti-missile systems, and what hits."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
+from overpen.core.dice.statistics import Band
 from overpen.games.battletech import weapon_hit
 from overpen.games.battletech.firing.declaration import Aim
 from overpen.games.battletech.firing.modifiers import in_words
@@ -20,6 +22,7 @@ from overpen.games.battletech.pending import LocationRoll, Pending, Progress
 from overpen.games.battletech.target import Target
 
 _OF_THE_TARGET = tuple(field for field in Outcome.__struct_fields__ if field != "damage")
+_COUNTABLE_DAMAGE, _COUNTABLE_GROUPS = 40, 8
 _OF_WHAT_FIRED = ("shots", "heat_made", "attacker_shots_left", "fired_from")
 
 
@@ -35,6 +38,14 @@ class Shot(Pending, frozen=True, cache_hash=True):
     @property
     def most_damage(self) -> int:
         return max(self.aim.rate * self.aim.weapon.damage_at(self.aim.at), 1)
+
+
+def give_up_counting(dice: Dice, shots: Sequence[Shot]) -> None:
+    """Much damage in many groups can land in more ways than exact odds could go through."""
+    damage = sum(shot.most_damage for shot in shots)
+    groups = sum(ceil(shot.most_damage / _group(shot.aim)) for shot in shots)
+    if damage > _COUNTABLE_DAMAGE and groups > _COUNTABLE_GROUPS and dice.wants(*_OF_THE_TARGET):
+        dice.too_many_outcomes()
 
 
 def roll_to_hit(dice: Dice, target: Target, state: State, shot: Shot) -> Progress:
@@ -56,17 +67,22 @@ def roll_to_hit(dice: Dice, target: Target, state: State, shot: Shot) -> Progres
     state = weapon_hit.heated(dice, state, heat - placed, depth=1)
     if not (dice.wants(*_OF_THE_TARGET) or (special and dice.wants("target_heat"))):
         return state, ()
-    groups = weapon_hit.in_groups(rolled.damage, aim.weapon.group or each) or ([0] if placed else [])
+    groups = weapon_hit.in_groups(rolled.damage, _group(aim)) or ([0] if placed else [])
     return state, tuple(
         LocationRoll(group, shot.side, kind, heat=0 if index else placed)
         for index, group in enumerate(groups)
     )
 
 
+def _group(aim: Aim) -> int:
+    return aim.weapon.group or aim.at.of(aim.weapon.damage) or 1
+
+
 def _to_hit(dice: Dice, aim: Aim) -> tuple[bool, bool]:
     """Whether it hits, and whether it jams. The shots that jam a gun are still fired."""
     needed, jams_on = aim.tn or 0, aim.weapon.jams_on[aim.rate - 1]
-    hit, jammed = dice.band("to_hit", 2, [(total >= needed, total <= jams_on) for total in range(2, 13)])
+    table = tuple((total >= needed, total <= jams_on) for total in range(2, 13))
+    hit, jammed = dice.roll("to_hit", Band(2, table, needed))
     told = "{0} in {1}" + (", firing {2} shots," if aim.rate > 1 else "") + " needs {3} ({4}): {5} "
     told += "hits." if hit else "misses, so it does not fire." if aim.weapon.streak else "misses."
     items = in_words(aim.modifiers) if dice.wants("shots") else ""

@@ -9,13 +9,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import replace
 
+from overpen.core import limits
 from overpen.core.names import fold, quoted, unknown
 from overpen.core.values import FrozenMap, Named
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Amount, Name
 
-MOST_SIZES = 40
-MOST_WEAPONS = 5_000
 _LONGEST_LINE_OF_LIKES = 20
 
 Modifier = Annotated[int, Meta(ge=-12, le=12)]
@@ -153,8 +152,8 @@ def arsenal(rows: Named[Row]) -> Arsenal:
     def add(key: str, figures: dict[str, Any], row: str) -> Weapon:
         if (change := changes.pop(fold(key), row)) != row:
             figures, row = figures | rows[change], change
-        if len(weapons) >= MOST_WEAPONS:
-            raise ValueError(f"A rule set has at most {MOST_WEAPONS:,} weapons.")
+        if len(weapons) >= limits.MECH_WEAPONS:
+            raise ValueError(f"A rule set has at most {limits.MECH_WEAPONS:,} weapons.")
         figures = {"name": key} | figures
         plain: dict[str, Any] = figures | {"aliases": (), "loads": {}}
         loads = tuple(
@@ -202,8 +201,8 @@ def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, A
     if sizes is None and not columns:
         yield key, row
         return
-    if "#" not in key or not isinstance(sizes, list) or len(sizes) > MOST_SIZES:
-        raise ValueError(f"A family has a # in its key, and a list of up to {MOST_SIZES} sizes.")
+    if "#" not in key or not isinstance(sizes, list) or len(sizes) > limits.WEAPON_SIZES:
+        raise ValueError(f"A family has a # in its key, and a list of up to {limits.WEAPON_SIZES} sizes.")
     for name, column in columns.items():
         if not isinstance(column, list) or len(column) != len(sizes):
             raise ValueError(f"by_size needs a list of {len(sizes)} figures for {quoted(name)}.")
