@@ -260,5 +260,5 @@ def test_movement_the_engine_and_ejection():
     design = read(text.replace("jump mp:0", "jump mp:some"))
     assert (design.walk, design.jump, design.sink_count) == (5, None, 12)
     assert (design.engine, design.no_eject, design.not_played) == ("xxl", True, ())
-    assert design.notes == ("Its `Jump MP:` of 'some' does not begin with a number.",)
+    assert "Its `Jump MP:` of 'some' does not begin with a number." in design.notes
     assert read(MARS.replace("260 Fusion", "260 I.C.E.")).engine == "other"

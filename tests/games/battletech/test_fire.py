@@ -68,6 +68,8 @@ def fired(result):
         ({"target_prone": True}, 5),
         ({"target_prone": True, "distance": 1}, 2),
         ({"target_immobile": True}, 0),
+        ({"conscious": False}, 0),
+        ({"conscious": False, "target_immobile": False}, 4),
         ({"attacker_prone": True}, 6),
         ({"secondary": True}, 5),
         ({"secondary": True, "arc": "right"}, 6),

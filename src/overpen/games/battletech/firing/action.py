@@ -40,8 +40,6 @@ def _warnings(given: FireInputs) -> Iterator[str]:
         yield f"{target.design.name} has no stealth armor, though target_stealth counts it."
     elif target.armored_with("Stealth") and not given.target_stealth:
         yield f"{target.design.name} has stealth armor, which is taken to be off (target_stealth)."
-    if not (given.condition.conscious or given.movement.target_immobile):
-        yield "The target's pilot is unconscious, which makes it immobile (target_immobile)."
     if not firing:
         yield "No weapon can fire at this target."
 

@@ -229,9 +229,12 @@ class _Declaration:
 
     def _situation(self, mount: Mount) -> Iterator[Modifier]:
         given, rules = self.given, self.rules
+        movement = given.movement
+        if movement.target_immobile is None and not given.condition.conscious:
+            movement = replace(movement, target_immobile=True)
         yield Modifier("gunnery", given.gunnery)
         yield from modifiers.of_movement(
-            given.rules, given.moved, given.movement, given.target_prone, given.distance
+            given.rules, given.moved, movement, given.target_prone, given.distance
         )
         secondary = rules.secondary_in_front if self._arc(mount) is Side.FRONT else rules.secondary
         yield from those_that_count(

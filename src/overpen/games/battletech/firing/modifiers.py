@@ -27,7 +27,7 @@ class Moved(StrEnum):
 class TargetMovement(Struct, frozen=True, kw_only=True):
     target_hexes: Annotated[int, Input("Hexes that the target moved.", 0, 1000, usual=True)] = 0
     target_jumped: Annotated[bool, Input("The target jumped.")] = False
-    target_immobile: Annotated[bool, Input("The target is shut down, or its pilot is unconscious.")] = False
+    target_immobile: Annotated[bool | None, Input("It is shut down, or its pilot is unconscious.")] = None
 
 
 class Modifier(Struct, frozen=True):
@@ -56,7 +56,7 @@ def of_movement(
         (f"target moved {hexes} hexes", on_scale(fire.target_hexes, hexes)),
         ("target jumped", fire.target_jumped * movement.target_jumped),
         ("target prone and adjacent" if distance <= 1 else "target prone", prone * target_prone),
-        ("target immobile", fire.target_immobile * movement.target_immobile),
+        ("target immobile", fire.target_immobile * bool(movement.target_immobile)),
     )
     return those_that_count(items)
 
