@@ -1,5 +1,6 @@
 """Calculations run in worker processes, so that none holds up the table and any can be stopped."""
 
+import logging
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
@@ -11,6 +12,9 @@ from overpen.core.errors import InputError, OverpenError
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+
+# When the server stops, Python 3.11 can reap a worker twice, and then warns that it did not know it.
+logging.getLogger("asyncio").addFilter(lambda record: "Unknown child process" not in str(record.msg))
 
 
 class WorkQueue:
