@@ -129,6 +129,8 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     """Adds to the working what was drawn or counted, knowing what was given outright. It rolls nothing."""
     settle: Callable[[Fight, Roles, In, Out], Fight] | None = None
     """The fight after the move. Without it, the action is only a look, and is not logged."""
+    afterwards: Callable[[Fight, Fight], Iterable[str]] = lambda *_: ()
+    """Warnings about what the move has done, from the fight before it and the fight after."""
     choices: Callable[[Fight, Roles], Iterable[Values]] = lambda *_: [{}]
     """The ways to make the move that are worth listing, each as the inputs to give outright."""
     due: Callable[[Fight, Roles], bool] = lambda *_: False
@@ -210,6 +212,8 @@ class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):
     """The turn's values that hold a piece's name, or several."""
     rolls: tuple[str, ...] = ()
     """The kinds of roll that it makes, if a piece can make more than one."""
+    edited: Callable[[Fight, Fight], Fight] = lambda _, after: after
+    """What follows from setting the turn by hand, given the fight before and after."""
     together: bool = False
     """All who are in `order` act before the turn is passed, and not only the first."""
     gives_way: bool = False

@@ -119,7 +119,7 @@ def change_turn(fight: Fight, clock: Clock[Any], typed: Values) -> Fight:
         values[name] = (
             fight.called(named, name) if is_one else tuple(fight.called(one, name) for one in named)
         )
-    return fight.with_turn(clock, clock.form.build(values))
+    return clock.edited(fight, fight.with_turn(clock, clock.form.build(values)))
 
 
 def require_some(values: Values, names: Iterable[str]) -> None:

@@ -114,7 +114,10 @@ def apply(fight: Fight, move: Move[Any, Out], dice: Dice) -> tuple[Fight, Out]:
         dice.warn("{}", warning)
     play_of(move.action).explain(dice, fight, move.roles, move.given, move.inputs)
     result: Out = dice.run(move.action.rule, move.inputs)
-    return _settled(fight, move, result), result
+    after = _settled(fight, move, result)
+    for warning in play_of(move.action).afterwards(fight, after):
+        dice.warn("{}", warning)
+    return after, result
 
 
 def outcomes(fight: Fight, move: Move[Any, Any], budget: Budget | None = None) -> dict[Fight, Fraction]:

@@ -160,3 +160,10 @@ def test_hits_that_were_legal_under_other_rules_do_not_stop_play(table):
     table.set("Ember", {"pilot_hits": 7})
     table.keep_rules("bt", {"rules": "omni"})
     assert act("bt.hit", damage=1)["result"]["pilot_dead"]
+
+
+def test_an_edit_after_a_hit_changes_only_what_it_names(table):
+    table.add("mech", "Bastion", {"unit": "Strongroom SRG-8"})
+    struck = overpen.run({"action": "bt.hit", "target": "Bastion", "input": {"location": "LA", "damage": 1}})
+    assert list(struck["changes"][0]["after"]) == ["locations"]
+    assert table.set("Bastion", {"heat": 3}).entries[0].changes[0].after == {"heat": 3}

@@ -280,7 +280,7 @@ def test_shutdown_is_forced_at_30_and_restart_is_free_under_14(table):
 def test_an_unconscious_pilot_cannot_avoid_a_shutdown_or_the_fall(table):
     heat_phase(table, 14, conscious=False)
     assert asked(table) == ("Blue facing", None)
-    passed(table, Blue=[[1], CENTER])
+    passed(table, Blue=[[1], CENTER, MISS])
     assert sheet(table, "Blue")["pilot_hits"] == 1
 
 
@@ -523,3 +523,56 @@ def test_a_mech_that_is_not_on_the_table_can_attack_one_that_is(table):
     assert asked(table) == ("Red piloting", 5)
     with pytest.raises(InputError, match="as the shooter"):
         act("kick", None, "Red")
+
+
+@pytest.mark.parametrize("has_fired", [False, True])
+def test_a_bin_that_explodes_before_its_owner_fires_draws_a_warning(table, has_fired):
+    table.set("Blue", {"locations": "LT.armor=0", "shots_left": "LT5=2"})
+    at_phase(table, "weapons")
+    if has_fired:
+        act("fire", "Blue", "Red", {"to_hit": MISS}, weapons="LT3")
+    rolls = {"to_hit": HIT, "location": [4, 4], "critical": [[4, 4]], "slot": [[5]]}
+    answer = act("fire", "Red", "Blue", rolls, weapons="RT1")
+    assert answer["result"]["explosions"] == 1
+    assert any("attack of Blue first" in warning for warning in answer["warnings"]) != has_fired
+
+
+def test_moving_again_starts_from_where_the_turn_began(table):
+    at_phase(table, "movement")
+    act("move", "Red", at=-5)
+    with pytest.raises(InputError, match="cannot run 10"):
+        act("move", "Red", at=-10)
+    assert act("move", "Red", at=3)["result"]["hexes"] == 3
+    act("move", "Red", moved="none")
+    assert sheet(table)["at"] == 0
+
+
+@pytest.mark.parametrize(("name", "move"), [("Red", {"hexes": 6}), ("Blue", {"moved": "jumped", "hexes": 1})])
+def test_a_mech_that_has_used_its_move_cannot_stand(table, name, move):
+    at_phase(table, "movement")
+    act("move", name, **move), act("fall", name)
+    with pytest.raises(InputError, match="MP"):
+        act("stand", name)
+
+
+def test_a_target_knocked_out_in_this_phase_is_not_called_immobile(table):
+    at_phase(table, "weapons")
+    act("hit", target="Red", location="HD", damage=1, rolls={"consciousness": MISS})
+    assert act("fire", "Blue", "Red", {"to_hit": MISS}, weapons="RT3")["warnings"] == []
+
+
+def test_damage_that_is_put_back_by_hand_calls_for_no_roll(table):
+    at_phase(table, "weapons")
+    hit("CT", 21)
+    table.set("Red", {"locations": "CT.armor=5"})
+    assert asked(table) == ("Red piloting", 6)
+    table.set("Red", {"locations": "CT.armor=6"})
+    passed(table)
+
+
+def test_a_new_turn_that_is_set_by_hand_starts_clean(table):
+    at_phase(table, "movement")
+    act("move", "Red", hexes=3), act("fire", "Red", "Blue", weapons="RT1")
+    table.set_turn({"turn": 2})
+    assert turn(table)["order"] == ["Red", "Blue"]
+    act("fire", "Red", "Blue", weapons="RT1")

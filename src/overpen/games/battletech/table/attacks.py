@@ -18,7 +18,7 @@ from overpen.games.battletech.firing.readiness import is_blind, usable
 from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech.locations import Location, Side, Slot
 from overpen.games.battletech.mech.mounts import Mount
-from overpen.games.battletech.table.hits import draw_target
+from overpen.games.battletech.table.hits import draw_target, shots_that_blew_up_unfired
 from overpen.games.battletech.table.piece import MECHS, distance_between, rules_of, side_of
 from overpen.games.battletech.table.turn import (
     Phase,
@@ -165,7 +165,7 @@ def _settle_fire(fight: Fight, roles: Roles, given: FireInputs, result: Fired) -
     shots = {
         at: 0 if at in mech.condition.slots_hit else left for at, left in result.attacker_shots_left.items()
     }
-    condition = replace(mech.condition, shots_left=FrozenMap(mech.condition.shots_left | shots))
+    condition = replace(mech.condition, shots_left=FrozenMap(shots))
     fight = fight.change(name, condition=condition, jammed=result.attacker_jammed)
     fight = with_heat_made(_with_move(fight, name, given.moved), name, result.heat_made)
     if fired := tuple(shot.slot for shot in result.shots if shot.tn is not None):
@@ -216,6 +216,7 @@ FIRE = Play(
     check=_check_fire,
     explain=_explain_fire,
     settle=_settle_fire,
+    afterwards=shots_that_blew_up_unfired,
     choices=_ways_to_fire,
     due=lambda fight, _: turn_of(fight).now is Phase.WEAPONS,
 )

@@ -69,7 +69,9 @@ def _completed(mech: MechPiece, fight: Fight) -> MechPiece:
     blasted = tuple(
         name for name in condition.blasted if place(mech.unit, name, "blasted") in target.start.blasted
     )
-    condition = replace(condition, locations=FrozenMap(whole), shots_left=target.shots, blasted=blasted)
+    # As in an outcome, equipment is listed only once it is spent.
+    shots = {at: left for at, left in target.shots.items() if not left or target.mech.part_at[at].gear.bins}
+    condition = replace(condition, locations=FrozenMap(whole), shots_left=FrozenMap(shots), blasted=blasted)
     if condition.pilot_dead or _kills_pilot(replace(mech, condition=condition), rules):
         condition = replace(condition, pilot_dead=True, conscious=False)
     if mech.hexes and mech.moved is None:

@@ -8,9 +8,19 @@ from msgspec.structs import asdict
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Play, Roles
 from overpen.core.form import Values
+from overpen.games.battletech.firing.readiness import usable
+from overpen.games.battletech.mech.locations import in_slot_order
 from overpen.games.battletech.mech.state import Outcome
 from overpen.games.battletech.table.piece import MECHS, MechPiece, rules_of
-from overpen.games.battletech.table.turn import marked, mech_in, turn_of
+from overpen.games.battletech.table.turn import (
+    Phase,
+    as_it_stood,
+    done_by,
+    marked,
+    mech_in,
+    suffered_by,
+    turn_of,
+)
 from overpen.games.battletech.target import HeatInputs, TargetInputs
 
 
@@ -60,6 +70,25 @@ def _settle(fight: Fight, roles: Roles, given: TargetInputs, outcome: Outcome) -
     )
 
 
+def shots_that_blew_up_unfired(before: Fight, after: Fight) -> Iterator[str]:
+    """The one thing in a phase that its order can change: a declared shot has already left its bin."""
+    if turn_of(after).now is not Phase.WEAPONS:
+        return
+    for name, suffered in turn_of(after).suffered.items():
+        if not (new := suffered.slots.keys() - suffered_by(before, name).slots.keys()):
+            continue
+        mech, rules = as_it_stood(after, name), rules_of(after)
+        stood, fired = mech.target(rules), done_by(after, name).fired
+        waiting = () if mech.why_idle(rules) else usable(stood, mech.jammed)
+        feeding = {at for mount in waiting if mount.slot not in fired for at in stood.mech.loads(mount)}
+        for slot in in_slot_order(new & feeding):
+            if stood.charge(stood.start, stood.mech.part_at[slot]):
+                yield (
+                    f"{slot} exploded with any shot that {name} has yet to fire from it in this phase. "
+                    f"If it means to fire one, undo this and play the attack of {name} first."
+                )
+
+
 def _check_heat(fight: Fight, roles: Roles, given: HeatInputs) -> Iterator[str]:
     if not given.heat and (mech := fight.piece(_struck(roles), MechPiece)) and not mech.heat:
         yield f"{_struck(roles)} has no heat. Give its heat with --heat, and the table will keep it."
@@ -73,7 +102,15 @@ def _check_hit(_: Fight, roles: Roles, __: TargetInputs) -> None:
 
 
 # A game master calls for these. None is a move that a 'Mech can choose.
-HIT = Play(actors=MECHS, targets=MECHS, draw=_draw, check=_check_hit, settle=_settle, choices=lambda *_: ())
+HIT = Play(
+    actors=MECHS,
+    targets=MECHS,
+    draw=_draw,
+    check=_check_hit,
+    settle=_settle,
+    afterwards=shots_that_blew_up_unfired,
+    choices=lambda *_: (),
+)
 EXPLODE = Play(actors=MECHS, targets=MECHS, draw=_draw, settle=_settle, choices=lambda *_: ())
 HEAT = Play(
     actors=MECHS, targets=MECHS, draw=_draw_heat, check=_check_heat, settle=_settle, choices=lambda *_: ()

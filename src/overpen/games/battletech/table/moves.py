@@ -57,13 +57,19 @@ def _draw_legs(fight: Fight, roles: Roles, given: Values) -> Values:
 
 
 def _draw_move(fight: Fight, roles: Roles, given: Values) -> Values:
-    _, mech = _mover(fight, roles)
-    hexes = None if "hexes" in given else _hexes_to(mech, given.get("at"))
+    name, mech = _mover(fight, roles)
+    hexes = None if "hexes" in given else _hexes_between(_start(fight, name), given.get("at"))
     return {**_draw_legs(fight, roles, given), "jump": mech.jump, "hexes": hexes}
 
 
-def _hexes_to(mech: MechPiece, place: float | None) -> int | None:
-    return None if mech.at is None or place is None else round(abs(place - mech.at))
+def _start(fight: Fight, name: str) -> float | None:
+    """A second move in a turn takes the place of the first, and so starts where that did."""
+    mech, began_at = mech_in(fight, name), done_by(fight, name).began_at
+    return began_at if mech.moved and began_at is not None else mech.at
+
+
+def _hexes_between(start: float | None, end: float | None) -> int | None:
+    return None if start is None or end is None else round(abs(end - start))
 
 
 def _out_of_turn(fight: Fight, name: str) -> Iterator[str]:
@@ -81,21 +87,20 @@ def _check_move(fight: Fight, roles: Roles, given: MoveInputs) -> Iterator[str]:
         require_able(name, mech, fight, "move")
         if mech.prone and (given.hexes or given.moved is Moved.JUMPED):
             raise InputError(f"{name} is prone. It must stand up first, with bt stand.", "shooter")
-    if (apart := _hexes_to(mech, given.at) or 0) > (given.hexes or 0):
-        raise InputError(
-            f"From {mech.at:g} to {given.at:g} is {apart} hexes, and not {given.hexes}.", "hexes"
-        )
+    if (apart := _hexes_between(start := _start(fight, name), given.at) or 0) > (given.hexes or 0):
+        raise InputError(f"From {start:g} to {given.at:g} is {apart} hexes, and not {given.hexes}.", "hexes")
     moving.move(NO_DICE, given)
     yield from _out_of_turn(fight, name)
 
 
 def _settle_move(fight: Fight, roles: Roles, given: MoveInputs, result: Movement) -> Fight:
-    name, mech = _mover(fight, roles)
+    name, _ = _mover(fight, roles)
+    fight = with_done(fight, name, began_at=(start := _start(fight, name)))
     if turn_of(fight).now is not Phase.MOVEMENT:  # That phase finds its own rolls as it closes.
         for reason in result.rolls_due:
             fight = with_roll_due(fight, name, Due(reason))
     return fight.change(
-        name, moved=result.moved, hexes=result.hexes, at=mech.at if given.at is None else given.at
+        name, moved=result.moved, hexes=result.hexes, at=start if given.at is None else given.at
     )
 
 
@@ -154,6 +159,8 @@ def _check_stand(fight: Fight, roles: Roles, given: StandInputs) -> Iterator[str
     require_able(name, mech, fight, "stand up")
     if not mech.prone:
         raise InputError(f"{name} is already on its feet.", "shooter")
+    if turn_of(fight).now and mech.moved is Moved.JUMPED:
+        raise InputError(f"{name} has jumped in this turn, and so has no MP to stand with.", "shooter")
     moving.require_a_try(set_up(NO_DICE, given.target), given)
     yield from out_of_phase(fight, Phase.MOVEMENT) if mech.moved else _out_of_turn(fight, name)
 

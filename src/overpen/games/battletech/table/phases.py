@@ -23,6 +23,7 @@ from overpen.games.battletech.table.turn import (
     Phase,
     Turn,
     as_it_stood,
+    damage_in_phase,
     done_by,
     marked,
     mech_in,
@@ -80,10 +81,22 @@ def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
     sides = _by_initiative(dice, sorted({side_of(fight, name) for name, _ in mechs}, key=name_order))
     if sides[1:]:
         dice.book("The initiative goes to {}, so {} must move first.", sides[-1], sides[0])
+    return _at_the_start(fight, Turn(turn=number, initiative=tuple(sides)))
+
+
+def _at_the_start(fight: Fight, turn: Turn) -> Fight:
+    """Nobody has moved or attacked in a new turn."""
     for name in fight.every(MechPiece):
         fight = fight.change(name, moved=None, hexes=0)
-    asleep = tuple(name for name, mech in mechs if not mech.condition.conscious)
-    return fight.with_turn(TURNS, Turn(turn=number, initiative=tuple(sides), asleep=asleep))
+    asleep = tuple(name for name, mech in _in_the_fight(fight) if not mech.condition.conscious)
+    return fight.with_turn(TURNS, replace(turn, asleep=asleep, done=FrozenMap(), suffered=FrozenMap()))
+
+
+def _edited(before: Fight, after: Fight) -> Fight:
+    was, now = turn_of(before), turn_of(after)
+    if now.turn != was.turn:
+        return _at_the_start(after, now)
+    return after if now.phase is was.phase else with_turn(after, suffered=FrozenMap())
 
 
 def _by_initiative(dice: TurnDice, sides: list[str]) -> list[str]:
@@ -122,7 +135,9 @@ def _rolls_due(fight: Fight, name: str) -> list[Due]:
     target = mech_in(fight, name).target(rules)
     dues = list(suffered.rolls)
     if suffered.damage or suffered.slots or suffered.lost:
-        dues[:0] = piloting.after_damage(as_it_stood(fight, name).target(rules), target, suffered.damage)
+        dues[:0] = piloting.after_damage(
+            as_it_stood(fight, name).target(rules), target, damage_in_phase(fight, name)
+        )
     if turn_of(fight).now is Phase.MOVEMENT:
         dues += piloting.after_moving(target, mech_in(fight, name).moved or Moved.NONE)
     if not any(due.falls for due in dues) and cannot_keep_upright(target):
@@ -284,6 +299,7 @@ TURNS: Clock[Turn] = Clock(
         ),
         *DAMAGE_ROLLS,
     ),
+    edited=_edited,
     together=True,
     gives_way=True,
 )

@@ -40,6 +40,8 @@ class Phase(StrEnum):
 class Done(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a 'Mech has used up in this turn."""
 
+    began_at: float | None = None
+    """Its place before it moved."""
     spent: Amount = 0
     """MP, on trying to stand."""
     stood: Moved = Moved.NONE
@@ -59,6 +61,8 @@ class Suffered(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """What has befallen a 'Mech in this phase. It is marked at once, and counts from the next phase."""
 
     damage: int = 0
+    points_before: int = 0
+    """Of armor and structure, so that damage which is put back by hand stops counting."""
     slots: FrozenMap[Slot, int] = FrozenMap()
     """Each slot that was hit, with the shots that it held."""
     lost: tuple[Location, ...] = ()
@@ -151,10 +155,6 @@ def marked(fight: Fight, name: str, outcome: Outcome) -> Fight:
     mech = mech_in(fight, name)
     carried = {carry.input: getattr(outcome, carry.result) for carry in CARRIES}
     carried |= {field: tuple(map(Location, carried[field])) for field in ("blown_off", "blasted")}
-    if turn_of(
-        fight
-    ).now:  # An outcome leaves out equipment that is still live, which would read as a change.
-        carried["shots_left"] = FrozenMap(mech.condition.shots_left | outcome.shots_left)
     points = {Location(at): PointsGiven(**asdict(left)) for at, left in outcome.locations.items()}
     after = replace(mech, condition=replace(mech.condition, **carried | {"locations": FrozenMap(points)}))
     if not turn_of(fight).now or after == mech:
@@ -181,6 +181,7 @@ def _added_to(so_far: Suffered, before: Target, now: State) -> Suffered:
     return replace(
         so_far,
         damage=so_far.damage + max(_points(was) - _points(now), 0),
+        points_before=max(so_far.points_before, _points(was)),
         slots=FrozenMap(so_far.slots | slots),
         lost=(*so_far.lost, *lost),
     )
@@ -188,6 +189,11 @@ def _added_to(so_far: Suffered, before: Target, now: State) -> Suffered:
 
 def _points(state: State) -> int:
     return sum(left.structure + left.armor + left.rear for left in state.locations.values())
+
+
+def damage_in_phase(fight: Fight, name: str) -> int:
+    suffered, now = suffered_by(fight, name), mech_in(fight, name).target(rules_of(fight)).start
+    return max(min(suffered.damage, suffered.points_before - _points(now)), 0)
 
 
 def as_it_stood(fight: Fight, name: str) -> MechPiece:
