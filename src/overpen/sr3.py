@@ -4,10 +4,11 @@ from overpen.api import Rule
 from overpen.games.shadowrun.actions.character import INITIATIVE, POSTURE, RATE
 from overpen.games.shadowrun.actions.fire import FIRE, SUPPRESS
 from overpen.games.shadowrun.actions.grenade import GRENADE
-from overpen.games.shadowrun.actions.manoeuvres import AIM, DROP, MOVE, READY, RELOAD, STAND
 from overpen.games.shadowrun.actions.melee import MELEE
+from overpen.games.shadowrun.actions.movement import DROP, MOVE, STAND
 from overpen.games.shadowrun.actions.simple_tests import KNOCKDOWN, RESIST, TEST
 from overpen.games.shadowrun.actions.spell import SPELL
+from overpen.games.shadowrun.actions.weapons import AIM, READY, RELOAD
 from overpen.games.shadowrun.cyberware import CYBERWARE
 
 __all__ = [

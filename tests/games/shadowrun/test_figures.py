@@ -12,7 +12,7 @@ from overpen.core.fight import Fight, GroupRules, Roles
 from overpen.core.shelf import NO_SHELF
 from overpen.core.values import FrozenMap, to_json
 from overpen.fight import declare
-from overpen.games.shadowrun.actions.manoeuvres import DROP, MOVE
+from overpen.games.shadowrun.actions.movement import DROP, MOVE
 from overpen.games.shadowrun.armor import layered
 from overpen.games.shadowrun.gear import Armor
 from overpen.games.shadowrun.rules import RULEBOOK

@@ -7,7 +7,7 @@ from overpen.core.dice import Dice
 from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.games.shadowrun.damage import DamageCode
-from overpen.games.shadowrun.gear import Calibre, Mode, Weapon, WeaponClass
+from overpen.games.shadowrun.gear import Calibre, Device, Mode, Weapon, WeaponClass
 from overpen.games.shadowrun.inputs import AimedGun, Gun, given, overridden
 from overpen.games.shadowrun.rules import ClassFigures, Rules
 
@@ -70,9 +70,8 @@ def load(dice: Dice, gun: Gun, rules: Rules) -> LoadedWeapon:
     weapon = gun.weapon or Weapon(name="The weapon", damage=damage)
     for name in _OVERRIDDEN:
         if (figure := getattr(gun, name, None)) is not None:
-            weapon = replace(
-                weapon, **{name: overridden(dice, gun.weapon, name, getattr(weapon, name), figure)}
-            )
+            own = None if getattr(weapon, name) is Device.NONE else getattr(weapon, name)
+            weapon = replace(weapon, **{name: overridden(dice, gun.weapon, name, own, figure)})
     if weapon.silenced and not (calibre and calibre.velocity_controlled):
         dice.warn("The weapon is silenced, and is not loaded with a velocity-controlled calibre.")
     figures = rules.weapon_classes[weapon.weapon_class] if weapon.weapon_class else None

@@ -9,7 +9,7 @@ from overpen.core.action import Action
 from overpen.core.dice import NO_DICE, Dice
 from overpen.core.dice.working import words
 from overpen.core.errors import InputError
-from overpen.core.fight import Fight, Play, Roles
+from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
 from overpen.core.report import Report
 from overpen.games.scenery import Barrier
@@ -196,18 +196,9 @@ GRENADE: Action[Throw, GrenadeResult] = Action(
     lasting=attacks.LASTING,
     offers=lambda throw, roll, who: attacks.offers(_everyone(throw), roll, who),
     rulebook=RULEBOOK,
-    switches=("grades_beyond_guns", "knockdown"),
-    play=Play(
-        actors=("character",),
-        targets=(*targets.FIGHTERS, "barrier"),
-        covers=targets.COVERS,
-        several_targets=True,
-        read=lambda _fight, _roles, typed, _shelf: targets.read_pools(typed),
-        draw=_draw,
-        check=_check,
-        explain=_explain,
-        settle=_settle,
-        choices=_choices,
+    switches=attacks.SWITCHES,
+    play=replace(
+        attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
     warns=_warns,

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from overpen.core.action import Action, Carry, Choice
 from overpen.core.dice import NO_DICE, Dice
 from overpen.core.dice.working import words
-from overpen.core.fight import Fight, Play, Roles
+from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
 from overpen.core.names import fold
 from overpen.core.report import Report
@@ -190,11 +192,10 @@ MELEE: Action[Melee, MeleeResult] = Action(
     lasting=attacks.LASTING,
     offers=_offers,
     rulebook=RULEBOOK,
-    switches=("grades_beyond_guns", "knockdown"),
-    play=Play(
-        actors=("character",),
-        targets=(*targets.FIGHTERS, "barrier"),
-        covers=targets.COVERS,
+    switches=attacks.SWITCHES,
+    play=replace(
+        attacks.BEYOND_GUNS,
+        several_targets=False,
         read=_read,
         draw=_draw,
         check=_check,

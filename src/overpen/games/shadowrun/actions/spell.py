@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from overpen.core.action import Action, Carry, Choice
 from overpen.core.dice import Dice
 from overpen.core.dice.working import words
 from overpen.core.errors import InputError
-from overpen.core.fight import Fight, Play, Roles
+from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
 from overpen.core.report import Report
 from overpen.games.shadowrun import report, target_number
@@ -159,18 +161,9 @@ SPELL: Action[Casting, SpellResult] = Action(
     lasting=attacks.LASTING,
     offers=_offers,
     rulebook=RULEBOOK,
-    switches=("grades_beyond_guns", "knockdown"),
-    play=Play(
-        actors=("character",),
-        targets=(*targets.FIGHTERS, "barrier"),
-        covers=targets.COVERS,
-        several_targets=True,
-        read=lambda _fight, _roles, typed, _shelf: targets.read_pools(typed),
-        draw=_draw,
-        check=_check,
-        explain=_explain,
-        settle=_settle,
-        choices=_choices,
+    switches=attacks.SWITCHES,
+    play=replace(
+        attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
     warns=_warns,

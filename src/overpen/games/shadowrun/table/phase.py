@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from overpen.core.dice import Dice
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
+from overpen.core.form import Values
 from overpen.games.shadowrun.rules import RULEBOOK
-from overpen.games.shadowrun.table.turn import TURNS, combatant, zone_of
+from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.turn import TURNS, Combatant, combatant, zone_of
 
 
 class Cost(Enum):
@@ -48,6 +50,22 @@ def overruns(fight: Fight, name: str, *costs: Cost) -> list[str]:
 def fits(fight: Fight, name: str | None, *costs: Cost) -> bool:
     """Whether a move is one to list."""
     return name is not None and not overruns(fight, name, *costs)
+
+
+def actor_of(fight: Fight, roles: Roles) -> Combatant:
+    if roles.actor is None:
+        raise InputError("Name whoever makes this move as the shooter.", "shooter")
+    return combatant(fight, roles.actor)
+
+
+def character_of(fight: Fight, roles: Roles) -> Character:
+    actor = actor_of(fight, roles)
+    assert isinstance(actor, Character)
+    return actor
+
+
+def if_it_fits(fight: Fight, roles: Roles, cost: Cost, *choices: Values) -> tuple[Values, ...]:
+    return choices if fits(fight, roles.actor, cost) else ()
 
 
 def check_up(fight: Fight, name: str, verb: str) -> None:
