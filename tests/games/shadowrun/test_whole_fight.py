@@ -1,12 +1,14 @@
 """The phase, the scene, and the moves beyond gunfire, at a table."""
 
 from fractions import Fraction
+from io import StringIO
 from random import Random
 
 import pytest
 
 import overpen
 from overpen import InputError
+from overpen.cli.main import run
 from overpen.core.dice.rolled import RolledDice
 from overpen.core.fight import TurnDice
 from overpen.fight import apply, moves, next_turn
@@ -398,3 +400,16 @@ def test_listed_moves_always_fit_the_phase_and_run_out(seed):
             fight, made = apply(fight, move, dice)[0], made + 1
             # Two simple actions, a free one, and movement.
             assert (dice.warnings, made <= 4) == ([], True)
+
+
+def test_at_the_prompt_a_defender_answers_with_pool_and_then_with_dice(table, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", StringIO("4 1 1 1\ndodge 9\ndodge 2\n5 5\n"))
+    assert run(["sr3", "fire", "--shooter", "Joe", "--target", "Guard 1", "--ask"]) == 0
+    printed = capsys.readouterr()
+    assert ("dodge 3: " in printed.err, "dodge 4: " in printed.err, "not 9" in printed.err) == (
+        True,
+        False,
+        True,
+    )
+    assert "The target dodges." in printed.out
+    assert value(table, "Guard 1", "pool_spent") == 2

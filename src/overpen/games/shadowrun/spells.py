@@ -95,7 +95,7 @@ class SpellCrowd(Crowd, frozen=True, kw_only=True):
 
 
 class Casting(Struct, frozen=True, kw_only=True):
-    spell: Annotated[str, Input("The spell.", table="spells")]
+    spell: Annotated[str, Input("The spell by name, such as manabolt.", table="spells")]
     force: Annotated[int, Input("Its Force, which is its Power.", 1, POWER)]
     level: Annotated[Level, Input("The level of damage that the caster chooses.", usual=True)] = Level.LIGHT
     modifier: Annotated[int, Input("Any other change to the target number.", -RATING, RATING)] = 0

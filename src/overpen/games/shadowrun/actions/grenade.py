@@ -111,6 +111,8 @@ def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
     elif not roles.target and "body" not in given:
         raise InputError("Name a target, or give a place as aim_at.", "target")
     figures = {name: given.get(name, drawn.get(name)) for name in ("damage", "loss", "kind")}
+    if figures["damage"] is None:
+        return drawn
     charge = charge_of(Charge(**figures), given["rules"])
     return {**drawn, **_draw_blast(fight, roles, centre, charge, given["rules"])}
 

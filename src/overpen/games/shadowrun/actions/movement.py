@@ -44,7 +44,7 @@ def _cost_of(stance: Standing) -> Cost:
 
 def change_posture(dice: Dice, stance: Standing) -> Stood:
     note = dice.book if stance.posture in ("prone", "standing") else dice.assumed
-    note("Going to {} takes {}.", stance.posture, _cost_of(stance).value)
+    note("This change of posture takes {}.", _cost_of(stance).value)
     return Stood(stance.posture)
 
 
