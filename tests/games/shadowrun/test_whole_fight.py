@@ -413,3 +413,17 @@ def test_at_the_prompt_a_defender_answers_with_pool_and_then_with_dice(table, mo
     )
     assert "The target dodges." in printed.out
     assert value(table, "Guard 1", "pool_spent") == 2
+
+
+def test_a_throw_that_gives_its_own_barrier_gets_past_the_one_that_is_kept(table):
+    table.add("barrier", "desk", {"rating": 3, "at": 9})
+    table.set("Guard 1", {"at": 10, "behind": "desk"})
+    throw = {"rolls": {"attack": [5] * 4}, "damage": "5L"}
+    assert [act("grenade", **throw, **own)["result"]["damage"] for own in ({}, {"behind": 0})] == ["2L", "5L"]
+
+
+def test_a_weapon_that_brings_its_code_needs_no_row(table):
+    rolls = {"attack": [4] * 4, "defence": [1, 1]}
+    assert act("melee", rolls, weapon="pipe", damage="(STR+1)L")["result"]["damage"] == "6S"
+    with pytest.raises(InputError, match="no melee weapon 'pipe'"):
+        act("melee", weapon="pipe")

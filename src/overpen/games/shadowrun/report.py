@@ -64,11 +64,11 @@ def of_casualties(
         for each, after in zip(targets, (done, *done.others.values()), strict=True)
         if not each.nobody
     ]
-    wounds = [
-        f"{each.name} takes a {wound_in_words(after)}" + f" and is {fate(after)}" * bool(fate(after))
-        for each, after in results
-        if after.wound is not Wound.NONE
-    ]
+    alike: dict[tuple[str, str], list[str]] = {}
+    for each, after in results:
+        if after.wound is not Wound.NONE:
+            alike.setdefault((wound_in_words(after), fate(after)), []).append(each.name)
+    wounds = [_suffered(names, *harm) for harm, names in alike.items()]
     rows = tuple(
         (
             each.name,
@@ -82,6 +82,12 @@ def of_casualties(
     )
     sheet = Sheet("Each target", ("Target", "Damage", "Wound", "Physical", "Stun", "State"), rows)
     return Report("; ".join(wounds) + "." if wounds else "Nobody is hurt.", sheets=(sheet,))
+
+
+def _suffered(names: Sequence[str], wound: str, end: str) -> str:
+    *others, last = names
+    who, are = (f"{', '.join(others)} and {last} each take", "are") if others else (f"{last} takes", "is")
+    return f"{who} a {wound}" + f" and {are} {end}" * bool(end)
 
 
 def of_barrier(before: int, done: Aftermath) -> str:

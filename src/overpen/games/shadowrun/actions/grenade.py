@@ -66,12 +66,15 @@ def _draw_thrower(fight: Fight, roles: Roles, given: Values) -> dict[str, object
     return drawn
 
 
-def _draw_blast(fight: Fight, roles: Roles, centre: float | None, charge: Grenade, rules: Rules) -> Values:
+def _draw_blast(fight: Fight, roles: Roles, centre: float | None, charge: Grenade, given: Values) -> Values:
     """Everyone and every barrier that the blast could reach, wherever it scatters to."""
-    kind = rules.grenade_kinds[rules.grenade_kinds.key_for(charge.kind, "kind of grenade", "kind")]
+    kinds = given["rules"].grenade_kinds
+    kind = kinds[kinds.key_for(charge.kind, "kind of grenade", "kind")]
     reach = 6 * kind.scatter_dice + charge.damage.power / charge.loss if charge.loss else inf
     names = [*roles.targets, *targets.in_reach(fight, roles, centre, reach)]
     shields = {name: scene.cover_of(fight, roles, name) for name in names}
+    if roles.target and "behind" in given:
+        shields[roles.target] = None
     obstacles = {
         wall: Obstacle(
             name=wall,
@@ -114,7 +117,7 @@ def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
     if figures["damage"] is None:
         return drawn
     charge = charge_of(Charge(**figures), given["rules"])
-    return {**drawn, **_draw_blast(fight, roles, centre, charge, given["rules"])}
+    return {**drawn, **_draw_blast(fight, roles, centre, charge, given)}
 
 
 def _thrown(fight: Fight, roles: Roles, throw: Throw) -> Grenade | None:

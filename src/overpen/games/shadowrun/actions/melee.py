@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from overpen.core.action import Action, Carry, Choice
 from overpen.core.dice import NO_DICE, Dice
 from overpen.core.dice.working import words
+from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
 from overpen.core.names import fold
@@ -47,7 +48,12 @@ def _draw_attacker(attacker: Character, given: Values) -> dict[str, object]:
         "attacker_armor_grade": worn.grade,
         **{f"attacker_{name}": getattr(attacker, name) for name in ("body", "boxes", "stun", "overflow")},
     }
-    weapon = _weapon(attacker, given.get("weapon"), rules)
+    try:
+        weapon = _weapon(attacker, given.get("weapon"), rules)
+    except InputError:
+        if "damage" not in given:
+            raise
+        weapon = MeleeWeapon(name=given["weapon"], damage=given["damage"])
     drawn["skill"] = None if "dice" in given else attacker.best_of(weapon.name, *weapon.skills)
     # A bare code is some other weapon's.
     if "damage" in given and "weapon" not in given:
