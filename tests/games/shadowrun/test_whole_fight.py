@@ -427,3 +427,9 @@ def test_a_weapon_that_brings_its_code_needs_no_row(table):
     assert act("melee", rolls, weapon="pipe", damage="(STR+1)L")["result"]["damage"] == "6S"
     with pytest.raises(InputError, match="no melee weapon 'pipe'"):
         act("melee", weapon="pipe")
+
+
+def test_a_fighter_passes_over_a_weapon_without_the_skill_for_it(table):
+    table.set("Guard 1", {"skill": None, "skills": "unarmed combat=3", "melee_weapons": "knife"})
+    drawn = act("melee")["input"]
+    assert (drawn["defence"], drawn["defence_damage"]) == (3, "(STR)M Stun")

@@ -26,12 +26,11 @@ _FROM_THE_SCENE = ("visibility", "earlier_targets")
 
 
 def _weapon(fighter: Character, name: str | None, rules: Rules) -> MeleeWeapon:
-    """The one that is named, or the first that is carried, or bare hands."""
-    if name is None and fighter.melee_weapons:
-        return fighter.melee_weapons[0]
-    return own_or_listed(
-        name or UNARMED, fighter.melee_weapons, rules.melee_weapons, "melee weapon", "weapon"
-    )
+    """The one that is named; or the first that is carried and that the fighter can use, or bare hands."""
+    own = fighter.melee_weapons
+    named = own_or_listed(name or UNARMED, own, rules.melee_weapons, "melee weapon", "weapon")
+    at_hand = (named,) if name else (*own, named)
+    return next((each for each in at_hand if fighter.best_of(each.name, *each.skills)), at_hand[0])
 
 
 def _draw_attacker(attacker: Character, given: Values) -> dict[str, object]:
