@@ -31,7 +31,7 @@ def folder(tmp_path):
 
 def test_each_row_is_what_bt_explode_says():
     rows = table(run_study())
-    assert len(rows) == 2 * 13
+    assert len(rows) == 2 * 14
     for row in rows:
         bin_ = {name: row[name] for name in ("unit", "location", "slot", "load")}
         for rules in ("tw", "omni", "multi", "core"):
@@ -44,11 +44,15 @@ def test_each_row_is_what_bt_explode_says():
 
 def test_the_rates_are_those_of_the_rows():
     study = run_study()
-    rows = [row for row in table(study) if (row["load"], row["case"], row["tons"]) == (50, "no CASE", 55)]
+    rows = [
+        row
+        for row in table(study)
+        if (row["load"], row["case"], row["weight_class"]) == (50, "no CASE", "medium")
+    ]
     _, omni, *_ = study.split("weight_class", load=50, protection="no CASE")["medium"]
-    assert (omni.rules, omni.bins) == ("omni", 5)
-    assert omni.destroyed == sum(row["omni_destroyed"] for row in rows) / 5
-    assert omni.salvage == pytest.approx(sum(row["omni_salvage_percent"] for row in rows) / 500)
+    assert (omni.rules, omni.bins) == ("omni", 6)
+    assert omni.destroyed == sum(row["omni_destroyed"] for row in rows) / 6
+    assert omni.salvage == pytest.approx(sum(row["omni_salvage_percent"] for row in rows) / 600)
 
 
 def test_the_verdict_follows_the_figures(tmp_path):
@@ -95,7 +99,7 @@ def test_several_processes_find_what_one_does(folder, monkeypatch):
     seen = []
     shared = run_study(folder, crits=True, trials=2, seed=5, progress=lambda *done: seen.append(done))
     assert shared.findings == alone.findings
-    assert seen == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert seen == [(done, 5) for done in range(1, 6)]
 
 
 def test_the_command_reports_bad_files_and_goes_on(folder, tmp_path, capsys):
@@ -106,7 +110,7 @@ def test_the_command_reports_bad_files_and_goes_on(folder, tmp_path, capsys):
     assert run(["study", str(folder), "--out", str(tmp_path / "report.html"), "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert (answer["units"], sorted(failure["file"] for failure in answer["failed"])) == (
-        5,
+        6,
         ["bad.mtf", "bad.zip"],
     )
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -118,7 +118,7 @@ def test_a_comparison_asked_for_during_another_is_not_lost(server, visit):
 def test_the_study_runs(server, visit):
     page = visit(server, "/lab/study")
     button(page, "Run the study").click()
-    expect(page.locator("#study")).to_contain_text("bins in 4 'Mechs")
+    expect(page.locator("#study")).to_contain_text("bins in 5 'Mechs")
     with page.expect_download() as download:
         page.get_by_role("link", name="Full report").click()
     report = html.unescape(download.value.path().read_text(encoding="utf-8"))
