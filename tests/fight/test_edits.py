@@ -173,3 +173,9 @@ def test_none_empties_a_list():
     table.add("mech", "M", {"unit": "Mars", "slots_hit": "CT1,CT2"})
     table.set("M", {"slots_hit": "None"})
     assert table.piece("M").values["slots_hit"] == []
+
+
+def test_a_look_shows_the_figures_that_were_set_by_hand():
+    Table.create("looks").add("mech", "M", {"unit": "Mars", "walk": 9, "sinks": 0})
+    sheet = overpen.run({"action": "bt.unit", "table": "looks", "target": "M"})["result"]
+    assert (sheet["walk"], sheet["sinks"]) == (9, 0)

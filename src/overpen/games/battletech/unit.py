@@ -20,12 +20,17 @@ from overpen.games.battletech.mech.state import Condition, Points
 from overpen.games.battletech.report import pilot_in_words, slots_in_words
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.sheets import locations_sheet, weapons_sheet
+from overpen.games.battletech.table.piece import Sinks
 from overpen.games.battletech.target import Target, TargetInputs, Unit, contradictions, set_up
+from overpen.games.battletech.turn.moving import Jump, Walk
 
 
 class UnitInputs(Struct, frozen=True, kw_only=True):
     unit: Unit
     heat: Annotated[int, Input("Its heat now.", 0, 1000)] = 0
+    walk: Walk = None
+    jump: Jump = None
+    sinks: Sinks = None
     condition: Condition = Condition()
     rules: Rules
 
@@ -87,9 +92,9 @@ def unit(dice: Dice, given: UnitInputs) -> RecordSheet:
         tons=design.tons,
         layout=design.layout,
         structure=design.structure,
-        walk=performance.walk(mech),
-        jump=performance.jump(mech),
-        sinks=performance.sinks(mech),
+        walk=performance.walk(mech) if given.walk is None else given.walk,
+        jump=performance.jump(mech) if given.jump is None else given.jump,
+        sinks=performance.sinks(mech) if given.sinks is None else given.sinks,
         weapons=tuple(
             Mounted(at.weapon.name, at.location, at.slot.number, at.rear) for at in mech.mounts.values()
         ),

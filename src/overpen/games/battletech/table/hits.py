@@ -59,7 +59,10 @@ def _draw_heat(fight: Fight, roles: Roles, given: Values) -> Values:
 def _draw_sheet(fight: Fight, roles: Roles, given: Values) -> Values:
     name = _struck(roles)
     mech = fight.piece(name, MechPiece)
-    return {**sheet_of(fight, name, given), "heat": mech.heat} if name and mech else {}
+    if not (name and mech):
+        return {}
+    own = {"heat": mech.heat, "walk": mech.walk, "jump": mech.jump, "sinks": mech.sinks}
+    return {**sheet_of(fight, name, given), **own}
 
 
 def _settle(fight: Fight, roles: Roles, given: TargetInputs, outcome: Outcome) -> Fight:

@@ -30,6 +30,9 @@ GAME = "bt"
 MECHS = ("mech",)
 MOST_HEAT = 1000
 USUAL_GUNNERY = 4
+Sinks = Annotated[
+    int | None, Input("The heat that it sheds in a turn when undamaged, if not its design's.", 0, MOST_HEAT)
+]
 
 
 class MechPiece(Piece, frozen=True, kw_only=True):
@@ -51,10 +54,7 @@ class MechPiece(Piece, frozen=True, kw_only=True):
     jammed: Annotated[tuple[Slot, ...], Input("Jammed weapons, by their first slots.")] = ()
     walk: Walk = None
     jump: Jump = None
-    sinks: Annotated[
-        int | None,
-        Input("The heat that it sheds in a turn when undamaged, if not its design's.", 0, MOST_HEAT),
-    ] = None
+    sinks: Sinks = None
     as_listed: Annotated[
         FrozenMap[str, FrozenMap[str, str]],
         Input("The names and ids that its .mul gave it, which an export gives back."),
