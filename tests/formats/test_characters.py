@@ -213,3 +213,8 @@ def test_an_actor_brings_its_rounds_blades_grenades_and_spells(read):
     assert [(it.loss, it.count) for it in piece.grenades] == [(2, 3)]
     assert (piece.magic, piece.spells, parsed.skipped) == (4, {"Fireball": 5}, [])
     assert read(write_runner(runner)).things("character") == [runner]
+
+
+def test_a_gun_with_no_named_load_has_none(read):
+    runner, _ = actor(read, ("Gat", "weapon", {"damageCode": "9M", "ammo": {"current": 3, "max": 9}}))
+    assert (runner.loaded, runner.ammo) == ({"Gat": 3}, {})

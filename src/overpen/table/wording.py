@@ -32,7 +32,11 @@ def _changed_values(entry: Entry) -> Iterator[tuple[str, str, str, str]]:
 
 def _leaves(path: Path, was: object, now: object) -> Iterator[tuple[Path, object, object]]:
     """Something that keeps its name, such as a weapon with new figures, is told figure by figure."""
-    if isinstance(was, Mapping) and isinstance(now, Mapping) and _named(was) in (was, _named(now)):
+    if (
+        isinstance(was, Mapping)
+        and isinstance(now, Mapping)
+        and (not path or _named(was) in (was, _named(now)))
+    ):
         for key in {**was, **now}:
             yield from _leaves((*path, key), was.get(key), now.get(key))
     elif isinstance(was, list) and isinstance(now, list) and _named(was) == _named(now):

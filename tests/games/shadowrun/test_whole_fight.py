@@ -416,7 +416,7 @@ def test_at_the_prompt_a_defender_answers_with_pool_and_then_with_dice(table, mo
 
 
 def test_a_throw_that_gives_its_own_barrier_gets_past_the_one_that_is_kept(table):
-    table.add("barrier", "desk", {"rating": 3, "at": 9})
+    table.add("barrier", "desk", {"rating": 3, "at": 10})
     table.set("Guard 1", {"at": 10, "behind": "desk"})
     throw = {"rolls": {"attack": [5] * 4}, "damage": "5L"}
     assert [act("grenade", **throw, **own)["result"]["damage"] for own in ({}, {"behind": 0})] == ["2L", "5L"]
@@ -433,3 +433,60 @@ def test_a_fighter_passes_over_a_weapon_without_the_skill_for_it(table):
     table.set("Guard 1", {"skill": None, "skills": "unarmed combat=3", "melee_weapons": "knife"})
     drawn = act("melee")["input"]
     assert (drawn["defence"], drawn["defence_damage"]) == (3, "(STR)M Stun")
+
+
+@pytest.mark.parametrize(
+    ("direction", "own", "damage"),
+    [(1, {}, "8S"), (4, {}, "5S"), (4, {"behind": 0}, "8S"), (4, {"behind": 6}, "2S")],
+)
+def test_places_tell_which_side_of_its_barrier_a_blast_is_on(table, direction, own, damage):
+    table.add("barrier", "desk", {"rating": 3, "at": 9})
+    table.set("Guard 1", {"at": 10, "behind": "desk"})
+    rolls = {"attack": [1] * 4, "scatter": [2], "direction": [direction]}
+    assert act("grenade", rolls, damage="10S", **own)["result"]["damage"] == damage
+
+
+def test_a_vehicle_shields_its_riders_from_what_one_of_them_sends_out(table):
+    table.add("vehicle", "van", {"body": 3, "armor": 12, "at": 8})
+    table.set("Guard 1", {"at": 10})
+    for rider in ("Joe", "Guard 2"):
+        table.set(rider, {"inside": "van"})
+    blast = act("grenade", {"attack": [5] * 4}, damage="10S")["result"]["others"]
+    spell = act("spell", {"cast": [9] * 4}, spell="manaball", force=6)["result"]["others"]
+    assert [done["damage"] for done in (blast["Joe"], blast["Guard 2"], spell["Guard 2"])] == [None] * 3
+    assert act("fire", {"attack": [5] * 4}, targets=["Guard 2"])["result"]["damage"] == "7M"
+
+
+@pytest.mark.parametrize(("spell", "damage"), [("stunball", None), ("powerball", "6L"), ("fireball", "2L")])
+def test_an_area_spell_meets_a_barrier_on_its_way_from_the_centre(table, spell, damage):
+    table.add("barrier", "wall", {"rating": 4, "at": 11})
+    table.set("Guard 1", {"at": 10})
+    table.set("Guard 2", {"at": 13})
+    done = act("spell", {"cast": [13] * 4}, spell=spell, force=6)["result"]
+    assert (done["behind"], done["others"]["Guard 2"]["damage"]) == (0, damage)
+    assert value(table, "wall", "rating") == (4 if spell == "stunball" else 3)
+
+
+def test_an_elemental_spell_is_blind_through_a_wall(table):
+    table.add("barrier", "wall", {"rating": 2})
+    assert act("spell", through="wall", spell="flamethrower", force=4)["result"]["tn"] == 12
+    table.undo()
+    table.set("wall", {"transparent": True})
+    assert act("spell", through="wall", spell="flamethrower", force=4)["result"]["tn"] == 4
+
+
+def test_the_working_says_what_it_leaves_to_the_game_master(table):
+    table.set("Joe", {"at": 0})
+    for guard in ("Guard 1", "Guard 2"):
+        table.set(guard, {"at": 1, "team": "guards"})
+    assert "Guard 2. If they do, give defence_friends 1." in str(act("melee")["steps"])
+    assert "Joe is within the area" in str(act("spell", spell="stunball", force=1)["steps"])
+
+
+def test_a_runner_who_drops_counts_as_walking(started):
+    started.set("Joe", {"at": 0})
+    alone("move", to=4)
+    assert "stops running" in str(alone("drop")["steps"])
+    assert changes_in_words(started.log(1)[0]) == [
+        "Joe: posture standing -> prone; free actions 0 -> 1; pace running -> walking"
+    ]

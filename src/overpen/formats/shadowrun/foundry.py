@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from overpen.core import limits
 from overpen.core.errors import InputError
-from overpen.core.names import quoted
+from overpen.core.names import fold, quoted
 from overpen.formats.cells import Row, as_whole
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
@@ -201,7 +201,7 @@ def _rounds(gun: str, ammo: Node, draft: Draft) -> None:
         draft.loaded.setdefault(gun, as_whole(ammo["current"].text, "ammo.current", 0, limits.MAGAZINE) or 0)
     name = re.sub(r"(?i)\b(ammo|ammunition|rounds?|bullets?)\b|\(.*\)", "", ammo["loadedName"].text)
     effect = ammo["armorCalc"].text
-    for kind in (name, _AMMO_BY_EFFECT.get(effect, "")):
+    for kind in filter(fold, (name, _AMMO_BY_EFFECT.get(effect, ""))):
         with suppress(InputError):
             draft.ammo.setdefault(gun, RULEBOOK.built_in().loads.key_for(kind, "ammunition"))
     known = gun in draft.ammo

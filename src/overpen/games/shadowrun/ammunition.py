@@ -84,6 +84,8 @@ def what_it_leaves_unchanged(loaded: LoadedWeapon, rules: Rules) -> str | None:
     ammo, known = loaded.ammo, loaded.ammo in rules.ammunition
     if (known and rules.book_ammo) or (ammo == "regular" and not known) or loaded.fires_shot:
         return None
+    if rules.attacks.get(ammo) and rules.attacks[ammo].anti_vehicle and not known:
+        return f"Loading {ammo} changes only how the round meets a barrier or a vehicle."
     if known:
         return (
             f"Loading {ammo} changes nothing in Power or against armor: a round's code and penetration are"

@@ -99,6 +99,8 @@ class Obstacle(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     rating: Rating
     offset: Offset = 0
     shields: tuple[str, ...] = ()
+    leaves_out: tuple[str, ...] = ()
+    """Those that it does not shield, wherever they are."""
 
 
 class Throw(Struct, frozen=True, kw_only=True):
@@ -236,7 +238,7 @@ def power_at(dice: Dice, name: str, offset: float, landing: Landing, blast: Blas
     near, far = sorted((landing.along, offset))
     between = [each for each in blast.obstacles if near < each.offset < far or name in each.shields]
     for obstacle in sorted(between, key=lambda each: abs(each.offset - landing.along)):
-        if power and obstacle.rating:
+        if power and obstacle.rating and name not in obstacle.leaves_out:
             dice.house("{} is in the way.", obstacle.name, depth=1)
             power = floor(barriers.penetrate(dice, obstacle.rating, power, blast.round.attack, depth=1) or 0)
     return power

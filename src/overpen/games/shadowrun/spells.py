@@ -164,7 +164,7 @@ def cast(dice: Dice, casting: Casting, targets: tuple[Caught, ...]) -> SpellEffe
         dice.assumed("The caster is down, so there is no spell.")
         return SpellEffect(**asdict(in_turn(dice, targets, lambda each: unhurt(NO_DICE, each, rules))))
     pool = target_number.dice_with_pool(caster.dice, caster.skill, caster.pool, "caster")
-    dice.book("{} is a {} spell, cast for {}.", row.name or casting.spell, row.type, casting.code)
+    dice.book("{} is cast for {}. Its type is {}.", row.name or casting.spell, casting.code, row.type)
     if row.area:
         dice.book("It takes in whoever the caster can see within {} m of its centre.", caster.magic)
     tns = {each: tn for each in targets if (tn := casting_tn(dice, each, casting)) is not None}

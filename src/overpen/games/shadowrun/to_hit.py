@@ -210,9 +210,12 @@ def roll_full_auto(dice: Dice, attack: Attack, recoil: Recoil, dodged: bool, rul
         dice.house(template, dice.last_roll, best, best - attack.tn)
     hits = hits_for(dice, best - attack.tn, recoil, rules)
     note = dice.house if hits else dice.assumed
-    note(
-        "With {} compensated, that hits with {} of {:round|rounds}.", recoil.compensated, hits, recoil.rounds
-    )
+    if recoil.compensated < 0:
+        dice.assumed(
+            "The points first pay for {:earlier round|earlier rounds} uncompensated.", -recoil.compensated
+        )
+    template = "With {} compensated, that hits with {} of {:round|rounds}."
+    note(template, max(recoil.compensated, 0), hits, recoil.rounds)
     return Hit(hits, successes) if hits else Hit()
 
 

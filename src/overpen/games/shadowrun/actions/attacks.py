@@ -19,6 +19,7 @@ REPEAT_LEAVES_OUT_OTHERS = (
     "Repeating ignores spent pool dice, and the earlier wounds of all but the first target."
 )
 
+NOBODY = "Nobody is the first target, so wound is none: ask for the odds of behind, or others.NAME.wound."
 SWITCHES = ("grades_beyond_guns", "knockdown")
 
 BEYOND_GUNS: Play[Any, Any] = Play(

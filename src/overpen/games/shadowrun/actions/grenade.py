@@ -66,6 +66,11 @@ def _draw_thrower(fight: Fight, roles: Roles, given: Values) -> dict[str, object
     return drawn
 
 
+def _always(fight: Fight, roles: Roles, wall: str, name: str) -> bool:
+    """Whether a target's barrier shields it wherever the grenade lands."""
+    return (wall == roles.cover and name in roles.targets) or not scene.is_apart(fight, wall, name)
+
+
 def _draw_blast(fight: Fight, roles: Roles, centre: float | None, charge: Grenade, given: Values) -> Values:
     """Everyone and every barrier that the blast could reach, wherever it scatters to."""
     kinds = given["rules"].grenade_kinds
@@ -73,14 +78,17 @@ def _draw_blast(fight: Fight, roles: Roles, centre: float | None, charge: Grenad
     reach = 6 * kind.scatter_dice + charge.damage.power / charge.loss if charge.loss else inf
     names = [*roles.targets, *targets.in_reach(fight, roles, centre, reach)]
     shields = {name: scene.cover_of(fight, roles, name) for name in names}
-    if roles.target and "behind" in given:
-        shields[roles.target] = None
+    # A rating that is given outright stands in for the first target's own barrier.
+    replaced = shields.get(roles.target or "") if "behind" in given else None
     obstacles = {
         wall: Obstacle(
             name=wall,
             rating=piece.rating,
             offset=offset,
-            shields=tuple(name for name in names if shields[name] == wall),
+            shields=tuple(
+                name for name in names if shields[name] == wall and _always(fight, roles, wall, name)
+            ),
+            leaves_out=roles.targets[:1] if wall == replaced else (),
         )
         for wall, piece in fight.every(Barrier).items()
         if (offset := targets.offset_of(fight, roles, wall, centre)) is not None
@@ -141,7 +149,9 @@ def _check(fight: Fight, roles: Roles, throw: Throw) -> Iterator[str]:
 
 def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, throw: Throw) -> None:
     phase.tell_cost(dice, fight, roles.actor, Cost.SIMPLE)
-    scene.tell(dice, scene.facts(fight, roles, given, (*_FROM_THE_SCENE, "behind")))
+    scene.tell(
+        dice, scene.facts(fight, roles, given, (*_FROM_THE_SCENE, *["behind"] * bool(throw.barrier.behind)))
+    )
     targets.tell_of_impact(dice, fight, given, (each.name for each in _everyone(throw)))
 
 
@@ -206,6 +216,7 @@ GRENADE: Action[Throw, GrenadeResult] = Action(
         attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
+    assumes=lambda throw: [attacks.NOBODY] * throw.barrier.nobody,
     warns=_warns,
     repeat_leaves_out=attacks.REPEAT_LEAVES_OUT_OTHERS,
 )

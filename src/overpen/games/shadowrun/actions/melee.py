@@ -120,6 +120,7 @@ def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, bout: Melee)
     phase.tell_cost(dice, fight, roles.actor, *_costs(bout))
     scene.tell(dice, scene.facts(fight, roles, given, _FROM_THE_SCENE))
     targets.tell_of_impact(dice, fight, given, roles.targets)
+    _tell_of_friends(dice, fight, roles, given, bout.rules)
     if (
         (defender := fight.piece(roles.target, Character))
         and "defence" not in given
@@ -127,6 +128,21 @@ def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, bout: Melee)
     ):
         template = "From the table: {} fights back with {}, at a skill of {}."
         dice.book(template, roles.target, _weapon(defender, None, bout.rules).name, bout.defender.defence)
+
+
+def _tell_of_friends(dice: Dice, fight: Fight, roles: Roles, given: Values, rules: Rules) -> None:
+    """Who has joined a melee is the game master's call, so those who stand by are only named."""
+    for field, own, other in (
+        ("friends", roles.actor, roles.target),
+        ("defence_friends", roles.target, roles.actor),
+    ):
+        team = (fighter := fight.piece(own, Character)) and fighter.team
+        near = targets.in_reach(fight, Roles(), scene.place_of(fight, other), rules.melee.distance)
+        pieces = ((name, fight.piece(name, Character)) for name in near if name not in (own, other))
+        friends = [name for name, it in pieces if it and team and it.team == team and not it.condition.down]
+        if friends and field not in given:
+            template = "Not counted, though near enough to help {}: {}. If they do, give {} {}."
+            dice.assumed(template, own, ", ".join(friends), field, len(friends))
 
 
 def _settle(fight: Fight, roles: Roles, bout: Melee, done: MeleeResult) -> Fight:

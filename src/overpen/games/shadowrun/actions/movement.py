@@ -54,6 +54,15 @@ def _check_posture(fight: Fight, roles: Roles, stance: Standing) -> Iterator[str
     yield from phase.check_action(fight, roles.actor, "move", _cost_of(stance))
 
 
+def _explain_posture(dice: Dice, fight: Fight, roles: Roles, _: Values, stance: Standing) -> None:
+    phase.tell_cost(dice, fight, roles.actor, _cost_of(stance))
+    if (
+        scene.phase_of(fight, roles.actor).pace is Movement.RUNNING
+        and stance.rules.postures[stance.posture].speed < 1
+    ):
+        dice.assumed("{} stops running, and counts as walking for the rest of the turn.", roles.actor)
+
+
 def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[Standing, Stood]:
     def choices(fight: Fight, roles: Roles) -> tuple[Values, ...]:
         stance = inputs(rules=fight.rules("sr3", RULEBOOK))
@@ -82,7 +91,7 @@ def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[S
             actors=("character",),
             draw=lambda *_: {},
             check=_check_posture,
-            explain=lambda dice, fight, roles, _, it: phase.tell_cost(dice, fight, roles.actor, _cost_of(it)),
+            explain=_explain_posture,
             settle=settle,
             choices=choices,
         ),

@@ -56,8 +56,21 @@ def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
         magic = given.get("magic", USUAL_MAGIC if caster is None or caster.magic is None else caster.magic)
         near = targets.in_reach(fight, roles, centre, magic)
         names += [name for name in near if name != roles.actor and scene.position_of(fight, name).cover < 100]
-    drawn["others"] = tuple(targets.as_caught(fight, roles, name, centre) for name in names) or None
-    return drawn | scene.supplied(_facts(fight, roles, given, key, rules))
+    others = [targets.as_caught(fight, roles, name, centre) for name in names]
+    drawn |= scene.supplied(_facts(fight, roles, given, key, rules))
+    hidden = _hidden(fight, roles, given, key, rules, names)
+    drawn["others"] = tuple(replace(it, cover=100) if it.name in hidden else it for it in others) or None
+    return drawn | ({"cover": 100} if roles.target in hidden else {})
+
+
+def _hidden(
+    fight: Fight, roles: Roles, given: Values, key: str | None, rules: Rules, others: list[str]
+) -> list[str]:
+    """An elemental spell is a ranged attack, and so is blind through a barrier that hides its target."""
+    if not key or rules.spells[key].type is not SpellType.ELEMENTAL:
+        return []
+    first = () if "behind" in given or "cover" in given else roles.targets[:1]
+    return [name for name in (*first, *others) if scene.is_hidden(fight, roles, name)]
 
 
 def _check(fight: Fight, roles: Roles, casting: Casting) -> Iterator[str]:
@@ -83,6 +96,12 @@ def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, casting: Cas
     scene.tell(dice, _facts(fight, roles, given, casting.spell, casting.rules) | behind)
     if (caster := fight.piece(roles.actor, Character)) and caster.magic is None and "magic" not in given:
         dice.assumed("{} has no magic set, so it is taken as {}.", roles.actor, USUAL_MAGIC)
+    others = [each.name for each in casting.others.others]
+    for name in _hidden(fight, roles, given, casting.spell, casting.rules, others):
+        dice.book("From the table: {} is hidden by {}.", name, scene.cover_of(fight, roles, name))
+    metres = scene.distance(fight, roles)
+    if casting.row.area and metres is not None and metres <= casting.caster.magic:
+        dice.assumed("{} is within the area, but is spared by a spell of their own.", roles.actor)
     if casting.row.type is SpellType.ELEMENTAL:
         targets.tell_of_impact(dice, fight, given, (each.name for each in targets_of(casting)))
 
@@ -166,6 +185,7 @@ SPELL: Action[Casting, SpellResult] = Action(
         attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
+    assumes=lambda casting: [attacks.NOBODY] * casting.barrier.nobody,
     warns=_warns,
     repeat_leaves_out=attacks.REPEAT_LEAVES_OUT_OTHERS,
 )

@@ -70,7 +70,8 @@ def if_it_fits(fight: Fight, roles: Roles, cost: Cost, *choices: Values) -> tupl
 
 def check_up(fight: Fight, name: str, verb: str) -> None:
     if combatant(fight, name).condition.down:
-        raise InputError(f"{name} is down, and cannot {verb}. Set boxes or stun to overrule that.", "shooter")
+        state, tracks = ("down", "boxes or stun") if fight.piece(name, Character) else ("destroyed", "boxes")
+        raise InputError(f"{name} is {state}, and cannot {verb}. Set {tracks} to overrule that.", "shooter")
 
 
 def check_action(fight: Fight, name: str | None, verb: str, *costs: Cost) -> list[str]:

@@ -105,15 +105,50 @@ def distance(fight: Fight, roles: Roles) -> float | None:
 
 
 def cover_of(fight: Fight, roles: Roles, target: str | None) -> str | None:
-    """The piece that is named as cover, or else the target's own, unless the attacker shares it."""
+    """The piece that is named as cover, or else the target's own.
+
+    Whoever is caught beside the first target has what stands between the two of them, if places can tell.
+    """
     if roles.cover and (target is None or target in roles.targets):
         return roles.cover
-    theirs, own = position_of(fight, target), position_of(fight, roles.actor)
+    kept = _kept_cover(fight, roles, target)
+    centre, place = place_of(fight, roles.target), place_of(fight, target)
+    if (
+        target == roles.target
+        or centre is None
+        or place is None
+        or (kept and not is_apart(fight, kept, target))
+    ):
+        return kept
+    near, far = sorted((centre, place))
+    between = {
+        name: wall.rating
+        for name, wall in fight.every(Barrier).items()
+        if wall.rating and wall.at is not None and near < wall.at < far
+    }
+    return max(between, key=between.__getitem__, default=None)
+
+
+def _kept_cover(fight: Fight, roles: Roles, target: str | None) -> str | None:
+    """It is no cover against an attacker who shares it, and aims at someone else who does."""
+    theirs, own, aimed_at = (position_of(fight, name) for name in (target, roles.actor, roles.target))
     for name in (theirs.inside, theirs.behind):
-        shared = name in (own.inside, own.behind, roles.actor, target)
-        if not shared and isinstance(fight.pieces.get(name or ""), Barrier | Vehicle):
+        shared = name in (own.inside, own.behind, roles.actor) and name in (aimed_at.inside, aimed_at.behind)
+        if not shared and name != target and isinstance(fight.pieces.get(name or ""), Barrier | Vehicle):
             return name
     return None
+
+
+def is_apart(fight: Fight, cover: str, target: str | None) -> bool:
+    """Whether a barrier and a target have different places, which then tell what side a blast is on."""
+    return bool(
+        fight.piece(cover, Barrier) and metres_between(place_of(fight, cover), place_of(fight, target))
+    )
+
+
+def is_hidden(fight: Fight, roles: Roles, target: str | None) -> bool:
+    cover = fight.pieces.get(cover_of(fight, roles, target) or "")
+    return isinstance(cover, Barrier | Vehicle) and rating_of(cover) > 0 and not cover.transparent
 
 
 def rating_of(cover: Piece) -> int:
