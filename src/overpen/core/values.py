@@ -56,7 +56,7 @@ class Named(FrozenMap[str, V]):
         others = {
             fold(spelling): key
             for key, row in self.items()
-            for spelling in (getattr(row, "name", key), *getattr(row, "aliases", ()))
+            for spelling in (getattr(row, "name", "") or key, *getattr(row, "aliases", ()))
         }
         return others | {fold(key): key for key in self}
 

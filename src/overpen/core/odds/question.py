@@ -15,7 +15,7 @@ from overpen.core.names import quoted, unknown
 from overpen.core.report import shown
 from overpen.core.values import Notation
 
-_GOAL = re.compile(r"\s*([\w.-]+)\s*(?:([<>]?=)=?(.+))?")
+_GOAL = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(?:([<>]?=)=?(.+))?")
 _SIGNS = {"exactly": "=", "at_least": ">=", "at_most": "<="}
 
 
@@ -52,17 +52,22 @@ class Question(Struct, frozen=True):
 
 def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
     """The question for `path`, which was given as the request's `asked_in`."""
-    steps = path.strip().replace("-", "_").split(".")
+    words, steps = path.strip().split("."), []
     kind: Any = result
-    for step in steps:
+    while words:
+        step = words.pop(0)
         if is_a(kind, Struct):
-            if step not in kind.__struct_fields__:
+            if (step := step.replace("-", "_")) not in kind.__struct_fields__:
                 raise unknown("result field", step, kind.__struct_fields__, asked_in)
             kind = next(inner for info, inner, _ in declared(kind) if info.name == step)
         elif is_a(get_origin(kind), Mapping):
             kind = bare(get_args(kind)[-1])
+            # A piece's name may have dots in it, as Mr. Johnson's has.
+            while is_a(kind, Struct) and words[1:] and words[0] not in kind.__struct_fields__:
+                step += "." + words.pop(0)
         else:
             raise InputError(f"{quoted(path)} goes too deep: there is no {quoted(step)} in it.", asked_in)
+        steps.append(step)
 
     def read(value: Any) -> Any:
         for step in steps:
