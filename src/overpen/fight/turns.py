@@ -10,7 +10,8 @@ from overpen.games import CLOCKS, find_clock, find_kind
 
 
 def clocks_running(fight: Fight) -> list[Clock[Any]]:
-    games = {find_kind(piece.kind).clock for piece in fight.pieces.values()}
+    kinds = ((find_kind(piece.kind), piece) for piece in fight.pieces.values())
+    games = {kind.clock for kind, piece in kinds if kind.takes_turns(piece)}
     return [find_clock(game) for game in CLOCKS if game in games]
 
 

@@ -490,3 +490,25 @@ def test_a_runner_who_drops_counts_as_walking(started):
     assert changes_in_words(started.log(1)[0]) == [
         "Joe: posture standing -> prone; free actions 0 -> 1; pace running -> walking"
     ]
+
+
+@pytest.mark.parametrize("name", ["Mr. Johnson", "Guard-2"])
+def test_odds_can_be_of_anyone_in_a_blast(table, name):
+    table.add("character", name, {"body": 1})
+    request = {"action": "sr3.resist", "targets": ["Joe", name], "input": {"damage": "4L", "against": "none"}}
+    assert overpen.run(request | {"odds": f"others.{name}.wound"})["odds"][-1]["fraction"] == "1"
+    assert overpen.run(request | {"until": f"others.{name}.wound>=L"})["mean"] == 1
+
+
+def test_vehicles_with_guns_take_turns_by_themselves():
+    table = Table.create("road")
+    table.add("vehicle", "truck", {"body": 4})
+    with pytest.raises(InputError, match="Nothing on this table takes turns"):
+        table.next_turn()
+    table.add("vehicle", "drone", {"body": 2, "skill": 3, "weapon": SMG})
+    assert "drone acts" in table.next_turn().entries[0].headline
+
+
+def test_a_blank_name_is_no_kind_of_round():
+    with pytest.raises(InputError, match="There is no ammo"):
+        overpen.run({"action": "sr3.fire", "input": {"damage": "9M", "dice": 1, "body": 1, "ammo": "-"}})
