@@ -2,6 +2,7 @@
 
 import tracemalloc
 from time import perf_counter
+from unittest.mock import patch
 
 from overpen import cs, sr3
 
@@ -40,7 +41,8 @@ def cost(job, scale):
     exact = job(scale).exact
     seconds = perf_counter() - start
     tracemalloc.start()
-    exact &= job(scale).exact
+    with patch("overpen.core.dice.budget.monotonic", float):  # Tracing must not use up the time allowed.
+        exact &= job(scale).exact
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     if not exact:
