@@ -218,3 +218,19 @@ def test_an_actor_brings_its_rounds_blades_grenades_and_spells(read):
 def test_a_gun_with_no_named_load_has_none(read):
     runner, _ = actor(read, ("Gat", "weapon", {"damageCode": "9M", "ammo": {"current": 3, "max": 9}}))
     assert (runner.loaded, runner.ammo) == ({"Gat": 3}, {})
+
+
+@pytest.mark.parametrize(
+    ("clips", "ammo", "skipped"),
+    [
+        (["9-Rnd Clip (APDS)"], {"Popper": "apds"}, 0),
+        (["9-Rnd Clip (APDS)", "30-Rnd Clip (Gel)"], {"Popper": "apds"}, 1),
+        (["9-Rnd Clip (APDS)", "9-Rnd Clip (Gel)"], {}, 2),
+        (["9-Rnd Clip (Confetti)"], {}, 1),
+    ],
+)
+def test_a_saves_gun_is_loaded_with_the_only_rounds_that_fit_it(read, clips, ammo, skipped):
+    gear = [{"Name": name, "Damage": "-", "Type": "Ammunition"} for name in clips]
+    gun = {"Name": "Popper (HPist)", "Damage": "9M", "Mode": "SA", "Ammunition": "9(c)"}
+    runner, parsed = saved(read, gear=[*gear, gun])
+    assert (runner.ammo, len(parsed.skipped)) == (ammo, skipped)

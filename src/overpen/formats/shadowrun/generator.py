@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from overpen.core.errors import InputError
-from overpen.core.names import quoted
+from overpen.core.names import fold, quoted
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Parsed, Place
 from overpen.formats.shadowrun import arms
@@ -12,6 +12,7 @@ from overpen.formats.shadowrun.catalogues import rows_of
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row, settle_duplicates
 from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
+from overpen.games.shadowrun.rules import RULEBOOK
 
 # Each bonus as the file's totals spell it, and as the codes in an implant's or a power's `Mods` do.
 _SPELLINGS = {
@@ -30,6 +31,7 @@ _SCORES = {
     spelling.upper(): score for score, spellings in _SPELLINGS.items() for spelling in spellings.split()
 }
 _MOD = re.compile(r"([-+][0-9]{1,2}) ?([A-Z]+)")
+_CLIP = re.compile(r"(?i)([0-9]{1,3})-(?:rnd|round) clip \((.+)\)")
 _OF_THE_RULE_SET = ("Drain", "Duration", "Class", "Target", "Range")
 _IDLE = """
     age description notes log contacts lifestyles edition step cgmethod plevel priorities characterTabs
@@ -59,10 +61,7 @@ def read_saved_character(save: Node, unnamed: str) -> Parsed:
             _skill(skill, draft)
     _enhancements(save["cyberAttributeBonuses"], save["cyberware"].rows() + save["bioware"].rows(), draft)
     _enhancements(save["magicalAttributeBonuses"], save["powers"].rows(), draft)
-    for place, item in save["gear"].rows() + save["weapons"].rows() + save["inventory"].rows():
-        with draft.entry(place, item):
-            if not _other_arms(item, draft):
-                _gear(place, item, parsed)
+    _belongings(save["gear"].rows() + save["weapons"].rows() + save["inventory"].rows(), draft)
     for place, spell in save["spells"].rows():
         with draft.entry(place, spell):
             draft.learn_spell(
@@ -70,7 +69,6 @@ def read_saved_character(save: Node, unnamed: str) -> Parsed:
             )
             for key in _OF_THE_RULE_SET:
                 spell[key].read = True
-    settle_duplicates(parsed)
     draft.armor = parsed.things("armor")
     if sum(bool(armor.ballistic and not armor.adds) for armor in draft.armor) > 1:
         draft.notes.append("The file does not say what is worn, so all the armor is taken to be, in layers.")
@@ -138,6 +136,27 @@ def _enhancement(entry: Node, draft: Draft, *, is_power: bool) -> Counter[str]:
     return bonuses
 
 
+def _belongings(items: list[tuple[Place, Node]], draft: Draft) -> None:
+    """Clips come last, once the guns are known."""
+    clips = []
+    for place, item in items:
+        if clip := _CLIP.fullmatch(item["Name"].text):
+            clips.append((place, item, int(clip[1]), clip[2]))
+            continue
+        with draft.entry(place, item):
+            if not _other_arms(item, draft):
+                _gear(place, item, draft.parsed)
+    settle_duplicates(draft.parsed)
+    for place, item, size, kind in clips:
+        with draft.entry(place, item):
+            if len({fold(other) for *_, holds, other in clips if holds == size}) > 1:
+                raise InputError(
+                    "The file has other rounds in clips of this size, and does not say which are loaded."
+                )
+            _load(size, kind, draft)
+            item["Damage"].read = item["Street Index"].read = True
+
+
 def _other_arms(item: Node, draft: Draft) -> bool:
     """Take a grenade or a melee weapon. A gun may have a bayonet's code too, but it has modes."""
     if "Damage" not in item or "Mode" in item or "Ammunition" in item:
@@ -153,6 +172,17 @@ def _other_arms(item: Node, draft: Draft) -> bool:
         return False
     item["Street Index"].read = True
     return True
+
+
+def _load(size: int, kind: str, draft: Draft) -> None:
+    """The file does not tie a clip to a gun, so that goes by their sizes."""
+    if not (guns := [gun.name for gun in draft.parsed.things("weapon") if gun.magazine == size]):
+        raise InputError(f"No gun of the character's holds {size} rounds.")
+    load = RULEBOOK.built_in().loads.key_for(kind, "kind of round")
+    draft.ammo |= dict.fromkeys(guns, load)
+    draft.notes.append(
+        f"Its only clips of {size} hold {load} rounds, so those are taken to be in {' and '.join(guns)}."
+    )
 
 
 def _gear(place: Place, item: Node, parsed: Parsed) -> None:
