@@ -58,7 +58,7 @@ def arriving(
 
 
 def chambered(dice: Dice, loaded: LoadedWeapon, rules: Rules) -> Round:
-    """Under the house rules a round's code is its whole effect; the book's ammunition changes it."""
+    """The house rules take a round's code as it is; the book's ammunition changes it."""
     code, ammunition = loaded.damage, rules.ammunition.get(loaded.ammo, _PLAIN)
     effects = ammunition if rules.book_ammo else _PLAIN
     if effects.power:
@@ -88,8 +88,8 @@ def what_it_leaves_unchanged(loaded: LoadedWeapon, rules: Rules) -> str | None:
         return f"Loading {ammo} changes only how the round meets a barrier or a vehicle."
     if known:
         return (
-            f"Loading {ammo} changes nothing in Power or against armor: a round's code and penetration are"
-            " its whole effect. The switch book_ammo gives it the book's effects."
+            f"Loading {ammo} changes nothing in Power or against armor, which go by the code and the"
+            " penetration alone. The switch book_ammo gives it the book's effects."
         )
     return (
         f"Loading {ammo} changes nothing but how the round meets a barrier, even with the switch book_ammo:"

@@ -118,7 +118,7 @@ def reload(dice: Dice, reloading: Reloading) -> Reloaded:
     magazine = reloading.weapon.magazine if reloading.weapon else None
     if magazine and (reloading.rounds or 0) > magazine:
         dice.warn("{} holds only {:round|rounds}.", reloading.weapon, magazine)
-    dice.assumed("A reload takes the whole phase, or one simple action with a smartlink.")
+    dice.assumed("Reloading is a complex action; a smartlink makes it a simple one.")
     actions = 1 if reloading.cost is Cost.SIMPLE else reloading.rules.phase.simple_actions
     return Reloaded(reloading.rounds or magazine, actions)
 
