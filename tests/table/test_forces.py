@@ -129,7 +129,6 @@ def comes_back_the_same(table, designs):
     account = import_file("back.mul", unit_list(table.fight())[0].encode(), table="back")
     assert len(account.pieces) == len(designs)
     for seed, name in enumerate(account.pieces):
-        table.set(f"m{seed}", {"heat": 1})  # An edit spells the sheet out as an import does.
         assert what_a_list_holds(Table("back").piece(name)) == what_a_list_holds(table.piece(f"m{seed}"))
 
 
@@ -194,3 +193,12 @@ def test_a_wreck_gives_up_the_weapons_that_are_whole(table):
     table.add("mech", "Wreck", {"unit": "Tinderbox TBX-2", "ejected": True, "slots_hit": "LT1"})
     whole, wreck = salvage(table.fight())
     assert set(whole.weapons) - set(wreck.weapons) == {"LRM 10"}
+
+
+def test_a_list_and_the_salvage_agree_with_the_card_after_a_change_of_rules(table):
+    table.keep_rules("bt", {"rules": {"name": "tough", "battletech": {"pilot_hits_to_kill": 8}}})
+    table.add("mech", "Mars", {"unit": "Mars", "pilot_hits": 7})
+    table.keep_rules("bt", {"rules": "omni"})
+    assert table.piece("Mars").card.down
+    assert exported(table)[0].find("pilot").get("hits") == "Dead"
+    assert salvage(table.fight())[0].pilot_dead

@@ -3,22 +3,18 @@
 from collections import Counter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.names import unknown
 from overpen.core.pieces import name_key, name_order
 from overpen.core.report import Sheet
-from overpen.core.values import FrozenMap
 from overpen.formats.mul import ListedMech
 from overpen.formats.mul_writer import write_mul
 from overpen.games.battletech.aftermath import cause_of_destruction, outcome
 from overpen.games.battletech.mech.state import Salvage
-from overpen.games.battletech.rules import RULEBOOK
-from overpen.games.battletech.table import MechPiece
-from overpen.games.battletech.target import Target, TargetInputs, set_up
+from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.table.piece import MechPiece, rules_of
 
 _GRADES = {Salvage.REPAIRABLE: "to repair", Salvage.PARTS: "for parts", Salvage.NOTHING: "lost outright"}
 
@@ -49,7 +45,8 @@ def unit_list(fight: Fight, team: str | None = None) -> tuple[str, list[str]]:
     """A `.mul` of one team's 'Mechs, or of them all, and what it cannot hold."""
     if not (mechs := _mechs(fight, team)):
         raise InputError("A .mul lists 'Mechs, and this table has none. Export it as .json.", "out")
-    text, notes = write_mul((_listed(name, mech), _sheet(fight, mech)) for name, mech in mechs.items())
+    rules = rules_of(fight)
+    text, notes = write_mul((_listed(name, mech, rules), mech.target(rules)) for name, mech in mechs.items())
     if len({name_key(mech.team or "") for mech in mechs.values()}) > 1:
         notes.append(
             "A list has no teams, so these 'Mechs are now one force. Name a team to keep them apart."
@@ -58,7 +55,7 @@ def unit_list(fight: Fight, team: str | None = None) -> tuple[str, list[str]]:
 
 
 def salvage(fight: Fight, team: str | None = None) -> list[Remains]:
-    return [_remains(fight, name, mech) for name, mech in _mechs(fight, team).items()]
+    return [_remains(name, mech, rules_of(fight)) for name, mech in _mechs(fight, team).items()]
 
 
 def salvage_sheets(remains: list[Remains]) -> list[tuple[str | None, Sheet]]:
@@ -84,16 +81,11 @@ def _mechs(fight: Fight, team: str | None) -> dict[str, MechPiece]:
     return {name: every[name] for name in chosen}
 
 
-def _sheet(fight: Fight, mech: MechPiece) -> Target:
-    rules = fight.rules("bt", RULEBOOK)
-    return set_up(NO_DICE, TargetInputs(unit=mech.unit, condition=mech.condition, rules=rules))
-
-
-def _listed(name: str, mech: MechPiece) -> ListedMech:
+def _listed(name: str, mech: MechPiece, rules: Rules) -> ListedMech:
     return ListedMech(
         name=name,
         design=mech.unit,
-        condition=mech.condition,
+        condition=mech.held_to(rules),
         pilot=mech.pilot or "",
         gunnery=mech.gunnery,
         piloting=mech.piloting,
@@ -102,10 +94,8 @@ def _listed(name: str, mech: MechPiece) -> ListedMech:
     )
 
 
-def _remains(fight: Fight, name: str, mech: MechPiece) -> Remains:
-    # Shots and pilot hits are no part of salvage, and a change of rules may have put them out of range.
-    bare = replace(mech.condition, shots_left=FrozenMap(), pilot_hits=0)
-    sheet = _sheet(fight, replace(mech, condition=bare))
+def _remains(name: str, mech: MechPiece, rules: Rules) -> Remains:
+    sheet = mech.target(rules)
     left = outcome(sheet, sheet.start)
     return Remains(
         piece=name,
@@ -121,7 +111,7 @@ def _remains(fight: Fight, name: str, mech: MechPiece) -> Remains:
             for mount in sheet.mech.mounts.values()
             if not {*mount.slots} & {*left.slots_hit} and not {*mount.locations} & {*left.lost}
         ),
-        pilot_hits=mech.condition.pilot_hits,
+        pilot_hits=left.pilot_hits,
         pilot_dead=left.pilot_dead,
         ejected=left.ejected,
     )
