@@ -42,6 +42,8 @@ class Action(Struct, Generic[In, Out], frozen=True, kw_only=True, eq=False, dict
 
     name: str
     """`game.action`, which is the command `overpen game action`."""
+    title: str = ""
+    """What players call it, such as `Throw a grenade`, if its name does not say."""
     summary: str
     rule: Callable[[Dice, In], Out | Stage[Out]]
     inputs: type[In]

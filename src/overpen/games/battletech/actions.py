@@ -140,6 +140,7 @@ def _explode_report(given: ExplodeInputs, result: Outcome, _: Sequence[object]) 
 
 EXPLODE: Action[ExplodeInputs, Outcome] = _action(
     name="bt.explode",
+    title="Explosion",
     summary="Explode a bin, a piece of equipment or a bare amount of damage inside a 'Mech.",
     rule=explode,
     inputs=ExplodeInputs,
@@ -248,6 +249,7 @@ def _hit_report(given: HitInputs, result: Outcome, _: Sequence[object]) -> Repor
 
 HIT: Action[HitInputs, Outcome] = _action(
     name="bt.hit",
+    title="Take a hit",
     summary="Resolve a weapon's hit on a 'Mech, with its critical hits and any explosions.",
     rule=hit,
     inputs=HitInputs,
@@ -276,6 +278,7 @@ def _heat_report(given: HeatInputs, result: Outcome, _: Sequence[object]) -> Rep
 
 HEAT: Action[HeatInputs, Outcome] = _action(
     name="bt.heat",
+    title="Heat check",
     summary="Roll to avoid an ammunition explosion from heat.",
     rule=heat,
     inputs=HeatInputs,

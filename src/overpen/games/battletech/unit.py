@@ -166,6 +166,7 @@ def report(given: UnitInputs, sheet: RecordSheet, _: Sequence[object]) -> Report
 
 UNIT = Action(
     name="bt.unit",
+    title="Record sheet",
     summary="Show a 'Mech's armor, movement, weapons, bins and explosive equipment.",
     rule=unit,
     inputs=UnitInputs,

@@ -171,6 +171,7 @@ def report(_: Order, bill: Bill, __: Sequence[object]) -> Report:
 
 CYBERWARE = Action(
     name="sr3.cyberware",
+    title="Price cyberware",
     summary="Price cyberware in Essence and nuyen, beside the book.",
     rule=cyberware,
     inputs=Order,

@@ -65,6 +65,7 @@ _footing = partial(
 )
 STAND: Action[StandInputs, Footing] = _footing(
     name="bt.stand",
+    title="Stand up",
     summary="Try to stand a fallen 'Mech up. A failure is another fall.",
     rule=moving.stand,
     inputs=StandInputs,
@@ -75,6 +76,7 @@ STAND: Action[StandInputs, Footing] = _footing(
 )
 PILOTING: Action[FallInputs, Footing] = _footing(
     name="bt.piloting",
+    title="Piloting roll",
     summary="Make a piloting roll that the ground calls for, with the fall if it fails.",
     rule=moving.piloting_roll,
     inputs=FallInputs,

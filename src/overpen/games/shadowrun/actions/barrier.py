@@ -178,6 +178,7 @@ def _settle_breaking(fight: Fight, roles: Roles, attack: BarrierAttack, outcome:
 
 BARRIER = Action(
     name="sr2.barrier",
+    title="Shoot a barrier",
     summary="Attack a barrier: the damage, the holes, and what gets through.",
     rule=barrier,
     inputs=BarrierAttack,
@@ -244,6 +245,7 @@ def attacks_report(_: Wall, listing: Listing, __: Sequence[object]) -> Report:
 
 ATTACKS = Action(
     name="sr2.attacks",
+    title="What gets through",
     summary="List the attack types, with their ratings against a barrier.",
     rule=attacks,
     inputs=Wall,

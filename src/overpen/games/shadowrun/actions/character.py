@@ -42,6 +42,7 @@ def _initiative_report(_: Reflexes, rolled: Initiative, __: Sequence[object]) ->
 
 INITIATIVE = Action(
     name="sr3.initiative",
+    title="Roll initiative",
     summary="Roll initiative, and count the passes.",
     rule=initiative,
     inputs=Reflexes,
@@ -69,6 +70,7 @@ def _rate_report(_: Trigger, shared: Rate, __: Sequence[object]) -> Report:
 
 RATE = Action(
     name="sr3.rate",
+    title="Rate of fire",
     summary="Share a weapon's rate of fire among the shooter's passes.",
     rule=rate,
     inputs=Trigger,
@@ -122,6 +124,7 @@ def _draw_posture(fight: Fight, roles: Roles, _: Values) -> Values:
 
 POSTURE = Action(
     name="sr3.posture",
+    title="Speed by posture",
     summary="Give a posture's speed, turning, target numbers and recoil compensation.",
     rule=posture,
     inputs=Stance,

@@ -244,6 +244,7 @@ def _settle_suppress(fight: Fight, roles: Roles, fire: Suppression, outcome: Sup
 
 SUPPRESS: Action[Suppression, SuppressionResult] = Action(
     name="sr3.suppress",
+    title="Suppress",
     summary="Lay down suppressive fire, and send a target through it.",
     rule=suppress,
     inputs=Suppression,

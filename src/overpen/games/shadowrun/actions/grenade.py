@@ -200,6 +200,7 @@ def _warns(throw: Throw) -> Iterator[str]:
 
 GRENADE: Action[Throw, GrenadeResult] = Action(
     name="sr3.grenade",
+    title="Throw a grenade",
     summary="Throw or launch a grenade: its scatter, and its blast on everyone in reach.",
     rule=grenade,
     inputs=Throw,

@@ -189,6 +189,7 @@ def _warns(bout: Melee) -> Iterator[str]:
 
 MELEE: Action[Melee, MeleeResult] = Action(
     name="sr3.melee",
+    title="Strike",
     summary="Fight hand to hand, where the defender may be the one who hits.",
     rule=melee,
     inputs=Melee,

@@ -63,7 +63,7 @@ def _explain_posture(dice: Dice, fight: Fight, roles: Roles, _: Values, stance: 
         dice.assumed("{} stops running, and counts as walking for the rest of the turn.", roles.actor)
 
 
-def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[Standing, Stood]:
+def _posture_action(name: str, title: str, summary: str, inputs: type[Standing]) -> Action[Standing, Stood]:
     def choices(fight: Fight, roles: Roles) -> tuple[Values, ...]:
         stance = inputs(rules=fight.rules("sr3", RULEBOOK))
         changes = phase.character_of(fight, roles).posture != stance.posture
@@ -79,6 +79,7 @@ def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[S
 
     return Action(
         name=name,
+        title=title,
         summary=summary,
         rule=change_posture,
         inputs=inputs,
@@ -98,8 +99,8 @@ def _posture_action(name: str, summary: str, inputs: type[Standing]) -> Action[S
     )
 
 
-STAND = _posture_action("sr3.stand", "Stand up, or crouch.", Standing)
-DROP = _posture_action("sr3.drop", "Drop prone.", Dropping)
+STAND = _posture_action("sr3.stand", "Stand up", "Stand up, or crouch.", Standing)
+DROP = _posture_action("sr3.drop", "Drop prone", "Drop prone.", Dropping)
 
 
 class Moving(Struct, frozen=True, kw_only=True):

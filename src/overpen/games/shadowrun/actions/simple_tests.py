@@ -81,6 +81,7 @@ def _test_report(_: SuccessTest, done: Successes, __: Sequence[object]) -> Repor
 
 TEST = Action(
     name="sr3.test",
+    title="Roll a test",
     summary="Roll any dice against any target number.",
     rule=success_test,
     inputs=SuccessTest,
@@ -128,6 +129,7 @@ def _resist_warns(damage: Resistance) -> Iterator[str]:
 
 RESIST: Action[Resistance, Resisted] = Action(
     name="sr3.resist",
+    title="Resist damage",
     summary="Resist any damage with Body and armor, on one target or several.",
     rule=resistance,
     inputs=Resistance,
@@ -194,6 +196,7 @@ def _settle_knockdown(fight: Fight, roles: Roles, _: KnockdownTest, done: Footin
 
 KNOCKDOWN = Action(
     name="sr3.knockdown",
+    title="Knockdown test",
     summary="Roll the knockdown test that a wound has made due.",
     rule=knockdown_test,
     inputs=KnockdownTest,

@@ -164,6 +164,7 @@ def _warns(casting: Casting) -> Iterator[str]:
 
 SPELL: Action[Casting, SpellResult] = Action(
     name="sr3.spell",
+    title="Cast a spell",
     summary="Cast a combat or elemental spell on a target or an area, and resist its drain.",
     rule=spell,
     inputs=Casting,

@@ -69,6 +69,7 @@ def _ways_to_aim(fight: Fight, roles: Roles) -> tuple[Values, ...]:
 
 AIM = Action(
     name="sr3.aim",
+    title="Take aim",
     summary="Take aim, which the next shot counts.",
     rule=aim,
     inputs=Aiming,
@@ -220,6 +221,7 @@ def _ways_to_ready(fight: Fight, roles: Roles) -> tuple[Values, ...]:
 
 READY = Action(
     name="sr3.ready",
+    title="Ready a weapon",
     summary="Take another gun or melee weapon in hand.",
     rule=ready,
     inputs=Readying,
