@@ -58,7 +58,7 @@ def install(extras):
         return
     tell("Setting up .venv; this happens once.")
     make_venv()
-    # Without a wheel, pip would compile a package such as NumPy, which takes ages and mostly fails.
+    # Without a wheel, pip would compile a package such as msgspec, which takes ages and mostly fails.
     pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--only-binary", ":all:"]
     project = ["-e", "." + extras]
     if not succeeds(pip + project + ["-c", "constraints.txt"]):

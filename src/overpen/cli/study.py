@@ -102,11 +102,12 @@ def _rule_sets(flags: Sequence[str]) -> list[Rules]:
 
 
 def _drawn(found: lab.Study, path: Path) -> bytes:
+    from overpen.lab.drawing import picture
     from overpen.lab.study.plots import chart
 
     if not found.bins:
         raise InputError("There is no chart to draw: these 'Mechs have no bin that can explode.", "chart")
-    return chart(findings.splits(found)[0], found, "svg" if path.suffix.lower() == ".svg" else "png")
+    return picture(chart(findings.splits(found)[0], found), "svg" if path.suffix.lower() == ".svg" else "png")
 
 
 def _tell(found: lab.Study) -> None:

@@ -1,54 +1,63 @@
-"""The look that every chart shares. Importing this imports Matplotlib, so do it only to draw."""
+"""What a chart shows, apart from how it is drawn. `drawing` draws one."""
 
-import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import RLock
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Literal
 
-import matplotlib
-from matplotlib import cycler  # type: ignore[attr-defined]
-from matplotlib.figure import Figure
+from msgspec import Struct
 
-Format = Literal["svg", "png"]
-
-# Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-RAMP = "viridis"
-
-_STYLE: dict[Any, Any] = {
-    "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(color=PALETTE),
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "figure.titleweight": "bold",
-    "font.size": 10,
-    "grid.color": "#E4E4E4",
-    "legend.frameon": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "overpen",
-    "text.parse_math": False,  # A name with dollar signs in it is not a formula.
-}
-# Matplotlib's settings are global, and the web app draws on several threads.
-_drawing = RLock()
+Kind = Literal["lines", "bars", "stacked", "heat"]
+MOST_SERIES = 8
+"""As many as can be told apart by colour. A heat map takes any number."""
 
 
-@contextmanager
-def new_figure(title: str, width: float = 8, height: float = 4.8) -> Iterator[Figure]:
-    """A figure in the house style. Draw it and `render` it inside the block."""
-    with _drawing, matplotlib.rc_context(_STYLE):
-        figure = Figure((width, height), layout="constrained")
-        figure.suptitle(title, wrap=True)
-        yield figure
+class Point(Struct, frozen=True):
+    """One figure. With `low` and `high`, its interval is drawn as a band or as whiskers."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+    text: str = ""
+    """How to write the figure, if not as its scale would."""
 
 
-def render(figure: Figure, file_format: Format) -> bytes:
-    """The same figure always gives the same bytes."""
-    picture = io.BytesIO()
-    metadata = {"Date": None, "Creator": None} if file_format == "svg" else {"Software": None}
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(picture, format=file_format, dpi=130, metadata=metadata)
-    return picture.getvalue()
+class Series(Struct, frozen=True):
+    name: str
+    points: Sequence[Point | None]
+    """One for each of the chart's places; None where there is no figure."""
+
+
+class Panel(Struct, frozen=True):
+    series: Sequence[Series]
+    title: str = ""
+
+
+class Scale(Struct, frozen=True):
+    """What the figures measure: numbers, chances from 0 to 1, or positions in a list of `names`."""
+
+    label: str
+    percent: bool = False
+    names: Sequence[str] = ()
+
+    def text(self, value: float) -> str:
+        if self.names:
+            return self.names[round(value)]
+        number = value * 100 if self.percent else value
+        digits = f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.3g}"
+        return f"{digits}%" if self.percent else digits
+
+
+class Chart(Struct, frozen=True, kw_only=True):
+    """Every panel has the same places, the same scale, and series of the same names."""
+
+    title: str
+    kind: Kind
+    along: str
+    """What the places are, such as `Rounds`."""
+    places: Sequence[str] | Sequence[float]
+    """Numbers, if the chart is of lines."""
+    scale: Scale
+    panels: Sequence[Panel]
+    key: str = ""
+    """What the series are, such as `Rules`."""
+    goal: float | None = None
+    caption: str = ""

@@ -9,7 +9,7 @@ from overpen.formats.spreadsheet import SUFFIXES, file_bytes
 from overpen.library.files import user_path, write_file
 
 if TYPE_CHECKING:
-    from overpen.lab.plots import Compared
+    from overpen.lab.comparison import Comparison
 
 _ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
 
@@ -29,12 +29,13 @@ def in_a_folder(path: Path, field: str | None) -> Path:
     return path
 
 
-def save(comparison: "Compared", path: Path) -> None:
+def save(comparison: "Comparison", path: Path) -> None:
     """Write the table or the chart, as the file's name asks."""
     ending = check_destination(path).suffix.lower()
     if ending in _ENDINGS["chart"]:
+        from overpen.lab.drawing import picture
         from overpen.lab.plots import chart
 
-        write_file(path, chart(comparison, "svg" if ending == ".svg" else "png"), field="chart")
+        write_file(path, picture(chart(comparison), "svg" if ending == ".svg" else "png"), field="chart")
     else:
         write_file(path, file_bytes(path.name, {"Comparison": list(comparison.rows())}), field="csv")

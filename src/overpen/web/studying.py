@@ -1,7 +1,6 @@
 """The catalogue study, which runs in the background while pages ask how far it has got."""
 
 import logging
-from base64 import b64encode
 from threading import Event, Lock, Thread
 
 from msgspec import Struct
@@ -10,7 +9,9 @@ from overpen.core.errors import InputError, OverpenError
 from overpen.core.report import Sheet
 from overpen.formats.spreadsheet import file_bytes
 from overpen.lab import study
+from overpen.lab.charts import Chart
 from overpen.lab.study.findings import splits
+from overpen.lab.study.plots import chart
 
 
 class Progress(Struct, frozen=True):
@@ -24,7 +25,7 @@ class Findings(Struct, frozen=True, kw_only=True):
     units: int
     bins: int
     verdict: list[str]
-    chart: str | None
+    chart: Chart | None
     summary: Sheet
     warnings: list[str]
     assumptions: list[str]
@@ -73,14 +74,12 @@ class Studier:
 
 
 def _written(done: study.Study) -> Findings:
-    from overpen.lab.study.plots import chart
-
     first = next(iter(splits(done)), None)
     return Findings(
         units=done.units,
         bins=done.bins,
         verdict=study.verdict(done),
-        chart=b64encode(chart(first, done, "svg")).decode() if first else None,
+        chart=chart(first, done) if first else None,
         summary=study.summary(done),
         warnings=[*done.warnings, *(f"{bad.file} could not be read. {bad.reason}" for bad in done.failed)],
         assumptions=study.assumptions(done),

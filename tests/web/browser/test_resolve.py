@@ -92,7 +92,7 @@ def test_the_lab_compares_and_downloads(server, visit):
     expect(page.get_by_label("Over").first).to_have_value("1..6")
     button(page, "Compare").click()
     expect(page.locator("#comparison tbody tr").last).to_have_text(re.compile("6.*30.56%"))
-    expect(page.get_by_role("img", name="A chart of")).not_to_have_js_property("naturalWidth", 0)
+    expect(page.locator(".chart svg:visible")).to_have_count(1)
     with page.expect_download() as download:
         page.get_by_role("link", name="svg").click()
     assert b"<svg" in download.value.path().read_bytes()

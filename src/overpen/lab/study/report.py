@@ -3,14 +3,15 @@
 import csv
 import os
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from overpen.core.version import VERSION
 from overpen.formats.spreadsheet import csv_text
+from overpen.lab.drawing import STYLE, figure
 from overpen.lab.study import findings
+from overpen.lab.study.plots import chart
 from overpen.lab.study.results import MEASURES, Study, weight_class
 
 _COLUMNS = (
@@ -32,11 +33,8 @@ _LONGEST_HEADER = 100_000
 def html_report(study: Study) -> str:
     from jinja2 import Environment, StrictUndefined
 
-    from overpen.lab.study.plots import chart
-
     sections = [
-        (findings.sheet(split, study), b64encode(chart(split, study, "svg")).decode())
-        for split in findings.splits(study)
+        (findings.sheet(split, study), figure(chart(split, study))) for split in findings.splits(study)
     ]
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(template)
@@ -46,6 +44,7 @@ def html_report(study: Study) -> str:
         reasons=findings.reasons(study),
         assumptions=findings.assumptions(study),
         sections=sections,
+        chart_style=STYLE,
         version=VERSION,
     )
 

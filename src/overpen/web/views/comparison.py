@@ -1,12 +1,12 @@
 """A comparison, for the Lab and the API. Worker processes run these."""
 
-from base64 import b64encode
-
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.values import from_json
 from overpen.formats.spreadsheet import file_bytes
 from overpen.lab.comparison import Comparison
+from overpen.lab.drawing import picture
+from overpen.lab.plots import chart
 from overpen.requests import CompareRequest, compare
 from overpen.web.library import LIBRARY
 from overpen.web.views.html import render
@@ -43,20 +43,17 @@ def _compared(action: str, sent: Sent) -> Comparison:
 
 
 def comparison_html(action: str, sent: Sent) -> str:
-    from overpen.lab.plots import chart
-
     comparison = _compared(action, sent)
     try:
-        picture, notes = b64encode(chart(comparison, "svg")).decode(), []
+        drawn, notes = chart(comparison), []
     except InputError as error:
-        picture, notes = None, [error.message]
-    return render("parts/comparison.html", it=comparison, picture=picture, notes=notes, query=sent.query())
+        drawn, notes = None, [error.message]
+    return render("parts/comparison.html", it=comparison, chart=drawn, notes=notes, query=sent.query())
 
 
 def comparison_file(action: str, sent: Sent, ending: str) -> bytes:
     comparison = _compared(action, sent)
     if ending == "csv":
         return file_bytes("comparison.csv", {"Comparison": list(comparison.rows())})
-    from overpen.lab.plots import chart
 
-    return chart(comparison, "svg" if ending == "svg" else "png")
+    return picture(chart(comparison), "svg" if ending == "svg" else "png")

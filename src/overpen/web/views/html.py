@@ -1,9 +1,12 @@
 """The templates. Everything put into one is escaped."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from overpen.core.report import label, percent, shown
 from overpen.games import TITLES
+from overpen.lab import drawing
+from overpen.lab.charts import Chart
 from overpen.web.views.sent import address
 
 
@@ -26,7 +29,11 @@ def grouped(number: int) -> str:
     return f"{number:,}"
 
 
-_FILTERS = (label, shown, percent, game_title, action_title, spoken, grouped)
+def figure(chart: Chart) -> Markup:
+    return Markup(drawing.figure(chart))
+
+
+_FILTERS = (figure, label, shown, percent, game_title, action_title, spoken, grouped)
 _TEMPLATES = Environment(
     loader=PackageLoader("overpen.web"),
     autoescape=True,
