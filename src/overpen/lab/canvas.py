@@ -13,7 +13,7 @@ class Canvas:
     def __init__(self) -> None:
         self.parts: list[str] = []
 
-    def add(self, tag: str, content: str = "", **attributes: object) -> None:
+    def add(self, tag: str, content: str = "", /, **attributes: object) -> None:
         """An element. `content` is plain text, and an attribute's underscores become hyphens."""
         written = "".join(
             f' {name.replace("_", "-")}="{escape(f"{value:.1f}" if type(value) is float else str(value))}"'
@@ -36,7 +36,7 @@ class Canvas:
     def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         self.add("rect", x=x, y=y, width=max(width, 0), height=f"{height:.2f}", fill=colour)
 
-    def stroke(self, path: str, colour: str = INK, **style: object) -> None:
+    def stroke(self, path: str, colour: str = INK, /, **style: object) -> None:
         self.add("path", d=path, fill="none", stroke=colour, **style)
 
 

@@ -263,7 +263,7 @@ def _columns(canvas: Canvas, names: Sequence[str], left: float, top: float, wide
     for column in range(0, len(names), ceil((widest + 6 if level else 14) / wide)):
         x = left + (column + 0.5) * wide
         if level:
-            canvas.text(x, top + LINE / 2, names[column], "middle")
+            canvas.text(x, top + LINE / 2, shortened(names[column], widest), "middle")
         else:
             turned = f"rotate(-90 {x:.1f} {top:.1f})"
             canvas.text(x, top, shortened(names[column], widest), "end", transform=turned)
