@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from enum import StrEnum
 from itertools import count
 from typing import Annotated, ClassVar
 
@@ -26,6 +27,28 @@ class Piece(Struct, frozen=True, kw_only=True):
     at: Annotated[
         float | None, Input("Its place on one line, in metres or hexes.", -limits.PLACE, limits.PLACE)
     ] = None
+
+
+class Tactic(StrEnum):
+    BEST = "best"
+    STEADY = "steady"
+
+
+class Focus(StrEnum):
+    FIRST = "first"
+    WEAKEST = "weakest"
+    RANDOM = "random"
+
+
+class Actor(Piece, frozen=True, kw_only=True):
+    """A piece that makes moves, and so can be played by machine."""
+
+    tactic: Annotated[Tactic, Input("In a playtest: the best move each time, or steady, as ordered.")] = (
+        Tactic.BEST
+    )
+    focus: Annotated[str, Input("Whom it attacks when steady: first, weakest, random or a piece.")] = (
+        Focus.FIRST.value
+    )
 
 
 class Monitor(Struct, frozen=True):

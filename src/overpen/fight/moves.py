@@ -114,7 +114,7 @@ def apply(fight: Fight, move: Move[Any, Out], dice: Dice) -> tuple[Fight, Out]:
         dice.warn("{}", warning)
     play_of(move.action).explain(dice, fight, move.roles, move.given, move.inputs)
     result: Out = dice.run(move.action.rule, move.inputs)
-    after = _settled(fight, move, result)
+    after = settled(fight, move, result)
     for warning in play_of(move.action).afterwards(fight, after):
         dice.warn("{}", warning)
     return after, result
@@ -126,10 +126,11 @@ def outcomes(fight: Fight, move: Move[Any, Any], budget: Budget | None = None) -
     results, total = dice.weigh(move.action.rule, move.inputs)
     weights: dict[Fight, int] = defaultdict(int)
     for result, weight in results.items():
-        weights[_settled(fight, move, result)] += weight
+        weights[settled(fight, move, result)] += weight
     return {after: Fraction(weight, total) for after, weight in weights.items()}
 
 
-def _settled(fight: Fight, move: Move[Any, Out], result: Out) -> Fight:
+def settled(fight: Fight, move: Move[Any, Out], result: Out) -> Fight:
+    """The fight after a move that had this result."""
     settle = play_of(move.action).settle
     return settle(fight, move.roles, move.inputs, result) if settle else fight

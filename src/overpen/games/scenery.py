@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from overpen.core import limits
 from overpen.core.fields import Input
-from overpen.core.pieces import Piece
+from overpen.core.pieces import Actor, Piece
 
 Metres = Annotated[float, Meta(ge=0, le=limits.NUMBER)]
 VEHICLE_BOXES = 10
@@ -21,7 +21,7 @@ class Barrier(Piece, frozen=True, kw_only=True):
     holes: Annotated[tuple[Metres, ...], Input("The widths of its holes in metres, such as 0.5,1.")] = ()
 
 
-class Vehicle(Piece, frozen=True, kw_only=True):
+class Vehicle(Actor, frozen=True, kw_only=True):
     kind: ClassVar[str] = "vehicle"
     body: Annotated[int, Input("Its Body.", 0, limits.RATING)]
     armor: Annotated[int, Input("Its armor, in Shadowrun.", 0, limits.RATING, usual=True)] = 0

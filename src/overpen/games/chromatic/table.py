@@ -9,7 +9,7 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.fight import Clock, Fight, Kind, TurnDice
 from overpen.core.form import Values
-from overpen.core.pieces import Card, Monitor, Piece
+from overpen.core.pieces import Actor, Card, Monitor, Piece
 from overpen.core.shelf import Shelf
 from overpen.games.chromatic.hack import respawn
 from overpen.games.chromatic.rules import HIGHEST_RATING, RULEBOOK
@@ -26,7 +26,7 @@ class Node(Piece, frozen=True, kw_only=True):
         return self.ice if self.max_ice is None else self.max_ice
 
 
-class Hacker(Piece, frozen=True, kw_only=True):
+class Hacker(Actor, frozen=True, kw_only=True):
     kind: ClassVar[str] = "hacker"
     pool: Annotated[int, Input("Dice for a Program Action.", 0, 500)]
     breakers: Annotated[int, Input("ICE Breaker daemons slotted.", 0, 200, usual=True)] = 0
@@ -36,7 +36,7 @@ class Hacker(Piece, frozen=True, kw_only=True):
     node: Annotated[str | None, Input("The node that the hacker is in.")] = None
 
 
-class Fighter(Piece, frozen=True, kw_only=True):
+class Fighter(Actor, frozen=True, kw_only=True):
     kind: ClassVar[str] = "fighter"
     pool: Annotated[int, Input("Dice for an attack.", 0, 500)]
     dv: Annotated[int, Input("The weapon's damage value.", 0, 200)]

@@ -10,7 +10,7 @@ from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.fight import Fight
-from overpen.core.pieces import Piece
+from overpen.core.pieces import Actor, Piece
 from overpen.core.shell import shell_word
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
@@ -35,7 +35,7 @@ Sinks = Annotated[
 ]
 
 
-class MechPiece(Piece, frozen=True, kw_only=True):
+class MechPiece(Actor, frozen=True, kw_only=True):
     kind: ClassVar[str] = "mech"
     unit: Unit
     pilot: Annotated[str | None, Input("The pilot's name.", usual=True)] = None
@@ -55,6 +55,9 @@ class MechPiece(Piece, frozen=True, kw_only=True):
     walk: Walk = None
     jump: Jump = None
     sinks: Sinks = None
+    flee_at: Annotated[
+        int | None, Input("In a playtest, any number makes it leave the field once it is crippled.", 0)
+    ] = None
     as_listed: Annotated[
         FrozenMap[str, FrozenMap[str, str]],
         Input("The names and ids that its .mul gave it, which an export gives back."),

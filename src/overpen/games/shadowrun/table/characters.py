@@ -11,7 +11,7 @@ from overpen.core.fight import Fight, Kind
 from overpen.core.form import Values
 from overpen.core.limits import DICE_IN_A_POOL, POWER, RATING
 from overpen.core.names import fold
-from overpen.core.pieces import Card, Monitor, Piece
+from overpen.core.pieces import Actor, Card, Monitor
 from overpen.core.shelf import NO_SHELF, Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.shadowrun import wounds
@@ -19,7 +19,7 @@ from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
 from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon, Rules
 from overpen.games.shadowrun.table import carrying
 from overpen.games.shadowrun.table.carrying import Ammo, BareCode, Grenades, InHand, Loaded, Weapons, held
-from overpen.games.shadowrun.table.parts import Fired, Phase, Position, Score
+from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score
 from overpen.games.shadowrun.table.scene import position_in_words, read_position
 from overpen.games.shadowrun.terms import AVERAGE, TRACK, USUAL_MAGIC, Vision
 
@@ -50,7 +50,7 @@ Skills = FrozenMap[str, Annotated[int, Meta(ge=0, le=DICE_IN_A_POOL)]]
 Forces = FrozenMap[str, Annotated[int, Meta(ge=1, le=POWER)]]
 
 
-class Character(Piece, frozen=True, kw_only=True):
+class Character(Actor, frozen=True, kw_only=True):
     kind: ClassVar[str] = "character"
     body: Annotated[int, Input("Body, with any dermal armor.", 0, DICE_IN_A_POOL, usual=True)] = AVERAGE
     quickness: Annotated[int, Input("Quickness.", 0, RATING)] = AVERAGE
@@ -101,6 +101,8 @@ class Character(Piece, frozen=True, kw_only=True):
     pool_spent: Annotated[int, Input("Combat Pool dice spent this turn.", 0)] = 0
     spell_pool_spent: Annotated[int, Input("Spell Pool dice spent this turn.", 0)] = 0
     fired: Fired = 0
+    orders: Orders = FrozenMap()
+    flee_at: FleeAt = None
     position: Position = Position()
     phase: Phase = Phase()
 
@@ -269,7 +271,7 @@ CHARACTER: Kind[Character] = Kind(
     card=_card,
     example={"body": 5, "skill": 6, "weapon": "Hornet SMG", "wearing": "Street coat"},
     clock="sr3",
-    edited_whole=("skills", "spells"),
+    edited_whole=("skills", "spells", "orders"),
     read=_read,
     completed=_completed,
     warns=carrying.overfilled,

@@ -1,21 +1,36 @@
 """What characters and vehicles both keep: where they stand in the scene, and what they have done so far."""
 
 import re
+from enum import StrEnum
 from typing import Annotated, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.limits import NUMBER, RATING, ROUNDS
 from overpen.core.names import quoted
-from overpen.core.values import Notation
+from overpen.core.values import FrozenMap, Notation
 from overpen.games.shadowrun.gear import Device
-from overpen.games.shadowrun.terms import Movement
+from overpen.games.shadowrun.terms import TRACK, Movement
 
 Score = Annotated[int | None, Input("This turn's initiative score.", -RATING, RATING)]
 Fired = Annotated[int, Input("Rounds fired in this pass.", 0, ROUNDS)]
+FleeAt = Annotated[int | None, Input("In a playtest, the boxes at which it leaves the fight.", 1, TRACK)]
+
+
+class Order(StrEnum):
+    ROUNDS = "rounds"
+    POOL = "pool"
+    DODGE = "dodge"
+    RESIST_POOL = "resist_pool"
+
+
+Orders = Annotated[
+    FrozenMap[Order, Annotated[int, Meta(ge=0, le=ROUNDS)]],
+    Input("What it fires and spends when steady: any of rounds, pool, dodge and resist_pool."),
+]
 
 
 class Position(Struct, frozen=True, kw_only=True, cache_hash=True):

@@ -8,7 +8,7 @@ from overpen.core.values import FrozenMap
 from overpen.games import scenery
 from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.table.carrying import Ammo, BareCode, InHand, Loaded, Weapons
-from overpen.games.shadowrun.table.parts import Fired, Phase, Position, Score
+from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score
 from overpen.games.shadowrun.terms import AVERAGE, Vision
 from overpen.games.shadowrun.wounds import Monitor
 
@@ -28,6 +28,8 @@ class Vehicle(scenery.Vehicle, frozen=True, kw_only=True):
     initiative_dice: Annotated[int, Input("Its initiative dice.", 0, DICE_IN_A_POOL)] = 1
     initiative: Score = None
     fired: Fired = 0
+    orders: Orders = FrozenMap()
+    flee_at: FleeAt = None
     position: Position = Position()
     phase: Phase = Phase()
 

@@ -1,0 +1,127 @@
+"""Chromatic Shadows by machine: each piece attacks or hacks once a round, and nobody can be hurt."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from overpen.core.dice.budget import Budget, Meter
+from overpen.core.dice.exact import ExactDice
+from overpen.core.errors import InputError
+from overpen.core.fight import Fight, Roles
+from overpen.core.pieces import Actor, Tactic
+from overpen.fight import Move, declare
+from overpen.games.chromatic import attack
+from overpen.games.chromatic.actions import ATTACK, HACK
+from overpen.games.chromatic.rules import RULEBOOK
+from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
+from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
+from overpen.tactics.game import Advice, Figure, GameTactics, opponents
+from overpen.tactics.playout import Playout
+
+_WORTH_OF_STUN = 0.02
+"""Of one node hacked or one barrier broken."""
+
+
+class Tactics(GameTactics):
+    def __init__(self, start: Fight, names: list[str]) -> None:
+        super().__init__(start, names)
+        self._hackers = [name for name in names if start.piece(name, Hacker)]
+        self._advice: dict[tuple[object, ...], Advice | None] = {}
+
+    def advise(self, actor: str) -> list[Advice]:
+        targets = (name for name in opponents(self.start, actor) if not self.is_down(self.start, name))
+        return [advice for target in targets if (advice := self._weighed(self.start, actor, target))]
+
+    def play_turn(self, playout: Playout) -> None:
+        for name in filter(playout.fights, self.names):
+            if move := self._choice(playout, name):
+                result, target = playout.play(move), move.roles.targets[0]
+                if result.success if move.action is HACK else self.is_down(playout.fight, target):
+                    playout.down.add(target)
+                    if playout.over:
+                        return
+        playout.pass_turn(ROUNDS.game)
+
+    def _choice(self, playout: Playout, name: str) -> Move[Any, Any] | None:
+        fight, actor = playout.fight, playout.fight.piece(name, Actor)
+        options = {
+            enemy: advice for enemy in playout.enemies(name) if (advice := self._weighed(fight, name, enemy))
+        }
+        if not (actor and options):
+            return None
+        if actor.tactic is Tactic.STEADY:
+            return options[playout.focus(name, list(options), lambda enemy: _rating(fight, enemy))].move
+        best = max(options.values(), key=lambda advice: advice.score)
+        return best.move if best.score > 0 else None
+
+    def _weighed(self, fight: Fight, actor: str, target: str) -> Advice | None:
+        key = actor, target, fight.pieces[actor], fight.pieces[target]
+        if key not in self._advice:
+            move = _declared(fight, actor, target)
+            self._advice[key] = (_hack if move.action is HACK else _attack)(move) if move else None
+        return self._advice[key]
+
+    def is_down(self, fight: Fight, name: str) -> bool:
+        piece = fight.pieces[name]
+        if isinstance(piece, Vehicle):
+            return piece.rating == 0 or piece.boxes == VEHICLE_BOXES
+        return isinstance(piece, Barrier) and piece.rating == 0
+
+    def is_dead(self, playout: Playout, name: str) -> bool:
+        return isinstance(playout.piece(name), Vehicle)
+
+    def figures(self) -> Iterator[Figure]:
+        return (Figure(("pieces", name, "stun"), "Stun taken") for name in self._hackers)
+
+    def measure(self, playout: Playout) -> list[int]:
+        before, after = self.start.every(Hacker), playout.fight.every(Hacker)
+        return [after[name].stun - before[name].stun for name in self._hackers]
+
+    def warnings(self) -> Iterator[str]:
+        for name in self.names:
+            piece = self.start.pieces[name]
+            is_armed = isinstance(piece, Hacker | Fighter) or (isinstance(piece, Vehicle) and piece.dv)
+            if is_armed and not any(advice.score > 0 for advice in self.advise(name)):
+                yield f"{name} can harm none of the other teams' pieces as they stand."
+
+    def left_out(self) -> Iterator[str]:
+        yield (
+            "The Chromatic Shadows text has no wounds, so fighters and hackers never go down. "
+            "A node is down once a hack on it succeeds, and a barrier or a vehicle at rating 0."
+        )
+
+
+def _declared(fight: Fight, actor: str, target: str) -> Move[Any, Any] | None:
+    with suppress(InputError):
+        return declare(fight, HACK if fight.piece(actor, Hacker) else ATTACK, Roles(actor, (target,)), {})
+    return None
+
+
+def _rating(fight: Fight, name: str) -> int:
+    piece = fight.pieces[name]
+    if isinstance(piece, Vehicle) and piece.rating is None:
+        return piece.body + fight.rules(ROUNDS.game, RULEBOOK).vehicle_bonus
+    return piece.ice if isinstance(piece, Node) else getattr(piece, "rating", 0)
+
+
+def _chances(move: Move[Any, Any]) -> dict[Any, float]:
+    dice = ExactDice(move.action.result.__struct_fields__, lambda result: result, Meter(Budget()))
+    weights, total = dice.weigh(move.action.rule, move.inputs)
+    return {result: weight / total for result, weight in weights.items()}
+
+
+def _hack(move: Move[Any, Any]) -> Advice:
+    """Any chance of success is worth the stun, since nothing else wins the fight."""
+    results = _chances(move).items()
+    success = sum(chance for done, chance in results if done.success)
+    stun = sum(chance * (done.stun - move.inputs.stun) for done, chance in results)
+    reason = f"{success:.0%} to hack {move.roles.target}, for {stun:.1f} stun on average."
+    return Advice(move, success / (1 + _WORTH_OF_STUN * stun), reason)
+
+
+def _attack(move: Move[Any, Any]) -> Advice:
+    results, rating = _chances(move).items(), attack.starting_rating(move.inputs)
+    wear = sum(chance * (rating - done.rating) for done, chance in results)
+    broken = sum(chance for done, chance in results if not done.rating)
+    reason = f"{move.roles.target} loses {wear:.1f} of its {rating} on average, and {broken:.0%} to break it."
+    return Advice(move, wear / max(rating, 1), reason)

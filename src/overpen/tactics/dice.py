@@ -1,0 +1,116 @@
+"""The dice of a playtest. One random number answers a whole roll, and a higher number gives a higher answer.
+
+Each piece has numbers of its own in each turn. So the same fight under two rule sets meets the same luck
+even after the two have parted ways, and the difference between them is known better than either figure.
+"""
+
+from bisect import bisect
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import accumulate, count, islice
+from random import Random
+from struct import Struct
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from overpen.core.dice import check_roll_count
+from overpen.core.dice.statistics import Statistic
+from overpen.core.fight import TurnDice
+
+T = TypeVar("T", bound=Hashable)
+
+NUMBERS = 2**32
+_sixteen_numbers = Struct("<16I").unpack
+_MOST_ANSWERS = 2000
+
+
+def luck(key: str) -> Iterator[int]:
+    """Endless numbers under NUMBERS that follow from the key. Seeding a `Random` costs five times as much."""
+    for block in count():
+        yield from _sixteen_numbers(blake2b(f"{key} {block}".encode()).digest())
+
+
+class Chances(NamedTuple, Generic[T]):
+    """A roll's answers, each with the number that it stops short of."""
+
+    bounds: Sequence[int]
+    answers: Sequence[T]
+
+
+@lru_cache(maxsize=4096)
+def chances(statistic: Statistic[T]) -> Chances[T] | None:
+    """None if the roll has so many answers that it is quicker to throw its dice."""
+    ways = list(islice(statistic.ways(), _MOST_ANSWERS + 1))
+    if len(ways) > _MOST_ANSWERS:
+        return None
+    totals = list(accumulate(weight for _, weight in ways))
+    return Chances([total * NUMBERS // totals[-1] for total in totals], [answer for answer, _ in ways])
+
+
+def answer_to(statistic: Statistic[T], number: int) -> T:
+    if known := chances(statistic):
+        answer: T = known.answers[bisect(known.bounds, number)]
+        return answer
+    return statistic.read(statistic.throw(Random(number)))
+
+
+class DrawnDice(TurnDice):
+    """Dice with no faces and no working, which count the rolls and the dice that people would have made."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(0, {})
+        self._key = key
+        self._luck: dict[str, Iterator[int]] = {}
+        self._turn, self._whose = 0, ""
+        self.roll_count = self.dice_count = self._rolls_before = 0
+
+    def start_turn(self, turn: int) -> None:
+        self._turn, self._luck = turn, {}
+
+    def luck_of(self, who: str) -> Iterator[int]:
+        if who not in self._luck:
+            self._luck[who] = luck(f"{self._key} {self._turn} {who}")
+        return self._luck[who]
+
+    def for_move(self, actor: str) -> Self:
+        """All the rolls of a move come from its actor's numbers, the target's too."""
+        self._whose, self._rolls_before = actor, self.roll_count
+        return super().of("")
+
+    def of(self, who: str, purpose: str = "") -> Self:
+        self._whose, self._rolls_before = f"{who} {purpose}" if purpose else who, self.roll_count
+        return super().of(who, purpose)
+
+    def _answer(self, name: str, statistic: Statistic[T]) -> T:
+        self.roll_count += 1
+        self.dice_count += statistic.dice
+        check_roll_count(self.roll_count - self._rolls_before)
+        return self._drawn(name, statistic, next(self.luck_of(self._whose)))
+
+    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+        return answer_to(statistic, number)
+
+    def _ignore(self, *_: object, depth: int = 0) -> None:
+        """Nobody reads the working of ten thousand fights."""
+
+    note = house = book = assumed = warn = trace = _ignore  # type: ignore[assignment]
+
+
+class FacedDice(DrawnDice):
+    """The same dice, with faces found for each answer, so that a table can play the fight again."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        self._faces: dict[str, list[Any]] = {}
+
+    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+        answer, random = answer_to(statistic, number), Random(number)
+        while statistic.read(faces := statistic.throw(random)) != answer:
+            pass
+        self._faces.setdefault(name, []).append(faces)
+        return answer
+
+    def faces(self) -> dict[str, list[Any]]:
+        """Each roll since this was last asked, as a request types it."""
+        faces, self._faces = self._faces, {}
+        return faces

@@ -1,0 +1,141 @@
+"""One fight that is being played by machine: how it stands, who is down, and what it has cost."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from overpen.core.fight import Fight, Roles
+from overpen.core.form import Values
+from overpen.core.pieces import Actor, Focus, Piece
+from overpen.fight import Move, edits, next_turn
+from overpen.fight.moves import settled
+from overpen.games import find_clock
+from overpen.tactics.dice import NUMBERS, DrawnDice, FacedDice
+
+Out = TypeVar("Out", bound=Struct)
+
+
+class Playout:
+    """A game's tactics change the fight only through these methods, so that a `Script` misses nothing."""
+
+    def __init__(self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: DrawnDice) -> None:
+        self.fight, self.dice = fight, dice
+        self.teams = teams
+        """The team of each piece that has one, in order of name."""
+        self.down = set(down)
+        self.fled: dict[str, Piece] = {}
+        self.turn = 0
+        """The turns that have been played, this one included."""
+        self.ammunition: Counter[str] = Counter()
+
+    def start_turn(self) -> None:
+        self.turn += 1
+        self.dice.start_turn(self.turn)
+
+    @property
+    def standing(self) -> set[str]:
+        """The teams that have a piece that is not down."""
+        return {team for name, team in self.teams.items() if name not in self.down}
+
+    @property
+    def over(self) -> bool:
+        return len(self.standing) < 2
+
+    def piece(self, name: str) -> Piece:
+        """As it is now, or as it was when it fled."""
+        return self.fled.get(name) or self.fight.pieces[name]
+
+    def fights(self, name: str) -> bool:
+        return name in self.teams and name not in self.down
+
+    def enemies(self, name: str) -> list[str]:
+        own = self.teams[name]
+        return [other for other, team in self.teams.items() if team != own and other not in self.down]
+
+    def focus(self, name: str, enemies: Sequence[str], strength: Callable[[str], float]) -> str:
+        """The target of a steady piece, among some enemies in order of name."""
+        actor = self.fight.pieces[name]
+        assert isinstance(actor, Actor)
+        return focus_on(actor.focus, enemies, strength, lambda: next(self.dice.luck_of(f"{name} focus")))
+
+    def play(self, move: Move[Any, Out]) -> Out:
+        result: Out = self.dice.for_move(move.roles.actor or "").run(move.action.rule, move.inputs)
+        self.fight = settled(self.fight, move, result)
+        return result
+
+    def pass_turn(self, game: str) -> None:
+        self.fight = next_turn(self.fight, self.dice, game)
+
+    def set_turn(self, game: str, values: Values) -> None:
+        self.fight = edits.change_turn(self.fight, find_clock(game), values)
+
+    def flee(self, name: str) -> None:
+        self.down.add(name)
+        self.fled[name] = self.fight.pieces[name]
+        self.fight = self.fight.without(name)
+
+
+def focus_on(
+    focus: str, enemies: Sequence[str], strength: Callable[[str], float], number: Callable[[], int]
+) -> str:
+    """Once a piece that is named as the focus is down, the first enemy takes its place."""
+    if focus in enemies:
+        return focus
+    if focus == Focus.WEAKEST:
+        return min(enemies, key=strength)
+    return enemies[number() * len(enemies) // NUMBERS if focus == Focus.RANDOM else 0]
+
+
+class MoveMade(Struct, frozen=True):
+    action: str
+    roles: Roles
+    given: Values
+    rolls: Values
+
+
+class TurnPassed(Struct, frozen=True):
+    game: str
+    rolls: Values
+
+
+class TurnSet(Struct, frozen=True):
+    """As when the dice have broken a tie, which a table would break by name."""
+
+    game: str
+    values: Values
+
+
+class Fled(Struct, frozen=True):
+    name: str
+
+
+Event = MoveMade | TurnPassed | TurnSet | Fled
+
+
+class Script(Playout):
+    """A fight that is written down as it is played, with its dice."""
+
+    dice: FacedDice
+
+    def __init__(self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: FacedDice) -> None:
+        super().__init__(fight, teams, down, dice)
+        self.events: list[Event] = []
+
+    def play(self, move: Move[Any, Out]) -> Out:
+        result = super().play(move)
+        self.events.append(MoveMade(move.action.name, move.roles, move.given, self.dice.faces()))
+        return result
+
+    def pass_turn(self, game: str) -> None:
+        super().pass_turn(game)
+        self.events.append(TurnPassed(game, self.dice.faces()))
+
+    def set_turn(self, game: str, values: Values) -> None:
+        super().set_turn(game, values)
+        self.events.append(TurnSet(game, values))
+
+    def flee(self, name: str) -> None:
+        super().flee(name)
+        self.events.append(Fled(name))

@@ -1,0 +1,145 @@
+"""Whole fights and advice, by the tactics of whichever games are on the table."""
+
+from importlib import import_module
+
+from overpen.core.errors import InputError
+from overpen.core.fight import Fight
+from overpen.core.names import either, unknown
+from overpen.core.pieces import Actor, Focus, name_key, name_order
+from overpen.core.shell import shell_word
+from overpen.fight.turns import acting, playable
+from overpen.games import SECTIONS, find_kind
+from overpen.games.scenery import Vehicle
+from overpen.tactics.dice import DrawnDice, FacedDice
+from overpen.tactics.game import Advice, Figure, GameTactics, play_turns
+from overpen.tactics.playout import Event, Playout, Script
+
+USUAL_TURNS = 30
+
+
+def _game_of(fight: Fight, name: str) -> str | None:
+    """A vehicle belongs to Chromatic Shadows if it has that game's figures or company, and no gun."""
+    piece = fight.pieces[name]
+    if isinstance(piece, Vehicle) and not find_kind(piece.kind).takes_turns(piece):
+        kinds = {each.kind for each in fight.pieces.values()}
+        if piece.dv is not None or ("character" not in kinds and kinds & {"fighter", "hacker"}):
+            return "cs"
+    return "cs" if piece.kind == "fighter" else find_kind(piece.kind).clock
+
+
+def _tactics(fight: Fight, game: str, names: list[str]) -> GameTactics:
+    playable(fight, game)
+    tactics: GameTactics = import_module(f"{__package__}.{SECTIONS[game]}").Tactics(fight, names)
+    return tactics
+
+
+def advise(fight: Fight, actor: str | None = None) -> list[Advice]:
+    """The moves of a piece, best first; or those of the first piece that acts now and has any."""
+    names = sorted(fight.pieces, key=name_order)
+    for name in acting(fight) if actor is None else [fight.called(actor, "shooter")]:
+        if isinstance(fight.pieces[name], Actor) and (game := _game_of(fight, name)):
+            tactics = _tactics(fight, game, [each for each in names if _game_of(fight, each) == game])
+            if advice := tactics.advise(name):
+                return sorted(advice, key=lambda each: -each.score)
+    return []
+
+
+class Playtester:
+    """Plays one fight again and again. It gets faster as it goes, since its tactics keep what they learn."""
+
+    def __init__(self, fight: Fight, turns: int = USUAL_TURNS) -> None:
+        pieces = sorted(fight.pieces.items(), key=lambda item: name_order(item[0]))
+        self._teams = {name: piece.team for name, piece in pieces if piece.team}
+        self._fight, self._turns = _with_focus_checked(fight), turns
+        games = {name: game for name in self._teams if (game := _game_of(fight, name))}
+        self._games = [
+            _tactics(self._fight, game, [name for name in games if games[name] == game])
+            for game in dict.fromkeys(games.values())
+        ]
+        self._judges = {name: game for game in self._games for name in game.names}
+        self._down = frozenset(filter(self._is_down, self._teams))
+        self.teams = tuple(sorted(set(self._teams.values()), key=name_order))
+        self._require_two_teams()
+        self.figures = (
+            *(Figure(("wins", team), f"{team} win", chance=True) for team in self.teams),
+            Figure(("draws",), "Draws", chance=True),
+            *(Figure((name,), name.capitalize()) for name in ("turns", "rolls", "dice")),
+            *(
+                Figure(("pieces", name, fate), fate.capitalize(), chance=True)
+                for fate in ("down", "dead")
+                for name in self._teams
+            ),
+            *(figure for game in self._games for figure in game.figures()),
+        )
+        idle = [name for name, piece in pieces if isinstance(piece, Actor) and not piece.team]
+        self.warnings = (
+            *([f"With no team, {', '.join(idle)} will neither attack nor be attacked."] if idle else ()),
+            *(warning for game in self._games for warning in game.warnings()),
+        )
+        self.left_out = tuple(sentence for game in self._games for sentence in game.left_out())
+
+    def _is_down(self, name: str) -> bool:
+        if judge := self._judges.get(name):
+            return judge.is_down(self._fight, name)
+        piece = self._fight.pieces[name]
+        return find_kind(piece.kind).card(piece, self._fight).down
+
+    def _require_two_teams(self) -> None:
+        if len(self.teams) < 2:
+            has = f"only the team {self.teams[0]}" if self.teams else "no teams"
+            pieces = self._fight.pieces
+            example = next((name for name in pieces if name not in self._teams), None) or min(
+                pieces, default="NAME"
+            )
+            raise InputError(
+                f"A playtest needs two teams or more, and this table has {has}. Give each piece its team, "
+                f"as in `overpen table set {shell_word(example)} --team rivals`.",
+                "team",
+            )
+        standing = {team for name, team in self._teams.items() if name not in self._down}
+        if len(standing) < 2:
+            beaten = either(team for team in self.teams if team not in standing)
+            raise InputError(f"This fight is over: no piece of {beaten} is left standing.", "team")
+
+    def play(self, seed: int, number: int) -> tuple[float, ...]:
+        """The `figures` of one fight. A seed and a number meet the same luck, whatever the table."""
+        playout = Playout(self._fight, self._teams, self._down, DrawnDice(f"{seed} {number}"))
+        if len(self._games) == 1:
+            self._games[0].play_alone(playout, self._turns)
+        else:
+            play_turns(self._games, playout, self._turns)
+        return self._measured(playout)
+
+    def script(self, seed: int, number: int) -> list[Event]:
+        """The same fight, as all that a table must do to play it again."""
+        return self._written(seed, number).events
+
+    def _written(self, seed: int, number: int) -> Script:
+        script = Script(self._fight, self._teams, self._down, FacedDice(f"{seed} {number}"))
+        play_turns(self._games, script, self._turns)
+        return script
+
+    def _measured(self, playout: Playout) -> tuple[float, ...]:
+        standing, down, judges = playout.standing, playout.down, self._judges
+        winner = standing.pop() if len(standing) == 1 else None
+        return (
+            *[team == winner for team in (*self.teams, None)],
+            *(playout.turn, playout.dice.roll_count, playout.dice.dice_count),
+            *[name in down for name in self._teams],
+            *[
+                name in down and name in judges and judges[name].is_dead(playout, name)
+                for name in self._teams
+            ],
+            *[figure for game in self._games for figure in game.measure(playout)],
+        )
+
+
+def _with_focus_checked(fight: Fight) -> Fight:
+    """A focus may be given before its piece is added, so it is only now that it must name one."""
+    for name, actor in fight.every(Actor).items():
+        known = {name_key(each): each for each in (*fight.pieces, *Focus)}
+        if (focus := known.get(name_key(actor.focus))) is None:
+            error = unknown("focus", actor.focus, known.values(), "focus")
+            raise InputError(f"{name}: {error}", "focus")
+        fight = fight.change(name, focus=focus)
+    return fight
