@@ -114,7 +114,7 @@ def test_the_command_reports_bad_files_and_goes_on(folder, tmp_path, capsys):
         ["bad.mtf", "bad.zip"],
     )
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.index("Against Total Warfare") < page.index("<img") < page.index("Assumptions")
+    assert page.index("Against Total Warfare") < page.index("<svg") < page.index("Assumptions")
     assert all(source.startswith("data:") for source in re.findall(r'(?:src|href)="(.*?)"', page))
     assert "&lt;i&gt;Ammo" in page
     assert "<b>" not in page
