@@ -116,7 +116,7 @@ def flags(command=command_line, words="overpen"):
 
 
 def routes():
-    described = document.fn()
+    described = document()
     for path, methods in described["paths"].items():
         yield f"route {path}", methods
     for name, schema in described["components"]["schemas"].items():

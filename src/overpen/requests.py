@@ -206,9 +206,9 @@ def compare(
     return sweep(action, request.input, request.vary, shelf, query, **aim, at=at, progress=progress)
 
 
-def read_json(text: bytes) -> object:
-    if len(text) > limits.REQUEST_BYTES:
-        raise InputError(f"A request may be at most {limits.REQUEST_BYTES:,} bytes.")
+def read_json(text: bytes, most: int = limits.REQUEST_BYTES) -> object:
+    if len(text) > most:
+        raise InputError(f"A request may be at most {most:,} bytes.")
     try:
         return msgspec.json.decode(text.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

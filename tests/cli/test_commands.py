@@ -163,7 +163,7 @@ def test_a_command_imports_only_what_it_needs():
     imported = subprocess.run(
         [sys.executable, "-c", probe], capture_output=True, text=True, check=True
     ).stdout.split()
-    heavy = {"resvg_py", "rich", "litestar", "sqlite3", "openpyxl", "overpen.games.battletech.rules"}
+    heavy = {"resvg_py", "rich", "uvicorn", "sqlite3", "openpyxl", "overpen.games.battletech.rules"}
     assert heavy.isdisjoint(imported)
 
 

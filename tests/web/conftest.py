@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 from overpen.web import server as listening
+from overpen.web.studying import STUDIER
 
 PATIENCE = 90
 
@@ -15,6 +16,7 @@ def serve(home, monkeypatch):
     monkeypatch.setattr(listening, "local_addresses", lambda: ())
     monkeypatch.setenv("PYTHONSAFEPATH", "1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(STUDIER, "state", None)
     running = []
 
     def start(**options):

@@ -7,8 +7,9 @@ from overpen.core import limits
 from overpen.library.catalogue import SHIPPED
 from overpen.table import Table, tables
 from overpen.web.api import openapi
-from overpen.web.app import ROUTES
+from overpen.web.asgi import ROUTES
 from overpen.web.guards import Access
+from overpen.web.routes import Work
 
 RUN = "/api/v1/run"
 ATTACK = {"action": "cs.attack", "input": {"pool": 9, "dv": 5, "rating": 5}}
@@ -129,11 +130,9 @@ def test_players_can_change_nothing(player, game_master):
     table = Table.start("cs")
     before = table.export()
     writes = [
-        (method, path.replace("{table:str}", "heist").replace("{piece:str}", "door"))
+        (route.method, route.path.replace("{table}", "heist").replace("{piece}", "door"))
         for route in ROUTES
-        for path in route.paths
-        for method in route.http_methods - {"GET"}
-        if path != "/api/v1/compare"
+        if route.method != "GET" and route.work not in (Work.LIVE, Work.LONG)
     ]
     assert len(writes) > len(openapi.ENDPOINTS)
     for method, path in writes:

@@ -19,7 +19,7 @@ from overpen.games import action_names, find_action
 from overpen.library import Library
 from overpen.library.catalogue import SHIPPED, unit_names
 from overpen.table import Table, fights, kinds
-from overpen.web.app import ROUTES
+from overpen.web.app import PAGES
 from overpen.web.views.controls import as_edited
 from overpen.web.views.lab import starters
 from overpen.web.views.sent import all_as_typed
@@ -129,7 +129,7 @@ def test_a_zip_joins_the_catalogue_in_place_of_its_namesake_unless_it_is_bad(cli
         return client.post("/mech/upload", params={"_file": "unit_files.ZIP"}, content=content)
 
     own = set(unit_names())
-    assert upload(zipped("Ash", "Birch")).json() == {"next": "/mech"}
+    assert upload(zipped("Ash", "Birch")).json() == {"next": "mech"}
     for refused in (upload(b"no zip"), upload(zipped())):
         assert refused.status_code == 400
         assert home.name not in refused.text
@@ -189,11 +189,9 @@ _VALUES = [
 def test_no_address_or_form_is_a_server_error(client):
     Table.start("cs")
     pages = [
-        (method, re.sub(r"{.*?}", "cs.attack", path))
-        for route in ROUTES
-        for path in route.paths
-        for method in route.http_methods
-        if not path.startswith(("/api", "/lab/study/start", "/table/delete"))
+        (route.method, re.sub(r"{.*?}", "cs.attack", route.path))
+        for route in PAGES
+        if not route.path.startswith(("/lab/study/start", "/table/delete"))
     ]
 
     @settings(max_examples=300)

@@ -63,9 +63,3 @@ def test_only_local_addresses_are_shared_and_the_likeliest_comes_first(monkeypat
     ips = [SimpleNamespace(ip=address, is_IPv4=True) for address in addresses]
     monkeypatch.setattr(listening.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
     assert listening.local_addresses() == ("192.168.1.5", "10.0.0.7", "172.17.0.1")
-
-
-def test_a_worker_with_no_main_module_can_import_the_pages():
-    program = "import sys; del sys.modules['__main__']; import overpen.web.app, rlcompleter"
-    worker = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
-    assert (worker.returncode, worker.stderr) == (0, "")

@@ -1,71 +1,88 @@
-"""Reading calls and making responses, in the few ways that all routes share."""
+"""A call and its reply, as plain values that owe nothing to a server."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from http import HTTPStatus
 from urllib.parse import parse_qsl, quote
 
-from anyio import to_thread
-from litestar import MediaType, Request, Response, post
-from litestar.exceptions import HTTPException
-from litestar.handlers import HTTPRouteHandler
+import msgspec
+from msgspec import Struct
 
-from overpen.core import limits
+from overpen.core.errors import OverpenError
 from overpen.web.views.html import render
 from overpen.web.views.sent import Sent, address
 
-Call = Request[Any, Any, Any]
 API = "/api/v1"
 
-
-def is_browsing(call: Call) -> bool:
-    """Whether a person is opening a page, as against a script or one of our pages asking for data."""
-    return "text/html" in call.headers.get("accept", "") and not call.scope["path"].startswith(API)
+_FORM = "application/x-www-form-urlencoded"
 
 
-async def body_of(call: Call, most: int = limits.REQUEST_BYTES) -> bytes:
-    """The body, which is not read beyond `most` bytes, whatever length it claims."""
-    body = bytearray()
-    async for chunk in call.stream():
-        body += chunk
-        if len(body) > most:
-            raise HTTPException(f"This may be at most {most:,} bytes.", status_code=413)
-    return bytes(body)
+class Call(Struct, frozen=True, kw_only=True):
+    """The path and the query are as they were sent, and the path starts from the app's `root`."""
+
+    method: str = "GET"
+    path: str
+    query: str = ""
+    headers: Mapping[str, str] = {}
+    content: bytes = b""
+    root: str = "/"
+    game_master: bool = False
+    shared: bool = False
+    links: Mapping[str, str] = {}
+    in_browser: bool = False
+
+    @property
+    def in_query(self) -> list[tuple[str, str]]:
+        return parse_qsl(self.query, keep_blank_values=True)
+
+    @property
+    def sent(self) -> Sent:
+        """What is in the address, and in the form if one was posted."""
+        is_form = self.headers.get("content-type", "").startswith(_FORM)
+        posted = parse_qsl(self.content.decode(errors="replace")) if is_form else []
+        return Sent.of(self.in_query + posted)
+
+    @property
+    def is_browsing(self) -> bool:
+        """Whether a person is opening a page, as against a script or one of our pages asking for data."""
+        return "text/html" in self.headers.get("accept", "") and not self.path.startswith(API)
 
 
-def in_address(call: Call) -> Sent:
-    return Sent.of(call.query_params.multi_items())
+class Reply(Struct, frozen=True):
+    content: bytes = b""
+    media_type: str = "text/plain"
+    status: int = HTTPStatus.OK
+    headers: Mapping[str, str] = {}
+
+    def all_headers(self) -> dict[str, str]:
+        charset = "; charset=utf-8" if self.media_type.startswith("text/") else ""
+        return {"content-type": self.media_type + charset, **self.headers}
 
 
-def posting(path: str) -> Callable[[Callable[[Sent], object]], HTTPRouteHandler]:
-    """Makes a route of a function that takes a posted form. It runs off the event loop."""
+class Refused(OverpenError):
+    """A refusal that has a status of its own."""
 
-    def route(work: Callable[[Sent], object]) -> HTTPRouteHandler:
-        async def handle(request: Call) -> Any:
-            form = parse_qsl((await body_of(request)).decode(errors="replace"))
-            return _response(await to_thread.run_sync(work, Sent.of(form)))
-
-        return post(path)(handle)
-
-    return route
-
-
-def uploading(path: str, work: Callable[[Sent, bytes], object]) -> HTTPRouteHandler:
-    """A route for a file, which is the whole body. A worker process reads it, and its name is no path."""
-
-    async def handle(request: Call) -> Any:
-        content = await body_of(request, limits.WEB_UPLOAD_BYTES)
-        return _response(await request.app.state.workers.long.run(work, in_address(request), content))
-
-    return post(path)(handle)
+    def __init__(
+        self,
+        status: int,
+        message: str = "There is nothing at this address.",
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.headers = headers or {}
 
 
-def _response(result: object) -> Response[Any]:
+def as_reply(result: object) -> Reply:
     """Text is sent as plain text, and other data as JSON."""
-    if isinstance(result, Response):
+    if isinstance(result, Reply):
         return result
-    return Response(
-        result, status_code=200, media_type=MediaType.TEXT if isinstance(result, str) else MediaType.JSON
-    )
+    if result is None:
+        return Reply(status=HTTPStatus.NO_CONTENT)
+    return Reply(result.encode()) if isinstance(result, str) else json(result)
+
+
+def json(data: object, status: int = HTTPStatus.OK) -> Reply:
+    return Reply(msgspec.json.encode(data), "application/json", status)
 
 
 def going_to(path: str, values: Mapping[str, object], **controls: object) -> dict[str, str]:
@@ -73,14 +90,15 @@ def going_to(path: str, values: Mapping[str, object], **controls: object) -> dic
     return {"next": address(path, values, **controls)}
 
 
-def html(text: str, status: int = 200) -> Response[str]:
-    return Response(text, media_type=MediaType.HTML, status_code=status)
+def html(text: str) -> Reply:
+    return Reply(text.encode(), "text/html")
 
 
-def page(call: Call, template: str, **context: object) -> Response[str]:
-    return html(render(template, game_master=call.state.game_master, shared=call.state.shared, **context))
+def page(call: Call, template: str, **context: object) -> Reply:
+    who = {"game_master": call.game_master, "shared": call.shared, "in_browser": call.in_browser}
+    return html(render(template, root=call.root, **who, **context))
 
 
-def download(content: bytes, name: str, media_type: str) -> Response[bytes]:
+def download(content: bytes, name: str, media_type: str) -> Reply:
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, media_type=media_type, headers=headers)
+    return Reply(content, media_type, headers=headers)

@@ -1,38 +1,30 @@
-"""Who may reach the server, and what they may do. Every request passes here first."""
+"""Who may reach the server, and what they may do."""
 
 import secrets
+from http import HTTPStatus
 from typing import Self
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
-from litestar import Request, Response
-from litestar.datastructures import MutableScopeHeaders
-from litestar.enums import ScopeType
-from litestar.exceptions import HTTPException, NotAuthorizedException, PermissionDeniedException
-from litestar.response import Redirect
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from msgspec import Struct
+from msgspec.structs import replace
 
-from overpen.web.exchange import Call, is_browsing
-from overpen.web.refusals import refusal
+from overpen.web.exchange import Call, Refused, Reply
+from overpen.web.routes import Route
 
 LOOPBACK = "127.0.0.1"
 KEY = "key"
-READ_ONLY = "The players' link is read-only. Changes are made through the game master's link."
-
-_STYLES = "/static/"  # The page that asks for a key needs them, and they hold nothing of the user's.
-_READING = ("GET", "HEAD")
-# These are posted, but only calculate; the first refuses a player's change to a table itself.
-_CALCULATIONS = ("/api/v1/run", "/api/v1/compare")
-_HEADERS = {
+HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "form-action 'self'; base-uri 'self'; frame-ancestors 'none'"
     ),
     "cross-origin-resource-policy": "same-origin",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",
 }
+
+_STYLES = "/static/"  # The page that asks for a key needs them, and they hold nothing of the user's.
 
 
 class Keys(Struct, frozen=True):
@@ -68,50 +60,52 @@ class Access(Struct, frozen=True):
 
 
 class Guard:
-    """Wraps the whole app, so that no route, static file or error page can be left outside it."""
-
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app = app
+    def __init__(self, access: Access, port: int) -> None:
         self._access = access
+        self._port = port
+        self._cookie = f"overpen-{port}"  # Cookies ignore ports, so each server on a machine names its own.
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != ScopeType.HTTP:
-            await self._app(scope, receive, send)
-            return
-
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableScopeHeaders.from_message(message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
-            await send(message)
-
-        call: Call = Request(scope)
-        scope.setdefault("state", {}).update(game_master=False, shared=False)
-        try:
-            answer = self._admit(call)
-        except HTTPException as error:
-            answer = refusal(call, error)
-        app = answer.to_asgi_response(None, call) if answer else self._app
-        await app(scope, receive, send_with_headers)
-
-    def _admit(self, call: Call) -> Response[str] | Redirect | None:
-        """Raises if the call may not pass. A browser that follows a link is sent on without the key."""
+    def admit(self, call: Call) -> Call:
+        """The call, marked with who makes it. Raises if it may not pass."""
         # Another name that leads here is how a hostile page would get round the same-origin rule.
         if not self._access.answers_to(call.headers.get("host", "")):
-            raise PermissionDeniedException("Use the address that overpen serve printed, not another name.")
+            raise _forbidden("Use the address that overpen serve printed, not another name.")
         if _is_cross_origin(call) and not _follows_link(call):
-            raise PermissionDeniedException("A page from another site may link to Overpen, but not use it.")
-        if call.method in _READING and call.scope["path"].startswith(_STYLES):
+            raise _forbidden("A page from another site may link to Overpen, but not use it.")
+        if call.method == "GET" and call.path.startswith(_STYLES):
+            return call
+        if (keys := self._access.keys) is None:
+            return replace(call, game_master=True)
+        if _is_game_masters(self._key_of(call), keys):
+            return replace(call, shared=True, game_master=True, links=self._access.links(keys, self._port))
+        return replace(call, shared=True)
+
+    def key_put_away(self, call: Call) -> Reply | None:
+        """Moves a link's key into a cookie, so that a copied address does not give it away."""
+        if not (call.shared and call.method == "GET" and call.is_browsing and KEY in dict(call.in_query)):
             return None
-        keys = self._access.keys
-        game_master = keys is None or _is_game_masters(_key_of(call), keys)
-        call.state.update(game_master=game_master, shared=keys is not None)
-        if not (game_master or call.method in _READING or call.scope["path"] in _CALCULATIONS):
-            raise PermissionDeniedException(READ_ONLY)
-        if keys and KEY in call.query_params and call.method in _READING and is_browsing(call):
-            return _keep_key_in_cookie(call)
-        return None
+        rest = urlencode([pair for pair in call.in_query if pair[0] != KEY])
+        path = quote("/" + unquote(call.path).lstrip("/"))
+        cookie = f"{self._cookie}={self._key_of(call)}; Path=/; HttpOnly; SameSite=lax"
+        headers = {"location": f"{path}?{rest}" if rest else path, "set-cookie": cookie}
+        return Reply(status=HTTPStatus.SEE_OTHER, headers=headers)
+
+    def _key_of(self, call: Call) -> str:
+        scheme, _, bearer = call.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return bearer.strip()
+        # Not `http.cookies`, which gives up at the first odd cookie of any other program on this machine.
+        cookies = dict(each.strip().partition("=")[::2] for each in call.headers.get("cookie", "").split(";"))
+        return dict(call.in_query).get(KEY) or cookies.get(self._cookie, "")
+
+
+def check_rights(route: Route, call: Call) -> None:
+    if route.writes(call) and not call.game_master:
+        raise _forbidden("The players' link is read-only. Changes are made through the game master's link.")
+
+
+def _forbidden(message: str) -> Refused:
+    return Refused(HTTPStatus.FORBIDDEN, message)
 
 
 def _is_cross_origin(call: Call) -> bool:
@@ -122,14 +116,7 @@ def _is_cross_origin(call: Call) -> bool:
 
 
 def _follows_link(call: Call) -> bool:
-    return call.method in _READING and call.headers.get("sec-fetch-dest") == "document"
-
-
-def _key_of(call: Call) -> str:
-    scheme, _, bearer = call.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return bearer.strip()
-    return str(call.query_params.get(KEY) or call.cookies.get(_cookie_name(call), ""))
+    return call.method == "GET" and call.headers.get("sec-fetch-dest") == "document"
 
 
 def _is_game_masters(key: str, keys: Keys) -> bool:
@@ -137,22 +124,8 @@ def _is_game_masters(key: str, keys: Keys) -> bool:
         return True
     if secrets.compare_digest(key.encode(), keys.players.encode()):
         return False
-    raise NotAuthorizedException(
+    raise Refused(
+        HTTPStatus.UNAUTHORIZED,
         "Ask the game master for the link. It changes each time that Overpen is started.",
         headers={"www-authenticate": "Bearer"},
     )
-
-
-def _cookie_name(call: Call) -> str:
-    """Cookies ignore ports, so each server on a machine names its own."""
-    _, port = call.scope["server"] or ("", None)
-    return f"overpen-{port}"
-
-
-def _keep_key_in_cookie(call: Call) -> Redirect:
-    """Takes the key out of the address bar, so that a copied address does not give it away."""
-    rest = urlencode([pair for pair in call.query_params.multi_items() if pair[0] != KEY])
-    path = quote("/" + call.scope["path"].lstrip("/"))
-    redirect = Redirect(f"{path}?{rest}" if rest else path, status_code=303)
-    redirect.set_cookie(_cookie_name(call), _key_of(call), httponly=True, samesite="lax")
-    return redirect

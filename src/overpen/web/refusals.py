@@ -1,15 +1,14 @@
 """How a fault reaches the caller: as a page for a person, and otherwise in the API's error shape."""
 
 import logging
+from collections.abc import Mapping
 from http import HTTPStatus
 
-import msgspec
-from litestar import MediaType, Response
-from litestar.exceptions import HTTPException
+from msgspec.structs import replace
 
 from overpen.core.errors import InputError, OverpenError, StorageError
 from overpen.table import NoSuchTable, StaleRevision
-from overpen.web.exchange import Call, is_browsing, page
+from overpen.web.exchange import Call, Refused, Reply, json, page
 
 _STATUSES: dict[type[OverpenError], HTTPStatus] = {
     NoSuchTable: HTTPStatus.NOT_FOUND,
@@ -17,33 +16,24 @@ _STATUSES: dict[type[OverpenError], HTTPStatus] = {
     InputError: HTTPStatus.BAD_REQUEST,
     OverpenError: HTTPStatus.UNPROCESSABLE_ENTITY,
 }
-_PLAINER = {
-    HTTPStatus.NOT_FOUND: "There is nothing at this address.",
-    HTTPStatus.METHOD_NOT_ALLOWED: "This address does not take that method.",
-}
 
 
-def refusal(call: Call, fault: Exception) -> Response[str]:
-    status, error = _status_and_error(fault)
-    if isinstance(error, StorageError) and not call.state.game_master:
-        error = StorageError("The game master's data cannot be read.")  # The full message has its path.
-    if is_browsing(call):
-        response = page(
-            call, "refusal.html", message=error.message, admitted=status != HTTPStatus.UNAUTHORIZED
-        )
+def refusal(call: Call, fault: Exception, echo: Mapping[str, object] | None = None) -> Reply:
+    error = fault if isinstance(fault, OverpenError) else _bug(call, fault)
+    if isinstance(error, Refused):
+        status, headers = error.status, error.headers
     else:
-        shape = call.state.get("echo", {}) | error.to_json()
-        response = Response(msgspec.json.encode(shape).decode(), media_type=MediaType.JSON)
-    response.status_code = status
-    response.headers.update(getattr(fault, "headers", None) or {})
-    return response
+        status, headers = next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), {}
+    if isinstance(error, StorageError) and not call.game_master:
+        error = StorageError("The game master's data cannot be read.")  # The full message has its path.
+    if call.is_browsing:
+        reply = page(call, "refusal.html", message=error.message, admitted=status != HTTPStatus.UNAUTHORIZED)
+    else:
+        reply = json({**(echo or {}), **error.to_json()})
+    return replace(reply, status=status, headers=headers)
 
 
-def _status_and_error(fault: Exception) -> tuple[int, OverpenError]:
-    if isinstance(fault, OverpenError):
-        return next(status for kind, status in _STATUSES.items() if isinstance(fault, kind)), fault
-    if isinstance(fault, HTTPException):
-        return fault.status_code, OverpenError(_PLAINER.get(HTTPStatus(fault.status_code), fault.detail))
+def _bug(call: Call, fault: Exception) -> Refused:
     logging.getLogger(__name__).error("A request failed.", exc_info=fault)
-    message = "Overpen has a bug. The terminal that it runs in has the details."
-    return HTTPStatus.INTERNAL_SERVER_ERROR, OverpenError(message)
+    log = "The browser's console" if call.in_browser else "The terminal that it runs in"
+    return Refused(HTTPStatus.INTERNAL_SERVER_ERROR, f"Overpen has a bug. {log} has the details.")

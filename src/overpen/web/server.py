@@ -10,8 +10,9 @@ import ifaddr
 import uvicorn
 
 from overpen.core.errors import InputError
-from overpen.web.app import create_app
-from overpen.web.guards import KEY, LOOPBACK, Access, Keys
+from overpen.web.asgi import Application
+from overpen.web.guards import KEY, LOOPBACK, Access, Guard, Keys
+from overpen.web.studying import STUDIER
 
 USUAL_PORT = 8266
 _PORTS_TRIED = 20
@@ -32,7 +33,8 @@ class Server:
         self._sockets = _listen(self.access.addresses, port)
         self.port: int = self._sockets[0].getsockname()[1]
         config = uvicorn.Config(
-            create_app(self.access),
+            Application(Guard(self.access, self.port)),
+            lifespan="off",
             log_level="warning",
             ws="none",
             proxy_headers=False,
@@ -51,7 +53,10 @@ class Server:
         """Serve until interrupted or stopped."""
         # Workers start as `python -m`, which would import any random.py in the user's current folder.
         os.environ["PYTHONSAFEPATH"] = "1"
-        self._uvicorn.run(self._sockets)
+        try:
+            self._uvicorn.run(self._sockets)
+        finally:
+            STUDIER.stop()
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True

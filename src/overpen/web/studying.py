@@ -73,6 +73,9 @@ class Studier:
         self.state = Progress(done, total)
 
 
+STUDIER = Studier()
+
+
 def _written(done: study.Study) -> Findings:
     first = next(iter(splits(done)), None)
     return Findings(

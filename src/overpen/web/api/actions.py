@@ -3,40 +3,43 @@
 from http import HTTPMethod
 from typing import Any
 
-from anyio import to_thread
-from litestar.exceptions import PermissionDeniedException
-
+from overpen.core import limits
 from overpen.core.action import Action
+from overpen.core.dice.budget import Budget
 from overpen.core.form import Form
-from overpen.requests import CompareRequest, Request
+from overpen.requests import CompareRequest, Request, answer
 from overpen.table import fights, kinds
 from overpen.web.api import shapes
-from overpen.web.api.answers import answer_json, comparison_json
-from overpen.web.api.endpoint import endpoint
-from overpen.web.exchange import Call
-from overpen.web.guards import READ_ONLY
+from overpen.web.api.endpoint import Endpoints
 from overpen.web.library import LIBRARY
+from overpen.web.routes import Work
+from overpen.web.views.comparison import bounded
 from overpen.web.views.controls import choices_of, default_of
 from overpen.web.views.games import actions_by_game
 
+ENDPOINTS = Endpoints()
 
-@endpoint(HTTPMethod.POST, "/run", shapes.Answer, shapes.Needs, shapes.Odds, takes=Request)
-async def run(call: Call, body: Request) -> Any:
+
+_BUDGET = Budget(seconds=limits.WEB_API_SECONDS, sampling_seconds=limits.WEB_API_SECONDS)
+
+
+def _weigh(body: Request) -> tuple[Work, bool]:
+    return Work.LONG if body.wants_odds else Work.QUICK, body.writes
+
+
+@ENDPOINTS.add(HTTPMethod.POST, "/run", shapes.Answer, shapes.Needs, shapes.Odds, takes=Request, weigh=_weigh)
+def run(body: Request) -> Any:
     """Resolve an action, ask for its dice, or give its odds."""
-    if body.writes and not call.state.game_master:
-        raise PermissionDeniedException(READ_ONLY)
-    if body.wants_odds:
-        return await call.app.state.workers.long.run(answer_json, body)
-    return await to_thread.run_sync(answer_json, body)
+    return answer(body, LIBRARY, _BUDGET)
 
 
-@endpoint(HTTPMethod.POST, "/compare", shapes.Comparison, takes=CompareRequest)
-async def compare(call: Call, body: CompareRequest) -> Any:
+@ENDPOINTS.add(HTTPMethod.POST, "/compare", shapes.Comparison, takes=CompareRequest, work=Work.LONG)
+def compare(body: CompareRequest) -> Any:
     """Give an action's odds for every combination of some inputs."""
-    return await call.app.state.workers.long.run(comparison_json, body)
+    return bounded(body).to_json(body.long_fractions)
 
 
-@endpoint(HTTPMethod.GET, "/actions", shapes.Offer)
+@ENDPOINTS.add(HTTPMethod.GET, "/actions", shapes.Offer)
 def list_actions() -> shapes.Offer:
     """List every action and kind of piece with its inputs, and the ready-made fights."""
     return shapes.Offer(
@@ -67,6 +70,3 @@ def _inputs(form: Form[Any]) -> list[shapes.InputInfo]:
             shapes.InputInfo(name, field.about.help, field.required and default is None, default, choices)
         )
     return inputs
-
-
-ENDPOINTS = [run, compare, list_actions]

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from litestar import get
 
 from overpen.core.action import Action
 from overpen.core.fields import Field
@@ -14,17 +13,19 @@ from overpen.core.values import to_json
 from overpen.core.version import VERSION
 from overpen.web.api import actions, shapes, tables
 from overpen.web.api.endpoint import Endpoint
-from overpen.web.exchange import API
+from overpen.web.exchange import API, Call
+from overpen.web.routes import Routes
 from overpen.web.views.games import actions_by_game
 
 Schema = dict[str, Any]
 
 ENDPOINTS = [*actions.ENDPOINTS, *tables.ENDPOINTS]
+ROUTES = Routes(ENDPOINTS)
+
 _SCHEMAS = "#/components/schemas/"
 _JSON_TYPES = {int: "integer", float: "number", bool: "boolean"}
 
 
-@get(f"{API}/openapi.json", sync_to_thread=True)
 def document() -> Schema:
     used = (kind for each in ENDPOINTS for kind in (each.takes, *each.gives) if kind)
     kinds = list(dict.fromkeys([shapes.Refusal, *used]))
@@ -36,9 +37,9 @@ def document() -> Schema:
         schemas[request]["anyOf"] = [_naming(action) for action in offered]
     paths: dict[str, Schema] = {}
     for each in ENDPOINTS:
-        paths.setdefault(API + each.path, {})[each.method.lower()] = _operation(each, by_kind)
+        paths.setdefault(each.path, {})[each.method.lower()] = _operation(each, by_kind)
     examples = {action.name: {"value": _example(action)} for action in offered}
-    paths[API + actions.run.path]["post"]["requestBody"]["content"]["application/json"]["examples"] = examples
+    paths[f"{API}/run"]["post"]["requestBody"]["content"]["application/json"]["examples"] = examples
     key = {"type": "http", "scheme": "bearer", "description": "The key in a shared server's link."}
     return {
         "openapi": "3.1.0",
@@ -57,8 +58,8 @@ def _operation(each: Endpoint, schemas: Mapping[type, Schema]) -> Schema:
     in_query = [{"name": name, "in": "query", "schema": {"type": "integer"}} for name in each.numbers]
     answers = [schemas[kind] for kind in each.gives]
     operation = {
-        "operationId": each.work.__name__,
-        "summary": each.work.__doc__,
+        "operationId": each.handle.__name__,
+        "summary": each.handle.__doc__,
         "parameters": in_path + in_query,
         "responses": {
             str(each.status.value): _json("The answer.", {"anyOf": answers} if answers[1:] else answers[0]),
@@ -101,4 +102,6 @@ def _input(field: Field) -> Schema:
     return schema
 
 
-ROUTES = [document, *(each.route() for each in ENDPOINTS)]
+@ROUTES.get(f"{API}/openapi.json")
+def served(call: Call) -> Schema:
+    return document()

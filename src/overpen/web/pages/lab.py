@@ -1,13 +1,12 @@
 """Lab: one action compared over any of its inputs."""
 
+from http import HTTPStatus
 from urllib.parse import parse_qsl
 
-from litestar import Response, get
-from litestar.exceptions import NotFoundException
-
 from overpen.games import find_action
-from overpen.web.exchange import Call, download, html, in_address, page
+from overpen.web.exchange import Call, Refused, Reply, download, html, page
 from overpen.web.library import LIBRARY
+from overpen.web.routes import Routes, Work
 from overpen.web.views import lab
 from overpen.web.views.comparison import FILES, comparison_file, comparison_html
 from overpen.web.views.controls import lay_out
@@ -15,17 +14,19 @@ from overpen.web.views.games import actions_by_game
 from overpen.web.views.odds import questions
 from overpen.web.views.sent import Sent, all_as_typed
 
+ROUTES = Routes()
 
-@get("/lab", sync_to_thread=True)
-def form(request: Call) -> Response[str]:
-    sent = in_address(request)
+
+@ROUTES.get("/lab")
+def form(call: Call) -> Reply:
+    sent = call.sent
     if not sent.text("action"):
         sent = Sent.of(parse_qsl(lab.starters()[0].query))
     action = find_action(sent.needed("action"))
     if not sent.inputs and sent.controls.keys() <= {"action"}:
         sent = Sent(all_as_typed(action.example), lab.first_axes(action))
     return page(
-        request,
+        call,
         "lab.html",
         action=action,
         games=actions_by_game(),
@@ -38,20 +39,17 @@ def form(request: Call) -> Response[str]:
     )
 
 
-@get("/lab/comparison")
-async def comparison(request: Call) -> Response[str]:
-    sent = in_address(request)
-    return html(await request.app.state.workers.long.run(comparison_html, sent.needed("action"), sent))
+@ROUTES.get("/lab/comparison", Work.LONG)
+def comparison(call: Call) -> Reply:
+    sent = call.sent
+    return html(comparison_html(sent.needed("action"), sent))
 
 
-@get("/lab/comparison/{ending:str}")
-async def saved(request: Call) -> Response[bytes]:
-    if (ending := request.path_params["ending"]) not in FILES:
-        raise NotFoundException
-    sent = in_address(request)
+@ROUTES.get("/lab/comparison/{ending}", Work.LONG)
+def saved(call: Call, ending: str) -> Reply:
+    if ending not in FILES:
+        raise Refused(HTTPStatus.NOT_FOUND)
+    sent = call.sent
     action = sent.needed("action")
-    content = await request.app.state.workers.long.run(comparison_file, action, sent, ending)
+    content = comparison_file(action, sent, ending)
     return download(content, f"{action.replace('.', '-')}.{ending}", FILES[ending])
-
-
-ROUTES = [form, comparison, saved]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from litestar import Response, get
 from msgspec import Struct
 
 from overpen.core.answer import Answer, resolve
@@ -12,12 +11,15 @@ from overpen.games.battletech.actions import EXPLODE
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
 from overpen.library import catalogue
-from overpen.web.exchange import Call, in_address, page, uploading
+from overpen.web.exchange import Call, Reply, page
 from overpen.web.library import LIBRARY
+from overpen.web.routes import Routes, Work
 from overpen.web.uploads import keep_mechs
 from overpen.web.views.controls import lay_out
 from overpen.web.views.diagram import Diagram, draw
 from overpen.web.views.sent import Sent
+
+ROUTES = Routes()
 
 _FOUND = 60
 _CHOICES = ("shots", "crits", "case", "eject")
@@ -42,15 +44,15 @@ def _found(sent: Sent) -> dict[str, object]:
     return {"like": like, "found": catalogue.search(like or "", _FOUND)}
 
 
-@get("/mech", sync_to_thread=True)
-def show(request: Call) -> Response[str]:
-    sent, everything = in_address(request), catalogue.search()
+@ROUTES.get("/mech")
+def show(call: Call) -> Reply:
+    sent, everything = call.sent, catalogue.search()
     typed = sent.inputs
     unit = resolve(UNIT, {"unit": typed.get("unit", everything[0].name)}, LIBRARY)
     layout = lay_out(EXPLODE.form, typed, LIBRARY, _NO_DICE)
     controls = {control.name: control for control in layout.controls}
     return page(
-        request,
+        call,
         "mech.html",
         units=len(everything),
         **_found(sent),
@@ -61,14 +63,14 @@ def show(request: Call) -> Response[str]:
     )
 
 
-@get("/mech/search", sync_to_thread=True)
-def search(request: Call) -> Response[str]:
-    return page(request, "parts/found.html", **_found(in_address(request)))
+@ROUTES.get("/mech/search")
+def search(call: Call) -> Reply:
+    return page(call, "parts/found.html", **_found(call.sent))
 
 
-@get("/mech/blasts", sync_to_thread=True)
-def blasts(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/mech/blasts")
+def blasts(call: Call) -> Reply:
+    sent = call.sent
     sheet = resolve(UNIT, {"unit": sent.inputs.get("unit")}, LIBRARY).result
     seed = new_seed()
     drawn = []
@@ -76,7 +78,9 @@ def blasts(request: Call) -> Response[str]:
         answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
         diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
         drawn.append(Panel(_TITLES.get(rules, rules), answer, diagram))
-    return page(request, "parts/blasts.html", blasts=drawn)
+    return page(call, "parts/blasts.html", blasts=drawn)
 
 
-ROUTES = [show, search, blasts, uploading("/mech/upload", keep_mechs)]
+@ROUTES.post("/mech/upload", Work.UPLOAD)
+def upload(call: Call) -> dict[str, str]:
+    return keep_mechs(call.sent, call.content)

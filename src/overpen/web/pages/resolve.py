@@ -1,31 +1,32 @@
 """Resolve: a form for any action, with its odds and its outcome."""
 
-from litestar import Response, get
-
 from overpen.core.names import nearest
 from overpen.games import find_action
-from overpen.web.exchange import Call, html, in_address, page
+from overpen.web.exchange import Call, Reply, html, page
 from overpen.web.library import LIBRARY
+from overpen.web.routes import Routes, Work
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
 from overpen.web.views.odds import odds_html, questions
 from overpen.web.views.outcome import outcome_html
 from overpen.web.views.sent import all_as_typed
 
+ROUTES = Routes()
+
 _SUGGESTIONS = 12
 
 
-@get("/resolve", sync_to_thread=True)
-def choose(request: Call) -> Response[str]:
-    return page(request, "actions.html", games=actions_by_game())
+@ROUTES.get("/resolve")
+def choose(call: Call) -> Reply:
+    return page(call, "actions.html", games=actions_by_game())
 
 
-@get("/resolve/{action:str}", sync_to_thread=True)
-def form(request: Call) -> Response[str]:
-    action, sent = find_action(request.path_params["action"]), in_address(request)
+@ROUTES.get("/resolve/{name}")
+def form(call: Call, name: str) -> Reply:
+    action, sent = find_action(name), call.sent
     typed = sent.inputs or all_as_typed(action.example)
     return page(
-        request,
+        call,
         "resolve.html",
         action=action,
         siblings=actions_by_game()[action.name.partition(".")[0]],
@@ -35,22 +36,18 @@ def form(request: Call) -> Response[str]:
     )
 
 
-@get("/resolve/{action:str}/odds")
-async def odds(request: Call) -> Response[str]:
-    action, sent = request.path_params["action"], in_address(request)
-    return html(await request.app.state.workers.live.run(odds_html, action, sent, {}))
+@ROUTES.get("/resolve/{action}/odds", Work.LIVE)
+def odds(call: Call, action: str) -> Reply:
+    return html(odds_html(action, call.sent, {}))
 
 
-@get("/resolve/{action:str}/outcome", sync_to_thread=True)
-def outcome(request: Call) -> Response[str]:
-    return html(outcome_html(request.path_params["action"], in_address(request), {}))
+@ROUTES.get("/resolve/{action}/outcome")
+def outcome(call: Call, action: str) -> Reply:
+    return html(outcome_html(action, call.sent, {}))
 
 
-@get("/names/{kind:str}", sync_to_thread=True)
-def names(request: Call) -> list[str]:
+@ROUTES.get("/names/{kind}")
+def names(call: Call, kind: str) -> list[str]:
     """Names from the user's shelf that are like what has been typed so far."""
-    known, typed = LIBRARY.names(request.path_params["kind"]), in_address(request).text("like")
+    known, typed = LIBRARY.names(kind), call.sent.text("like")
     return nearest(typed, known, _SUGGESTIONS) if typed else list(known[:_SUGGESTIONS])
-
-
-ROUTES = [choose, form, odds, outcome, names]

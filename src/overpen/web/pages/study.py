@@ -1,56 +1,55 @@
 """Lab: the study of the whole catalogue."""
 
-from litestar import Response, get, post
-from litestar.exceptions import NotFoundException
+from http import HTTPStatus
 
 from overpen.core.errors import OverpenError
 from overpen.library import catalogue
-from overpen.web.exchange import Call, download, in_address, page
-from overpen.web.studying import Findings, Progress
+from overpen.web.exchange import Call, Refused, Reply, download, page
+from overpen.web.routes import Routes
+from overpen.web.studying import STUDIER, Findings, Progress
+
+ROUTES = Routes()
 
 
-def _standing(request: Call) -> dict[str, object]:
+def _standing() -> dict[str, object]:
     """Where the study stands. At most one of these is not None."""
-    state = request.app.state.studier.state
+    state = STUDIER.state
     kinds = {"progress": Progress, "findings": Findings, "error": OverpenError}
     return {name: state if isinstance(state, kind) else None for name, kind in kinds.items()}
 
 
-def _findings(request: Call) -> Findings:
-    if not isinstance(findings := request.app.state.studier.state, Findings):
-        raise NotFoundException
+def _findings() -> Findings:
+    if not isinstance(findings := STUDIER.state, Findings):
+        raise Refused(HTTPStatus.NOT_FOUND)
     return findings
 
 
-@get("/lab/study", sync_to_thread=True)
-def show(request: Call) -> Response[str]:
+@ROUTES.get("/lab/study")
+def show(call: Call) -> Reply:
     units = sum(source.units for source in catalogue.sources())
-    return page(request, "study.html", units=units, **_standing(request))
+    return page(call, "study.html", units=units, **_standing())
 
 
-@get("/lab/study/progress", sync_to_thread=True)
-def progress(request: Call) -> Response[str]:
-    return page(request, "parts/study.html", **_standing(request))
+@ROUTES.get("/lab/study/progress")
+def progress(call: Call) -> Reply:
+    return page(call, "parts/study.html", **_standing())
 
 
-@post("/lab/study/start", status_code=204, sync_to_thread=False)
-def start(request: Call) -> None:
-    request.app.state.studier.start(crits=bool(in_address(request).text("crits")))
+@ROUTES.post("/lab/study/start")
+def start(call: Call) -> None:
+    STUDIER.start(crits=bool(call.sent.text("crits")))
 
 
-@post("/lab/study/stop", status_code=204, sync_to_thread=False)
-def stop(request: Call) -> None:
-    request.app.state.studier.stop()
+@ROUTES.post("/lab/study/stop")
+def stop(call: Call) -> None:
+    STUDIER.stop()
 
 
-@get("/lab/study/report", sync_to_thread=False)
-def report(request: Call) -> Response[bytes]:
-    return download(_findings(request).report, "study.html", "text/html")
+@ROUTES.get("/lab/study/report")
+def report(call: Call) -> Reply:
+    return download(_findings().report, "study.html", "text/html")
 
 
-@get("/lab/study/csv", sync_to_thread=False)
-def spreadsheet(request: Call) -> Response[bytes]:
-    return download(_findings(request).spreadsheet, "study.csv", "text/csv")
-
-
-ROUTES = [show, progress, start, stop, report, spreadsheet]
+@ROUTES.get("/lab/study/csv")
+def spreadsheet(call: Call) -> Reply:
+    return download(_findings().spreadsheet, "study.csv", "text/csv")

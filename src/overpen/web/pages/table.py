@@ -1,18 +1,19 @@
 """Table: the kept fights, and playing one."""
 
-from litestar import Response, get
-
 from overpen.core.dice.rolled import RollNeeded
 from overpen.games import find_clock
 from overpen.table import Table, fights, forces, tables, wording
-from overpen.web.exchange import Call, html, in_address, page, posting
+from overpen.web.exchange import Call, Reply, html, page
 from overpen.web.library import LIBRARY
+from overpen.web.routes import Routes, Work
 from overpen.web.views.cards import deal
 from overpen.web.views.html import render
 from overpen.web.views.lining_up import at_table, line_up, roles_in
 from overpen.web.views.odds import odds_html, questions
 from overpen.web.views.outcome import asking, dice_in, outcome_html
 from overpen.web.views.sent import Sent
+
+ROUTES = Routes()
 
 _LOG_PAGE = 15
 
@@ -21,18 +22,18 @@ def table_in(sent: Sent) -> Table:
     return Table(sent.needed("table"), LIBRARY)
 
 
-@get("/table", sync_to_thread=True)
-def show(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/table")
+def show(call: Call) -> Reply:
+    sent = call.sent
     if not sent.text("table"):
-        return page(request, "tables.html", tables=tables(), fights=fights())
+        return page(call, "tables.html", tables=tables(), fights=fights())
     table = table_in(sent)
     view = table.view(sent.number("log") or _LOG_PAGE)
     fight = table.fight()
     roles = roles_in(sent, fight)
     shot = line_up(fight, roles, sent)
     return page(
-        request,
+        call,
         "table.html",
         view=view,
         roles=roles,
@@ -46,29 +47,29 @@ def show(request: Call) -> Response[str]:
     )
 
 
-@get("/table/revision", sync_to_thread=True)
-def revision(request: Call) -> int:
+@ROUTES.get("/table/revision")
+def revision(call: Call) -> int:
     """Pages ask for this each second, which outlasts sleeping phones and restarts as no open stream would."""
-    return table_in(in_address(request)).revision()
+    return table_in(call.sent).revision()
 
 
-@get("/table/odds")
-async def odds(request: Call) -> Response[str]:
-    sent = in_address(request)
-    return html(
-        await request.app.state.workers.live.run(odds_html, sent.needed("action"), sent, at_table(sent))
-    )
+@ROUTES.get("/table/odds", Work.LIVE)
+def odds(call: Call) -> Reply:
+    sent = call.sent
+    return html(odds_html(sent.needed("action"), sent, at_table(sent)))
 
 
-@posting("/table/play")
-def play(sent: Sent) -> Response[str]:
+@ROUTES.post("/table/play")
+def play(call: Call) -> Reply:
+    sent = call.sent
     return html(
         outcome_html(sent.needed("action"), sent, at_table(sent) | {"revision": sent.number("revision")})
     )
 
 
-@posting("/table/next")
-def next_turn(sent: Sent) -> Response[str]:
+@ROUTES.post("/table/next")
+def next_turn(call: Call) -> Reply:
+    sent = call.sent
     dice = dice_in(sent)
     try:
         logged = table_in(sent).next_turn(sent.text("game"), **dice, revision=sent.number("revision"))
@@ -78,16 +79,15 @@ def next_turn(sent: Sent) -> Response[str]:
     return html(render("parts/turned.html", entry=logged.entries[0], new_phase=new_phase, wording=wording))
 
 
-@posting("/table/undo")
-def undo(sent: Sent) -> str:
+@ROUTES.post("/table/undo")
+def undo(call: Call) -> str:
+    sent = call.sent
     (entry,) = table_in(sent).undo(revision=sent.number("revision")).entries
     return f"Undone: {entry.headline}"
 
 
-@posting("/table/redo")
-def redo(sent: Sent) -> str:
+@ROUTES.post("/table/redo")
+def redo(call: Call) -> str:
+    sent = call.sent
     (entry,) = table_in(sent).redo(revision=sent.number("revision")).entries
     return f"Redone: {entry.headline}"
-
-
-ROUTES = [show, revision, odds, play, next_turn, undo, redo]

@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from litestar import Response, get
-
 from overpen.core.names import unknown
 from overpen.core.shelf import RULES
 from overpen.games import SECTIONS, find_clock, find_kind
 from overpen.table import Logged, kinds
 from overpen.table.house_rules import games_of, rule_form
-from overpen.web.exchange import Call, in_address, page, posting
+from overpen.web.exchange import Call, Reply, page
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
+from overpen.web.routes import Routes
 from overpen.web.views.controls import as_edited, by_name, lay_out
 from overpen.web.views.sent import Sent, all_as_typed
+
+ROUTES = Routes()
 
 _GAMES = ("shadowrun", "cs", "bt")
 
@@ -33,16 +34,17 @@ def _chosen(what: str, name: str, among: dict[str, Any]) -> Any:
     return among[name]
 
 
-@get("/table/add/editor", sync_to_thread=True)
-def adding(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/table/add/editor")
+def adding(call: Call) -> Reply:
+    sent = call.sent
     kind = find_kind(sent.text("kind") or kinds()[0].name)
     layout = lay_out(kind.form, {}, LIBRARY)
-    return page(request, "editors/add.html", kinds=kinds(), kind=kind, layout=layout)
+    return page(call, "editors/add.html", kinds=kinds(), kind=kind, layout=layout)
 
 
-@posting("/table/add")
-def add(sent: Sent) -> str:
+@ROUTES.post("/table/add")
+def add(call: Call) -> str:
+    sent = call.sent
     return _told(
         table_in(sent).add(
             sent.needed("kind"), sent.text("piece") or "", sent.inputs, count=sent.number("count")
@@ -50,25 +52,27 @@ def add(sent: Sent) -> str:
     )
 
 
-@get("/table/set/editor", sync_to_thread=True)
-def setting(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/table/set/editor")
+def setting(call: Call) -> Reply:
+    sent = call.sent
     piece = table_in(sent).piece(sent.needed("piece"))
     form = find_kind(piece.kind).form
     layout = lay_out(form, as_edited(form, piece.values, LIBRARY), LIBRARY, folded=True)
-    return page(request, "editors/piece.html", piece=piece, layout=layout)
+    return page(call, "editors/piece.html", piece=piece, layout=layout)
 
 
-@posting("/table/set")
-def set_piece(sent: Sent) -> str:
+@ROUTES.post("/table/set")
+def set_piece(call: Call) -> str:
+    sent = call.sent
     table = table_in(sent)
     piece = table.piece(sent.needed("piece"))
     return _told(table.set(piece.name, _changes(sent), whole=find_kind(piece.kind).edited_whole))
 
 
-@posting("/table/step")
-def step(sent: Sent) -> str:
+@ROUTES.post("/table/step")
+def step(call: Call) -> str:
     """Counts on from the value as it is now, so that quick taps add up."""
+    sent = call.sent
     table, name, field = table_in(sent), sent.needed("piece"), sent.needed("field")
     revision, piece = table.revision(), table.piece(name)
     now = _chosen("number", field, {key: value for key, value in piece.values.items() if type(value) is int})
@@ -76,34 +80,36 @@ def step(sent: Sent) -> str:
     return _told(table.set(name, {field: f"{by:+}" if is_a_tally else now + by}, revision=revision))
 
 
-@posting("/table/remove")
-def remove(sent: Sent) -> str:
+@ROUTES.post("/table/remove")
+def remove(call: Call) -> str:
+    sent = call.sent
     return _told(table_in(sent).remove(sent.needed("piece")))
 
 
-@get("/table/turn/editor", sync_to_thread=True)
-def setting_turn(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/table/turn/editor")
+def setting_turn(call: Call) -> Reply:
+    sent = call.sent
     turn = _chosen("game", sent.needed("game"), {it.game: it for it in table_in(sent).view(0).turns})
     layout = lay_out(find_clock(turn.game).form, all_as_typed(turn.values), LIBRARY)
-    return page(request, "editors/turn.html", game=turn.game, layout=layout)
+    return page(call, "editors/turn.html", game=turn.game, layout=layout)
 
 
-@posting("/table/turn")
-def set_turn(sent: Sent) -> str:
+@ROUTES.post("/table/turn")
+def set_turn(call: Call) -> str:
+    sent = call.sent
     return _told(table_in(sent).set_turn(_changes(sent), sent.needed("game")))
 
 
-@get("/table/rules/editor", sync_to_thread=True)
-def choosing_rules(request: Call) -> Response[str]:
-    sent = in_address(request)
+@ROUTES.get("/table/rules/editor")
+def choosing_rules(call: Call) -> Reply:
+    sent = call.sent
     table, games = table_in(sent), games_of(sent.text("game") or _GAMES[0])
     group_rules = table.fight().group_rules
     kept = group_rules.get(games[-1])
     settings = {name: by_name(value) for name, value in kept.settings.items()} if kept else {}
     game = SECTIONS[games[0]] if games[1:] else games[0]
     return page(
-        request,
+        call,
         "editors/rules.html",
         games=_GAMES,
         game=game,
@@ -114,9 +120,7 @@ def choosing_rules(request: Call) -> Response[str]:
     )
 
 
-@posting("/table/rules")
-def keep_rules(sent: Sent) -> str:
+@ROUTES.post("/table/rules")
+def keep_rules(call: Call) -> str:
+    sent = call.sent
     return _told(table_in(sent).keep_rules(sent.needed("game"), _changes(sent)))
-
-
-ROUTES = [adding, add, setting, set_piece, step, remove, setting_turn, set_turn, choosing_rules, keep_rules]

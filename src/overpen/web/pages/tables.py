@@ -1,47 +1,54 @@
 """Whole tables: starting, saving, opening and deleting them, and importing files."""
 
-from litestar import Response, get
-
 from overpen.table import Table, forces
-from overpen.web.exchange import Call, download, going_to, in_address, posting, uploading
+from overpen.web.exchange import Call, Reply, download, going_to
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
+from overpen.web.routes import Routes, Work
 from overpen.web.uploads import imported_html, restore_table
-from overpen.web.views.sent import Sent
+
+ROUTES = Routes()
 
 
-@posting("/table/new")
-def new(sent: Sent) -> dict[str, str]:
+@ROUTES.post("/table/new")
+def new(call: Call) -> dict[str, str]:
+    sent = call.sent
     fight = sent.text("fight")
     table = Table.start(fight, shelf=LIBRARY) if fight else Table.create(sent.needed("table"), LIBRARY)
     return going_to("/table", {}, table=table.name)
 
 
-@posting("/table/delete")
-def delete(sent: Sent) -> dict[str, str]:
-    table_in(sent).delete()
+@ROUTES.post("/table/delete")
+def delete(call: Call) -> dict[str, str]:
+    table_in(call.sent).delete()
     return going_to("/table", {})
 
 
-@get("/table/export", sync_to_thread=True)
-def export(request: Call) -> Response[bytes]:
-    table = table_in(in_address(request))
+@ROUTES.get("/table/export")
+def export(call: Call) -> Reply:
+    table = table_in(call.sent)
     return download(table.export().encode(), f"{table.name}.json", "application/json")
 
 
-@get("/table/unit-list", sync_to_thread=True)
-def unit_list(request: Call) -> Response[bytes]:
-    sent = in_address(request)
+@ROUTES.get("/table/unit-list")
+def unit_list(call: Call) -> Reply:
+    sent = call.sent
     table, team = table_in(sent), sent.text("team")
     text, _ = forces.unit_list(table.fight(), team)
     return download(text.encode(), f"{team or table.name}.mul", "application/xml")
 
 
-@get("/table/markdown", sync_to_thread=True)
-def markdown(request: Call) -> Response[bytes]:
-    table = table_in(in_address(request))
+@ROUTES.get("/table/markdown")
+def markdown(call: Call) -> Reply:
+    table = table_in(call.sent)
     return download(table.markdown().encode(), f"{table.name}.md", "text/markdown")
 
 
-ROUTES = [new, delete, export, unit_list, markdown]
-ROUTES += [uploading("/table/restore", restore_table), uploading("/import", imported_html)]
+@ROUTES.post("/table/restore", Work.UPLOAD)
+def restore(call: Call) -> dict[str, str]:
+    return restore_table(call.sent, call.content)
+
+
+@ROUTES.post("/import", Work.UPLOAD)
+def bring(call: Call) -> str:
+    return imported_html(call.sent, call.content)

@@ -4,8 +4,8 @@ import { byId, following, on, values } from "./page.js";
 
 const form = byId("inputs");
 const { location: place, slot, shots } = form.elements;
-const showBlasts = following(form, "/mech/blasts");
-const search = following(byId("search"), "/mech/search");
+const showBlasts = following(form, "mech/blasts");
+const search = following(byId("search"), "mech/search");
 
 async function explode() {
   if (!slot.value) return;
@@ -14,7 +14,7 @@ async function explode() {
     bin.classList.toggle("chosen", isChosen);
     if (bin.matches("button")) bin.ariaPressed = isChosen;
   }
-  history.replaceState(null, "", `/mech?${values(form)}`);
+  history.replaceState(null, "", `mech?${values(form)}`);
   byId("blasts").classList.add("stale");
   await showBlasts();
 }

@@ -166,8 +166,15 @@ on("click", "[data-once]", (_, event) => event.detail > 1 && event.preventDefaul
 for (const type of ["input", "focusin"]) {
   on(type, "input[data-shelf]", async (input) => {
     const typed = input.value;
-    const response = await ask(`/names/${input.dataset.shelf}?${new URLSearchParams({ _like: typed })}`);
+    const response = await ask(`names/${input.dataset.shelf}?${new URLSearchParams({ _like: typed })}`);
     const names = await response.json();
     if (input.value === typed) input.list.replaceChildren(...names.map((name) => new Option(name)));
   });
 }
+
+// Addresses are relative to the app's root, so the browser would take a link within a page to lead there.
+on("click", "a[href^='#']", (link, event) => {
+  event.preventDefault();
+  byId(link.hash.slice(1))?.scrollIntoView();
+  byId(link.hash.slice(1))?.focus({ preventScroll: true });
+});

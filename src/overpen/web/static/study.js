@@ -8,7 +8,7 @@ const form = byId("inputs");
 const follow = oneAtATime(async () => {
   try {
     while (true) {
-      swap(await fetchText("/lab/study/progress"));
+      swap(await fetchText("lab/study/progress"));
       const isRunning = Boolean(byId("progress"));
       byId("start")?.toggleAttribute("hidden", isRunning);
       byId("stop")?.toggleAttribute("hidden", !isRunning);
@@ -22,7 +22,7 @@ const follow = oneAtATime(async () => {
 
 on("submit", "#inputs", (_, { submitter }) =>
   attempt(form, async () => {
-    await ask(`/lab/study/${submitter.value}?${values(form)}`, { method: "POST" });
+    await ask(`lab/study/${submitter.value}?${values(form)}`, { method: "POST" });
     follow();
   }),
 );

@@ -11,7 +11,7 @@ const TOAST_LASTS = 5000;
 const shot = byId("inputs");
 const dialog = document.querySelector("dialog");
 const table = { _table: values(shot).get("_table") };
-const showOdds = liveOdds("/table/odds", () => values(shot).has("_target"));
+const showOdds = liveOdds("table/odds", () => values(shot).has("_target"));
 let logLength = "";
 let chosenAction;
 let beforeEditing;
@@ -37,11 +37,11 @@ async function draw(query) {
   const typed = `${values(shot)}`;
   const wanted = new URLSearchParams(query ?? typed);
   wanted.delete("_revision");
-  const html = await fetchText(`/table?${wanted}&_log=${logLength}`);
+  const html = await fetchText(`table?${wanted}&_log=${logLength}`);
   const isUntouched = query || typed === `${values(shot)}`;
   swap(html, ["tools", "turns", "cards", "log", ...(isUntouched ? ["inputs"] : [])]);
   if (byId("made-against")) byId("made-against").value = byId("revision").value;
-  history.replaceState(null, "", `/table?${wanted}`);
+  history.replaceState(null, "", `table?${wanted}`);
   showOdds();
 }
 
@@ -64,7 +64,7 @@ async function write(url, body) {
 async function watch() {
   try {
     await inTurn(async () => {
-      const revision = await fetchText(`/table/revision?${new URLSearchParams(table)}`);
+      const revision = await fetchText(`table/revision?${new URLSearchParams(table)}`);
       if (revision === byId("revision").value) return;
       await draw();
       if (!byId("faces")) byId("outcome").replaceChildren();
@@ -77,9 +77,9 @@ async function watch() {
 }
 
 const playing = (url) => (query) => inTurn(async () => swap(await write(url, query)));
-onRoll("#inputs", playing("/table/play"));
+onRoll("#inputs", playing("table/play"));
 onRoll("form[data-turns]", async (query) => {
-  await playing("/table/next")(query);
+  await playing("table/next")(query);
   // What was lined up in one phase is the wrong action for the next.
   if (!document.querySelector("[data-new-phase]")) return;
   chosenAction = undefined;
@@ -132,7 +132,7 @@ on("click", "#more-log", ({ value }) => {
 });
 
 on("click", "[data-opens]", async ({ dataset, id }) => {
-  const url = new URL(dataset.opens, location);
+  const url = new URL(dataset.opens, document.baseURI);
   url.searchParams.set("_table", table._table);
   try {
     const html = await fetchText(url);

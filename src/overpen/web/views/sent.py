@@ -90,7 +90,8 @@ def all_as_typed(values: Mapping[str, object]) -> dict[str, str]:
 
 
 def address(path: str, values: Mapping[str, object], **controls: object) -> str:
-    """The address that sends these inputs and controls."""
+    """The address that sends these inputs and controls, relative to the root of the app."""
+    path = path.removeprefix("/") or "./"
     everything = {**values, **{_OWN + name: value for name, value in controls.items()}}
     query = urlencode(all_as_typed(everything))
     return f"{path}?{query}" if query else path
