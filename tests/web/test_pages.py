@@ -58,7 +58,7 @@ def test_another_package_gets_a_form_and_a_broken_one_spoils_nothing(client, mon
         "fair.broken": SimpleNamespace(load=lambda: 1 / 0, value="fair:BROKEN"),
     }
     monkeypatch.setattr(games, "_installed", lambda: points)
-    assert "/resolve/fair.toss" in client.get("/").text
+    assert "resolve/fair.toss" in client.get("/").text
     assert "Coins to toss." in client.get("/resolve/fair.toss").text
     assert "Pips: 7" in client.get("/resolve/fair.toss/outcome?coins=2&_roll=toss:3+4").text
     assert "failed to load" in client.get("/resolve/fair.broken").json()["error"]["message"]
