@@ -38,6 +38,8 @@ class Input(Struct, frozen=True):
     """Text is the name of something of this kind that the user keeps, and arrives as that thing."""
     tally: bool = False
     """Where a piece has this value, text with a sign, such as +1, changes it."""
+    stands_for: tuple[str, ...] = ()
+    """Inputs that say the same thing another way. On a page, setting this one clears them."""
 
 
 class Field(Struct, frozen=True):

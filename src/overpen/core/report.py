@@ -45,7 +45,7 @@ def shown(value: object) -> str:
 
 def label(name: str) -> str:
     """An input's or a result's name as a heading."""
-    return name.replace("_", " ").capitalize()
+    return (name[:1].upper() + name[1:]).replace("_", " ")
 
 
 def percent(chance: float | Fraction) -> str:

@@ -53,9 +53,15 @@ _action: Callable[..., Action[Any, Outcome]] = partial(
 
 class ExplodeInputs(TargetInputs, frozen=True, kw_only=True):
     location: Annotated[Location | None, Input("Where it explodes, such as LT.", usual=True)] = None
-    slot: Annotated[int | None, Input("The slot of the bin or equipment, from 1.", 1, 12, usual=True)] = None
+    slot: Annotated[
+        int | None,
+        Input("The slot of the bin or equipment, from 1.", 1, 12, usual=True, stands_for=("damage",)),
+    ] = None
     shots: Annotated[int | None, Input("Shots left in it, if it is not full.", 0, 1000, usual=True)] = None
-    damage: Annotated[int | None, Input("A bare amount of damage, in place of a slot.", 0, 100_000)] = None
+    damage: Annotated[
+        int | None,
+        Input("A bare amount of damage, in place of a slot.", 0, 100_000, stands_for=("slot", "shots")),
+    ] = None
 
 
 def explode(dice: Dice, given: ExplodeInputs) -> Stage[Outcome]:
@@ -153,7 +159,15 @@ EXPLODE: Action[ExplodeInputs, Outcome] = _action(
 
 
 class HitInputs(TargetInputs, frozen=True, kw_only=True):
-    weapon: Annotated[str | None, Input("What has hit, such as lrm-20.", usual=True, table="arsenal")] = None
+    weapon: Annotated[
+        str | None,
+        Input(
+            "What has hit, such as lrm-20.",
+            usual=True,
+            table="arsenal",
+            stands_for=("damage", "cluster", "group", "kind"),
+        ),
+    ] = None
     damage: Annotated[
         int | None,
         Input("The damage, in place of a weapon; in a cluster, each missile's.", 1, 1000, usual=True),

@@ -18,10 +18,22 @@ class Attack(Struct, frozen=True, kw_only=True):
         None
     )
     material: Annotated[
-        str | None, Input("What it is, in place of a rating.", usual=True, table="materials")
+        str | None,
+        Input(
+            "What it is, in place of a rating.",
+            usual=True,
+            table="materials",
+            stands_for=("rating", "vehicle_body"),
+        ),
     ] = None
     vehicle_body: Annotated[
-        int | None, Input("A vehicle's Body; add a rating if it is worn.", 0, HIGHEST_RATING)
+        int | None,
+        Input(
+            "A vehicle's Body; add a rating if it is worn.",
+            0,
+            HIGHEST_RATING,
+            stands_for=("rating", "material"),
+        ),
     ] = None
     behind: Annotated[int, Input("The rating of another barrier, in front of it.", 0, HIGHEST_RATING + 1)] = 0
     behind_vehicle: Annotated[bool, Input("What is in front of it is a vehicle.")] = False

@@ -25,7 +25,13 @@ class Order(Struct, frozen=True, kw_only=True):
     nuyen: Annotated[int | None, Input("Its price in the book.", 0, usual=True)] = None
     mp: Annotated[int | None, Input("Megapulses, for headware memory.", 1, usual=True)] = None
     item: Annotated[
-        Cyberware | None, Input("An item by name, in place of its figures.", usual=True, shelf="cyberware")
+        Cyberware | None,
+        Input(
+            "An item by name, in place of its figures.",
+            usual=True,
+            shelf="cyberware",
+            stands_for=("kind", "essence", "nuyen", "mp"),
+        ),
     ] = None
     items: Annotated[
         tuple[Cyberware, ...], Input("More items: names with commas between, or JSON.", shelf="cyberware")

@@ -59,7 +59,12 @@ _DIRECTIONS = (Direction.LONG, *[Direction.SIDEWAYS] * 2, Direction.SHORT, *[Dir
 
 class Charge(Part, frozen=True, kw_only=True):
     damage: Annotated[DamageCode | None, Input("Its code where it goes off, such as 10S.", usual=True)] = None
-    grenade: Annotated[str | None, Input("A grenade by name, in place of its figures.", usual=True)] = None
+    grenade: Annotated[
+        str | None,
+        Input(
+            "A grenade by name, in place of its figures.", usual=True, stands_for=("damage", "loss", "kind")
+        ),
+    ] = None
     loss: Annotated[float | None, Input("Power lost with each metre; 1 if not given.", 0, RATING)] = None
     kind: Annotated[
         str | None, Input("How it flies; standard if not given.", usual=True, table="grenade_kinds")
@@ -70,7 +75,9 @@ class Thrower(Part, frozen=True, kw_only=True):
     dice: Annotated[
         int | None, Input("All of the throw's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
-    skill: Annotated[int | None, Input("The thrower's skill, in place of dice.", 0, DICE_IN_A_POOL)] = None
+    skill: Annotated[
+        int | None, Input("The thrower's skill, in place of dice.", 0, DICE_IN_A_POOL, stands_for=("dice",))
+    ] = None
     pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL, usual=True)] = 0
     strength: Annotated[int | None, Input("The thrower's Strength, which sets the ranges.", 0, RATING)] = None
     shooter_boxes: Annotated[int, Input("The thrower's physical damage, in boxes.", 0, TRACK)] = 0
@@ -83,7 +90,9 @@ class Thrower(Part, frozen=True, kw_only=True):
 
 class Lie(Part, frozen=True, kw_only=True):
     range: Annotated[Range | None, Input("The range band; short if not given.", usual=True)] = None
-    distance: Annotated[float | None, Input("Metres to the aiming point.", 0, 100_000)] = None
+    distance: Annotated[
+        float | None, Input("Metres to the aiming point.", 0, 100_000, stands_for=("range",))
+    ] = None
     aim_at: Annotated[float | None, Input("At a table, a place to aim at in place of a target.")] = None
     modifier: Annotated[int, Input("Any other change to the target number.", -RATING, RATING, usual=True)] = 0
     cover: CoverPercent = None

@@ -56,7 +56,9 @@ class Shooter(Part, frozen=True, kw_only=True):
     dice: Annotated[
         int | None, Input("All of the attack's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
-    skill: Annotated[int | None, Input("The shooter's skill, in place of dice.", 0, DICE_IN_A_POOL)] = None
+    skill: Annotated[
+        int | None, Input("The shooter's skill, in place of dice.", 0, DICE_IN_A_POOL, stands_for=("dice",))
+    ] = None
     pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL, usual=True)] = 0
     posture: Annotated[str, Input("The shooter's stance.", table="postures")] = "standing"
     shooter_boxes: Annotated[int, Input("The shooter's physical damage, in boxes.", 0, TRACK)] = 0
@@ -84,12 +86,21 @@ class Gun(Part, frozen=True, kw_only=True):
         DamageCode | None, Input("One round's code at the muzzle, such as 9M or 7M-2.", usual=True)
     ] = None
     weapon: Annotated[
-        Weapon | None, Input("A weapon by name, in place of its figures.", usual=True, shelf="weapon")
+        Weapon | None,
+        Input(
+            "A weapon by name, in place of its figures.",
+            usual=True,
+            shelf="weapon",
+            stands_for=("damage", "weapon_class", "calibre", "penetration", "rpm"),
+        ),
     ] = None
     weapon_class: Annotated[WeaponClass | None, Input("The kind of weapon, for its ranges and defaults.")] = (
         None
     )
-    calibre: Annotated[Calibre | None, Input("The calibre that is loaded, by name.", shelf="calibre")] = None
+    calibre: Annotated[
+        Calibre | None,
+        Input("The calibre that is loaded, by name.", shelf="calibre", stands_for=("damage", "penetration")),
+    ] = None
     ammo: Annotated[
         str | None, Input("Regular if not given; shot, or any barrier attack type.", table="loads")
     ] = None
@@ -124,14 +135,22 @@ class AimedGun(Gun, frozen=True, kw_only=True):
 class Conditions(Part, frozen=True, kw_only=True):
     range: Annotated[Range | None, Input("The range band; short if not given.", usual=True)] = None
     distance: Annotated[
-        float | None, Input("Metres to the target; needs a weapon or its class.", 0, 100_000)
+        float | None,
+        Input("Metres to the target; needs a weapon or its class.", 0, 100_000, stands_for=("range",)),
     ] = None
     modifier: Annotated[int, Input("Any other change to the target number.", -RATING, RATING, usual=True)] = 0
     cover: CoverPercent = None
-    in_cover: Annotated[Cover | None, Input("The target's cover by name: 25, 50, 75 or 100 per cent.")] = None
+    in_cover: Annotated[
+        Cover | None, Input("The target's cover by name: 25, 50, 75 or 100 per cent.", stands_for=("cover",))
+    ] = None
     behind: Annotated[int | None, Input("The rating of a barrier in the way.", 0, RATING)] = None
     material: Annotated[
-        str | None, Input("What that barrier is, in place of its rating.", table="materials")
+        str | None,
+        Input(
+            "What that barrier is, in place of its rating.",
+            table="materials",
+            stands_for=("behind", "transparent"),
+        ),
     ] = None
     transparent: Annotated[
         bool | None, Input("The barrier can be seen through; if not, aimed fire is blind, +8.")
@@ -149,7 +168,14 @@ class Victim(Part, frozen=True, kw_only=True):
     body: Annotated[int, Input("The target's Body, with any dermal armor.", 0, DICE_IN_A_POOL)]
     impact: Annotated[int | None, Input("Impact armor.", 0, RATING, usual=True)] = None
     armor_grade: Annotated[Grade | None, Input("Soft if not given; a vehicle's is hardened.")] = None
-    wearing: Annotated[Armor | None, Input("Armor by name, in place of its figures.", shelf="armor")] = None
+    wearing: Annotated[
+        Armor | None,
+        Input(
+            "Armor by name, in place of its figures.",
+            shelf="armor",
+            stands_for=("armor", "impact", "armor_grade"),
+        ),
+    ] = None
     resist_pool: Annotated[int, Input("Combat Pool dice added to Body.", 0, DICE_IN_A_POOL)] = 0
     boxes: Annotated[int, Input("The target's physical damage, in boxes.", 0, TRACK)] = 0
     stun: Annotated[int, Input("The target's stun damage, in boxes.", 0, TRACK)] = 0

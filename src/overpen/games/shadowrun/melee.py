@@ -33,14 +33,21 @@ class Attacker(Part, frozen=True, kw_only=True):
     damage: Annotated[
         MeleeCode | None, Input("A code such as (STR+2)M or 6S Stun; unarmed if not given.", usual=True)
     ] = None
-    weapon: Annotated[str | None, Input("A melee weapon by name, in place of its figures.", usual=True)] = (
-        None
-    )
+    weapon: Annotated[
+        str | None,
+        Input(
+            "A melee weapon by name, in place of its figures.",
+            usual=True,
+            stands_for=("damage", "reach", "sharp"),
+        ),
+    ] = None
     strength: Annotated[int | None, Input("The attacker's Strength.", 0, RATING, usual=True)] = None
     dice: Annotated[
         int | None, Input("All of the attack's dice: skill plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
-    skill: Annotated[int | None, Input("The attacker's skill, in place of dice.", 0, DICE_IN_A_POOL)] = None
+    skill: Annotated[
+        int | None, Input("The attacker's skill, in place of dice.", 0, DICE_IN_A_POOL, stands_for=("dice",))
+    ] = None
     pool: Annotated[int, Input("Combat Pool dice added to the skill.", 0, DICE_IN_A_POOL, usual=True)] = 0
     modifier: Annotated[int, Input("Any other change to the attack's target number.", -RATING, RATING)] = 0
     reach: Annotated[

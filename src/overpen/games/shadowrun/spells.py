@@ -58,7 +58,9 @@ class Caster(Part, frozen=True, kw_only=True):
     dice: Annotated[
         int | None, Input("All of the casting's dice: Sorcery plus pool.", 0, DICE_IN_A_POOL, usual=True)
     ] = None
-    skill: Annotated[int | None, Input("The caster's Sorcery, in place of dice.", 0, DICE_IN_A_POOL)] = None
+    skill: Annotated[
+        int | None, Input("The caster's Sorcery, in place of dice.", 0, DICE_IN_A_POOL, stands_for=("dice",))
+    ] = None
     pool: Annotated[int, Input("Spell Pool dice added to Sorcery.", 0, DICE_IN_A_POOL, usual=True)] = 0
     magic: Annotated[int, Input("The caster's Magic.", 0, RATING)] = USUAL_MAGIC
     caster_willpower: Annotated[

@@ -37,7 +37,8 @@ from overpen.games.shadowrun.weapon import ammo_of, code_of
 class Wall(Struct, frozen=True, kw_only=True):
     rating: Annotated[int | None, Input("The barrier's rating now.", 0, limits.RATING, usual=True)] = None
     material: Annotated[
-        str | None, Input("What it is, in place of a rating.", usual=True, table="materials")
+        str | None,
+        Input("What it is, in place of a rating.", usual=True, table="materials", stands_for=("rating",)),
     ] = None
     rules: Rules
 
