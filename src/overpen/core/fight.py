@@ -121,6 +121,8 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     targets: tuple[str, ...] = ()
     covers: tuple[str, ...] = ()
     several_targets: bool = False
+    befalls: bool = False
+    """It happens to its target, as a heat check does, and needs nobody to do it."""
     draw: Callable[[Fight, Roles, Values], Values]
     """The inputs that the pieces supply, knowing those that were given outright, which override them."""
     check: Callable[[Fight, Roles, In], Iterable[str] | None] = lambda *_: None

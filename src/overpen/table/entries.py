@@ -122,6 +122,7 @@ def move_made(
         targets=roles.targets if roles.targets[1:] else (),
         cover=roles.cover,
         input=shape["input"],
+        given=tuple(move.given),
         seed=answer.seed,
         rolls=shape["rolls"],
         result=shape["result"],

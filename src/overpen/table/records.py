@@ -68,6 +68,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     """All of them, if there are several; `target` is then the first."""
     cover: str | None = None
     input: Record | None = None
+    given: tuple[str, ...] = ()
+    """The inputs that were given outright, and not drawn from the table."""
     seed: int | None = None
     rolls: Record | None = None
     result: Record | None = None

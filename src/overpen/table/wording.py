@@ -73,6 +73,12 @@ def changes_by_piece(entry: Entry) -> dict[str, str]:
     return {piece: "; ".join(values) for piece, values in by_piece.items()}
 
 
+def headline(entry: Entry) -> str:
+    """For a list of entries, where an edit's own line must say what it changed."""
+    changed = "; ".join(changes_by_piece(entry).values()) if entry.move == EntryKind.SET else ""
+    return f"{entry.headline.removesuffix('.')}: {changed}." if changed else entry.headline
+
+
 def changes_in_words(entry: Entry) -> list[str]:
     return [f"{piece}: {words}" for piece, words in changes_by_piece(entry).items()]
 

@@ -47,7 +47,9 @@ class RollNeeded(Exception):
         super().__init__(roll, dice, tn, prompt)
         self.roll, self.dice, self.tn, self.prompt = roll, dice, tn, prompt
         self.steps: Sequence[Step] = ()
+        self.made: Sequence[Roll] = ()
         self.faces: Faces = ()
+        self.totals: Faces = ()
         self.explodes = False
         self.how_to_reroll = ""
         self.who: str | None = None
@@ -75,7 +77,7 @@ class RolledDice(Dice):
         waiting, die = self._typed.get(name), statistic.exploding_die()
         if not waiting and self._ask:
             needed = RollNeeded(name, statistic.dice, statistic.target_number(), _prompt(statistic))
-            needed.steps = self.steps
+            needed.steps, needed.made, needed.totals = self.steps, self.rolls, statistic.possible_totals()
             needed.faces, needed.explodes = statistic.possible_faces(), die is not None
             needed.how_to_reroll = _how_to_reroll(die) if die else ""
             if self._roller:
@@ -157,6 +159,8 @@ def _totals(name: str, statistic: Statistic[T], typed: Faces) -> list[int]:
 
 
 def _read_typed(name: str, statistic: Statistic[T], typed: Faces, faces: Faces) -> T:
+    if len(faces) == 1 and faces[0] in statistic.possible_totals():
+        return statistic.read(faces)
     if len(faces) != statistic.dice:
         counts = words("{:die|dice}, not {}", (statistic.dice, len(faces)))
         raise InputError(f"The {name} roll wants {counts}.", "rolls")

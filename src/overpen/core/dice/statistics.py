@@ -48,6 +48,10 @@ class Statistic(Struct, Generic[T], frozen=True):
     def possible_faces(self) -> Faces:
         return range(1, 7)
 
+    def possible_totals(self) -> Faces:
+        """Of two plain dice that are only added up, so that their total may be typed for them."""
+        return ()
+
     def exploding_die(self) -> ExplodingDie | None:
         return None
 
@@ -184,7 +188,12 @@ class SuccessesAndSixes(Statistic[tuple[int, int]], frozen=True):
                 yield (count, sixes), misses * comb(count, sixes) * (6 - self.tn) ** (count - sixes)
 
 
-class Total(Statistic[int], frozen=True):
+class _Summed(Statistic[T], frozen=True):
+    def possible_totals(self) -> Faces:
+        return range(2, 2 * len(self.possible_faces()) + 1) if self.dice == 2 else ()
+
+
+class Total(_Summed[int], frozen=True):
     """The sum of plain dice."""
 
     sides: int = 6
@@ -203,7 +212,7 @@ class Total(Statistic[int], frozen=True):
         return enumerate(counts, start=self.dice)
 
 
-class Band(Statistic[T], frozen=True):
+class Band(_Summed[T], frozen=True):
     """The row of a table that the sum of plain dice picks. The first row is for the lowest sum."""
 
     rows: tuple[T, ...]

@@ -94,7 +94,7 @@ def shots_that_blew_up_unfired(before: Fight, after: Fight) -> Iterator[str]:
 
 def _check_heat(fight: Fight, roles: Roles, given: HeatInputs) -> Iterator[str]:
     if not given.heat and (mech := fight.piece(_struck(roles), MechPiece)) and not mech.heat:
-        yield f"{_struck(roles)} has no heat. Give its heat with --heat, and the table will keep it."
+        yield f"{_struck(roles)} has no heat. Give its heat, and the table will keep it."
     elif turn_of(fight).now:
         yield "A turn is being kept, and its heat phase makes this roll too."
 
@@ -108,14 +108,21 @@ def _check_hit(_: Fight, roles: Roles, __: TargetInputs) -> None:
 HIT = Play(
     actors=MECHS,
     targets=MECHS,
+    befalls=True,
     draw=_draw,
     check=_check_hit,
     settle=_settle,
     afterwards=shots_that_blew_up_unfired,
     choices=lambda *_: (),
 )
-EXPLODE = Play(actors=MECHS, targets=MECHS, draw=_draw, settle=_settle, choices=lambda *_: ())
+EXPLODE = Play(actors=MECHS, targets=MECHS, befalls=True, draw=_draw, settle=_settle, choices=lambda *_: ())
 HEAT = Play(
-    actors=MECHS, targets=MECHS, draw=_draw_heat, check=_check_heat, settle=_settle, choices=lambda *_: ()
+    actors=MECHS,
+    targets=MECHS,
+    befalls=True,
+    draw=_draw_heat,
+    check=_check_heat,
+    settle=_settle,
+    choices=lambda *_: (),
 )
-UNIT: Play[Any, Any] = Play(actors=MECHS, targets=MECHS, draw=_draw_sheet)
+UNIT: Play[Any, Any] = Play(actors=MECHS, targets=MECHS, befalls=True, draw=_draw_sheet)

@@ -86,7 +86,7 @@ def _check_move(fight: Fight, roles: Roles, given: MoveInputs) -> Iterator[str]:
     if given.hexes or given.moved not in (None, Moved.NONE):
         require_able(name, mech, fight, "move")
         if mech.prone and (given.hexes or given.moved is Moved.JUMPED):
-            raise InputError(f"{name} is prone. It must stand up first, with bt stand.", "shooter")
+            raise InputError(f"{name} is prone. It must stand up first.", "shooter")
     if (apart := _hexes_between(start := _start(fight, name), given.at) or 0) > (given.hexes or 0):
         raise InputError(f"From {start:g} to {given.at:g} is {apart} hexes, and not {given.hexes}.", "hexes")
     moving.move(NO_DICE, given)
@@ -205,7 +205,7 @@ def _draw_footing(fight: Fight, roles: Roles, given: Values) -> Values:
 def _check_footing(fight: Fight, roles: Roles, given: FallInputs) -> None:
     name, mech = _mover(fight, roles)
     if mech.prone and not given.levels:
-        raise InputError(f"{name} is already prone. To get it up, use bt stand.", "shooter")
+        raise InputError(f"{name} is already prone. It can try to stand up.", "shooter")
 
 
 def _settle_footing(fight: Fight, roles: Roles, _: FallInputs, result: Footing) -> Fight:

@@ -17,6 +17,7 @@ from overpen.games.shadowrun.inputs import Gun, Shooter, Target
 from overpen.games.shadowrun.rate_of_fire import most_by_the_book
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.table import guns, phase, scene, targets, zones
+from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.targets import COVERS, FIGHTERS
 from overpen.games.shadowrun.table.turn import Zone, combatant, combatants, zone_of
@@ -63,6 +64,11 @@ def _tell_scene(dice: Dice, found: dict[str, scene.Fact], attack: Shot | Suppres
 def _check_pools(fight: Fight, roles: Roles, shooter: str | None, gunner: Shooter, target: Target) -> None:
     targets.check_pool(fight, shooter, gunner.pool, "pool")
     targets.check_pool(fight, roles.target, target.dodge + target.resist_pool, "dodge")
+
+
+def _unspent_pool(fight: Fight, name: str | None, shooter: Shooter, gun: Gun) -> Iterator[str]:
+    if character := fight.piece(name, Character):
+        yield from targets.unspent_pool(name, shooter.dice, character.skill_with(gun.weapon))
 
 
 def _struck(fight: Fight, roles: Roles, attack: Shot | Suppression, done: Aftermath) -> Fight:
@@ -112,7 +118,7 @@ def _check_fire(fight: Fight, roles: Roles, shot: Shot) -> list[str]:
     warnings = guns.ready(fight, roles.actor, gun.weapon, rounds + gun.searching, *_costs(shot))
     range_band(NO_DICE, shot.conditions, loaded)
     dice_with_pool(shooter.dice, shooter.skill, shooter.pool, "shooter")
-    return warnings
+    return [*warnings, *_unspent_pool(fight, roles.actor, shooter, gun)]
 
 
 def _explain_fire(dice: Dice, fight: Fight, roles: Roles, given: Values, shot: Shot) -> None:
@@ -220,6 +226,7 @@ def _ways_to_suppress(fight: Fight, roles: Roles) -> list[Values]:
 
 def _check_suppress(fight: Fight, roles: Roles, fire: Suppression) -> list[str]:
     _check_pools(fight, roles, _gunner(fight, roles), fire.shooter, fire.target)
+    warnings = list(_unspent_pool(fight, _gunner(fight, roles), fire.shooter, fire.weapon))
     if _zone(fight, roles):
         gunner = combatants(fight).get(_gunner(fight, roles) or "")
         if gunner is None or gunner.condition.down:
@@ -228,8 +235,8 @@ def _check_suppress(fight: Fight, roles: Roles, fire: Suppression) -> list[str]:
             )
     elif roles.actor:
         zone = zones.declared(fight, roles.actor, fire.weapon, fire.area, fire.conditions, fire.rules)
-        return guns.ready(fight, roles.actor, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
-    return []
+        warnings += guns.ready(fight, roles.actor, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
+    return warnings
 
 
 def _settle_suppress(fight: Fight, roles: Roles, fire: Suppression, outcome: SuppressionResult) -> Fight:

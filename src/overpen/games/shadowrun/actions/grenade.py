@@ -53,14 +53,18 @@ def _chosen(thrower: Character | None, name: str | None, has_code: bool, rules: 
         raise
 
 
+def _skill(thrower: Character, kind: str, rules: Rules) -> int | None:
+    row = rules.grenade_kinds.get(kind)
+    return thrower.best_of(*(_LAUNCHING if row and row.launched else _THROWING))
+
+
 def _draw_thrower(fight: Fight, roles: Roles, given: Values) -> dict[str, object]:
     thrower, rules = fight.piece(roles.actor, Character), given["rules"]
     drawn: dict[str, object] = {}
     if row := _chosen(thrower, given.get("grenade"), "damage" in given, rules):
         drawn = {"grenade": row.name, "damage": row.damage, "loss": row.loss, "kind": row.kind}
     if thrower:
-        kind = rules.grenade_kinds.get(given.get("kind", row and row.kind))
-        skill = thrower.best_of(*(_LAUNCHING if kind and kind.launched else _THROWING))
+        skill = _skill(thrower, given.get("kind", row and row.kind), rules)
         drawn |= {"skill": None if "dice" in given else skill, "strength": thrower.strength}
         drawn |= {"vision": thrower.vision, "shooter_boxes": thrower.boxes, "shooter_stun": thrower.stun}
     return drawn
@@ -141,9 +145,10 @@ def _check(fight: Fight, roles: Roles, throw: Throw) -> Iterator[str]:
     if row and not isinstance(row, Grenades) and fight.every(Character)[roles.actor or ""].grenades:
         yield f"{roles.actor} carries no {row.name}, so none is crossed off."
     target_number.dice_with_pool(thrower.dice, thrower.skill, thrower.pool, "thrower")
-    range_band(
-        NO_DICE, thrower.strength, throw.conditions, rules.grenade_kinds[charge_of(throw.grenade, rules).kind]
-    )
+    kind = charge_of(throw.grenade, rules).kind
+    range_band(NO_DICE, thrower.strength, throw.conditions, rules.grenade_kinds[kind])
+    if character := fight.piece(roles.actor, Character):
+        yield from targets.unspent_pool(roles.actor, thrower.dice, _skill(character, kind, rules))
     targets.check_pools(fight, roles, _everyone(throw), thrower.pool)
 
 

@@ -1,6 +1,7 @@
 """Melee as an action, and as a move in a fight."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -33,7 +34,7 @@ def _weapon(fighter: Character, name: str | None, rules: Rules) -> MeleeWeapon:
     return next((each for each in at_hand if fighter.best_of(each.name, *each.skills)), at_hand[0])
 
 
-def _draw_attacker(attacker: Character, given: Values) -> dict[str, object]:
+def _draw_attacker(attacker: Character, given: Values) -> dict[str, Any]:
     rules = given["rules"]
     outfit = Target(
         body=0, wearing=attacker.wearing, impact=attacker.impact, armor_grade=attacker.armor_grade
@@ -109,8 +110,12 @@ def _check(fight: Fight, roles: Roles, bout: Melee) -> Iterator[str]:
     targets.check_pool(
         fight, roles.target, bout.defender.defence_pool + bout.target.resist_pool, "defence_pool"
     )
+    if (attacker := fight.piece(roles.actor, Character)) and (blow := bout.attacker).dice is not None:
+        named = {"weapon": blow.weapon, "damage": blow.damage} if blow.weapon else {}
+        skill = _draw_attacker(attacker, {"rules": bout.rules, **named})["skill"]
+        yield from targets.unspent_pool(roles.actor, blow.dice, skill)
     if _too_far(fight, roles):
-        template = "{} is {} m from {}, and melee needs {} m or less: sr3 move closes in."
+        template = "{} is {} m from {}, and melee needs {} m or less: move in first."
         yield words(
             template, (roles.target, scene.distance(fight, roles), roles.actor, bout.rules.melee.distance)
         )

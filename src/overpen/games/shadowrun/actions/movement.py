@@ -147,7 +147,7 @@ def _draw_move(fight: Fight, roles: Roles, given: Values) -> Values:
     start, there = given.get("start", scene.place_of(fight, roles.actor)), scene.place_of(fight, roles.target)
     for name, place in ((roles.actor, start), (roles.target, there)):
         if name and place is None:
-            raise InputError(f"{name} has no place. Give it one with table set, as in --at 10.", "shooter")
+            raise InputError(f"{name} has no place. Set where it is at first.", "shooter")
     if there is not None and abs(there - start) > rules.melee.distance:
         there -= copysign(rules.melee.distance, there - start)
     elif there is not None:

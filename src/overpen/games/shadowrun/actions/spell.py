@@ -25,6 +25,8 @@ from overpen.games.shadowrun.terms import TRACK, USUAL_MAGIC
 _OF_ANY_SPELL = ("visibility", "cover")
 _OF_A_RANGED_ATTACK = (*_OF_ANY_SPELL, "movement", "target_movement")
 
+_SORCERY = ("spellcasting", "sorcery")
+
 
 def _facts(fight: Fight, roles: Roles, given: Values, key: str | None, rules: Rules) -> dict[str, scene.Fact]:
     elemental = key and rules.spells[key].type is SpellType.ELEMENTAL
@@ -39,7 +41,7 @@ def _draw_caster(caster: Character, given: Values) -> dict[str, object]:
     key, rules = given.get("spell"), given["rules"]
     return {
         "force": _force_known(caster, key, rules) if key else None,
-        "skill": None if "dice" in given else caster.best_of("spellcasting", "sorcery"),
+        "skill": None if "dice" in given else caster.best_of(*_SORCERY),
         "magic": caster.magic,
         "vision": caster.vision,
         **{f"caster_{name}": getattr(caster, name) for name in ("willpower", "boxes", "stun", "overflow")},
@@ -83,6 +85,7 @@ def _check(fight: Fight, roles: Roles, casting: Casting) -> Iterator[str]:
     if (wanted := dice.pool + dice.drain_pool) > (left := caster.spell_pool_left(casting.rules)):
         template = "{} has {:die|dice} of Spell Pool left, not {}. Set magic or spell_pool to overrule that."
         raise InputError(words(template, (roles.actor, left, wanted)), "pool")
+    yield from targets.unspent_pool(roles.actor, dice.dice, caster.best_of(*_SORCERY))
     known = _force_known(caster, casting.spell, casting.rules)
     if known is None and caster.spells:
         yield f"{roles.actor} does not know {name}."

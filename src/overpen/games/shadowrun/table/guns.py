@@ -61,9 +61,7 @@ def ready(fight: Fight, name: str, weapon: Weapon | None, rounds: int, *costs: C
     if zone := zone_of(fight, name):
         raise InputError(f"{name} is still suppressing {zone}. Remove that to stop early.", "shooter")
     if weapon and (left := shooter.loaded.get(weapon.name, rounds)) < rounds:
-        template = (
-            "{}'s {} has {:round|rounds} left, not {}. To reload, use sr3 reload or set loaded to full."
-        )
+        template = "{}'s {} has {:round|rounds} left, not {}. Reload it first."
         raise InputError(words(template, (name, weapon, left, rounds)), "rounds")
     if weapon and weapon.name not in (each.name for each in shooter.weapons):
         warnings.append(f"{name} does not carry the {weapon}, so no rounds are crossed off.")

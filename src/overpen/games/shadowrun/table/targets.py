@@ -1,6 +1,6 @@
 """A piece as a target: what is drawn from it, who else is in reach, and what is left on each."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from math import inf
 
 from msgspec.structs import replace
@@ -116,6 +116,13 @@ def check_pool(fight: Fight, name: str | None, dice: int, field: str) -> None:
             "{} has {:die|dice} of Combat Pool left, not {}. Set combat_pool or pool_spent to overrule that."
         )
         raise InputError(words(template, (name, character.pool_left, dice)), field)
+
+
+def unspent_pool(name: str | None, dice: int | None, skill: int | None) -> Iterator[str]:
+    """A whole roll that is given outright spends no pool, however large it is."""
+    if dice is not None and skill is not None and dice > skill:
+        template = "{} rolls {} dice on a skill of {}, and spends no pool. Give pool, not dice, to spend it."
+        yield words(template, (name, dice, skill))
 
 
 def check_pools(fight: Fight, roles: Roles, targets: tuple[Caught, ...], own: int = 0) -> None:
