@@ -1,12 +1,11 @@
 from fractions import Fraction
 from itertools import count
-from math import comb
 from operator import attrgetter
 
 import pytest
 from msgspec import Struct
 
-from overpen.core.dice import NO_DICE, Dice, Stage, Tally
+from overpen.core.dice import NO_DICE, Dice, Stage
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError, RuleError
@@ -87,31 +86,6 @@ def test_a_stage_that_only_adds_fields_is_left_out_unless_they_are_asked_about(f
 
     weights = exact([field], attrgetter(field)).weigh(lambda _: Stage(toss).adding(Doubled, double))
     assert (weights, len(doubled)) == ((dict.fromkeys(values, 1), 2), doublings)
-
-
-class Run(Tally, frozen=True):
-    total: int = 0
-    faces: tuple[int, ...] = ()
-    only_reported = ("faces",)
-
-
-def toss_again(dice, run):
-    face = coin(dice)
-    return Run(run.total + face, (*run.faces, face))
-
-
-def tosses(_, count):
-    chain = Stage(toss_again, Run())
-    for _ in range(count - 1):
-        chain = chain.then(toss_again)
-    return chain
-
-
-def test_a_tally_forgets_what_is_not_asked_about():
-    few_steps = Meter(Budget(steps=5000))
-    weights = ExactDice(["total"], attrgetter("total"), few_steps).weigh(tosses, 30)
-    assert weights == ({30 + twos: comb(30, twos) for twos in range(31)}, 2**30)
-    assert len(exact(["faces"], attrgetter("faces")).weigh(tosses, 4)[0]) == 16
 
 
 @pytest.mark.parametrize(("pool", "weights"), [(3, ({0: 1 + 3, 1: 3 + 1}, 8)), (0, ({0: 1}, 1))])

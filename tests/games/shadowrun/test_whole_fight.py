@@ -356,6 +356,15 @@ def test_a_defender_is_offered_what_is_left_of_the_pool_with_its_odds(table):
     assert {name: len(offer["options"]) for name, offer in after.items()} == {"resist_pool": 2}
 
 
+@pytest.mark.parametrize(("dodge", "moderate"), [([1, 1], "1"), ([5, 1], "3/4")])
+def test_an_offer_counts_the_dodge_that_was_rolled(table, dodge, moderate):
+    table.set("Guard 1", {"armor": 3})
+    answer = act("fire", {"attack": [4, 1, 1, 1], "dodge": dodge}, ask=True, dodge=2)
+    # Both Body dice, at target 4, take off a level only if the dodge has cancelled the one success.
+    odds = {row["value"]: row["fraction"] for row in offered(answer)["resist_pool"]["options"][0]["odds"]}
+    assert odds["M"] == moderate
+
+
 def test_a_dodge_is_offered_before_the_hit_location(table):
     first = act("fire", {"attack": [4] * 4}, ask=True, hit_locations="example")
     then = act("fire", {"attack": [4] * 4, "location": [3, 4]}, ask=True, hit_locations="example")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import wraps
-from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
@@ -60,16 +60,9 @@ class Stage(Generic[R]):
 
         At the end of a rule, exact dice leave it out unless one of those fields is asked about.
         """
-        following = self.then(function, *args)
-        following.extends_to = kind
+        following: Stage[Result] = Stage(function, *args)  # type: ignore[arg-type]
+        following.before, following.extends_to = self, kind
         return following
-
-
-class Tally(Struct, frozen=True):
-    """A result that is handed along a chain of stages, each of which brings it up to date."""
-
-    only_reported: ClassVar[tuple[str, ...]] = ()
-    """Fields that no other field and no roll depends on. Exact dice forget those not asked about."""
 
 
 def remembered(function: "Callable[[Dice, *Args], R]") -> "Callable[[Dice, *Args], R]":

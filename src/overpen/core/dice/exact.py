@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cache
-from math import lcm
-from operator import mul
+from itertools import filterfalse
+from math import gcd, lcm
 from typing import Any, NoReturn, TypeVar
 
-from msgspec.structs import replace
-
 from overpen.core import limits
-from overpen.core.dice import Args, Dice, R, Stage, Tally, check_limits
+from overpen.core.dice import Args, Dice, R, Stage, check_limits
 from overpen.core.dice.budget import Meter, OverBudget
 from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
@@ -19,7 +17,8 @@ from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
 Rule = Callable[..., Any]
-View = Callable[[Any], Hashable]
+View = Callable[[Any], Hashable] | None
+"""What is kept of an outcome; None for all of it."""
 Weights = tuple[dict[Any, int], int]
 """A whole-number weight for each outcome, and the total that they are out of."""
 Remembered = tuple[Weights, dict[str, str]]
@@ -27,17 +26,13 @@ Remembered = tuple[Weights, dict[str, str]]
 
 # Multiplying huge weights takes about the square of their length.
 _BITS_IN_A_STEP = 2048
-_REPLAYS_IN_A_BATCH = 32
-_ROWS_IN_A_TABLE = 12
+_HUGE = 1 << _BITS_IN_A_STEP
+_STEPS_IN_A_BATCH = 32
 # The built-in rules are tested against rolled dice, and need no second run to show that they are pure.
 _TESTED = "overpen.games."
 # A function has stopped changing if it is the same for this many numbers running, and at each far one.
 _UNCHANGED_RUN = 128
 _FAR_NUMBERS = (256, 512, 1024, 2048, 4096, 3 * limits.TARGET_NUMBER)
-
-
-def _whole(outcome: Hashable) -> Hashable:
-    return outcome
 
 
 class _Fork:
@@ -55,26 +50,38 @@ class _Fork:
         self.weight: int = self.weight_before * weight
 
 
-class _Table:
-    """The weights that follow each of some outcomes, in rows, which are quicker to sum than dicts."""
-
-    def __init__(self, parts: list[Weights], outcomes: Iterable[Hashable]) -> None:
-        self._total = lcm(*[total for _, total in parts])
-        self._rows = [
-            (outcome, [weights.get(outcome, 0) * (self._total // total) for weights, total in parts])
-            for outcome in outcomes
-        ]
-
-    def mixed(self, shares: list[int], total: int) -> Weights:
-        return {outcome: sum(map(mul, shares, row)) for outcome, row in self._rows}, total * self._total
-
-
 class _Sequels:
-    """What one stage comes to after each earlier outcome. Outcomes that come together twice get a table."""
+    """What one stage comes to after each earlier outcome, in a form that is quick to sum again and again."""
+
+    __slots__ = ("_numbers", "_total", "rows", "warnings")
 
     def __init__(self) -> None:
-        self.after: dict[Hashable, Remembered] = {}
-        self.tables: dict[tuple[Hashable, ...], _Table | None] = {}
+        self.rows: dict[Hashable, list[tuple[int, int]]] = {}
+        """For each earlier outcome, the number of each result with its weight, all out of one total."""
+        self.warnings: dict[Hashable, dict[str, str]] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self._total = 1
+
+    def add(self, earlier: Hashable, known: Remembered) -> None:
+        (weights, total), warnings = known
+        if warnings:
+            self.warnings[earlier] = warnings
+        if self._total % total:
+            finer = total // gcd(total, self._total)
+            self._total *= finer
+            for row in self.rows.values():
+                row[:] = [(number, weight * finer) for number, weight in row]
+        numbers, scale = self._numbers, self._total // total
+        self.rows[earlier] = row = []
+        for outcome, weight in weights.items():
+            row.append((numbers.setdefault(outcome, len(numbers)), weight * scale))
+
+    def mixed(self, earlier: Weights) -> Weights:
+        sums, rows = [0] * len(self._numbers), self.rows
+        for outcome, share in earlier[0].items():
+            for number, weight in rows[outcome]:
+                sums[number] += weight * share
+        return {outcome: sums[n] for outcome, n in self._numbers.items() if sums[n]}, earlier[1] * self._total
 
 
 class ExactDice(QuietDice):
@@ -84,10 +91,10 @@ class ExactDice(QuietDice):
         self._asked_of = frozenset(fields)
         super().__init__(self._asked_of.union(carried))
         self._view = view
-        self._view_between_stages = _forgetting(self._fields)
         self._meter = meter
         self._rolls: dict[Statistic[Any], Weights] = {}
         self._stages: dict[Hashable, Remembered] = {}
+        self._chains: dict[Hashable, Remembered] = {}
         self._sequels: dict[Hashable, _Sequels] = {}
         self._rolling: set[Rule] = set()
         self._caps: dict[Hashable, int] = {}
@@ -105,9 +112,9 @@ class ExactDice(QuietDice):
         return field in self._fields and field not in self._asked_of
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
-        question = function, args
+        question = function, args, None
         if (known := self._stages.get(question)) is None:
-            known = self._stages[question] = self._work_out(function, args, _whole)
+            known = self._stages[question] = self._work_out(function, args, None)
         answers = self._recall(known) if known[1] else known[0]
         outcome: R
         if len(answers[0]) == 1:
@@ -117,17 +124,12 @@ class ExactDice(QuietDice):
         return outcome
 
     def roll(self, name: str, statistic: Statistic[T]) -> T:
-        # Most rolls were checked and counted when they were first made.
         path, asked = self._path, self._asked
-        answer: T
-        if asked < len(path) and path[asked].question == statistic:
+        if asked < len(path) and path[asked].question == statistic:  # Most rolls are replays.
             self._asked = asked + 1
-            answer = path[asked].answer
-        elif answers := self._rolls.get(statistic):
-            answer = self._choose(statistic, answers)
-        else:
-            answer = super().roll(name, statistic)
-        return answer
+            answer: T = path[asked].answer
+            return answer
+        return self._answer(name, statistic) if statistic.dice > 0 else statistic.read(())
 
     def cap_for(self, function: Callable[[Dice, int, *Args], object], *args: *Args) -> int:
         """It is found by trying numbers. If there is none, the outcomes are endless and cannot be counted."""
@@ -141,21 +143,29 @@ class ExactDice(QuietDice):
         return self._caps[function, args]
 
     def _chances(self, function: Rule, *args: object) -> dict[Hashable, Fraction]:
-        (weights, total), _ = self._work_out(function, args, _whole)
+        (weights, total), _ = self._work_out(function, args, None)
         return {outcome: Fraction(weight, total) for outcome, weight in weights.items()}
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
-        answer: T = self._choose(statistic, self._count(statistic))
+        answer: T = self._choose(statistic, self._ways(name, statistic))
         return answer
 
-    def _count(self, statistic: Statistic[Any]) -> Weights:
+    def _ways(self, name: str, statistic: Statistic[Any]) -> Weights:
+        """The weights of a roll. Every roll comes through here."""
+        if counted := self._rolls.get(statistic):
+            return counted
+        check_limits(name, statistic)
         weights: dict[Hashable, int] = {}
+        steps = 0
         for answer, weight in statistic.ways():
-            self._meter.spend(1 + (weight.bit_length() // _BITS_IN_A_STEP) ** 2)
             if weight:
                 weights[answer] = weights.get(answer, 0) + weight
-        self._rolls[statistic] = weights, sum(weights.values())
-        return self._rolls[statistic]
+            if (steps := steps + 1) == _STEPS_IN_A_BATCH or weight > _HUGE:
+                self._meter.spend(steps + (weight.bit_length() // _BITS_IN_A_STEP) ** 2)
+                steps = 0
+        self._meter.spend(steps)
+        counted = self._rolls[statistic] = weights, sum(weights.values())
+        return counted
 
     def _choose(self, question: object, answers: Weights) -> Any:
         path, asked = self._path, self._asked
@@ -169,11 +179,13 @@ class ExactDice(QuietDice):
         return path[asked].answer
 
     def _recall(self, known: Remembered) -> Weights:
+        self._warn_again(known[1])
+        return known[0]
+
+    def _warn_again(self, warnings: dict[str, str]) -> None:
         """A stage gives its warnings each time that it is reached, not only when it is worked out."""
-        weights, warnings = known
-        for template in warnings:
-            self._warnings.setdefault(template, warnings[template])
-        return weights
+        for template, text in warnings.items():
+            self._warnings.setdefault(template, text)
 
     def _work_out(self, function: Rule, args: tuple[object, ...], view: View) -> Remembered:
         outer = self._path, self._asked, self._warnings
@@ -185,8 +197,9 @@ class ExactDice(QuietDice):
                 self._check_purity(function, args, outcome)
             if self._path:
                 return self._walk(function, args, view, outcome), self._warnings
-            weights = self._follow(outcome, view) if type(outcome) is Stage else ({view(outcome): 1}, 1)
-            return weights, self._warnings
+            if type(outcome) is Stage:
+                return self._follow(outcome, view), self._warnings
+            return ({view(outcome) if view else outcome: 1}, 1), self._warnings
         finally:
             self._path, self._asked, self._warnings = outer
 
@@ -200,7 +213,7 @@ class ExactDice(QuietDice):
                 weights, total = self._follow(outcome, view)
                 _add(by_total[last.total * total], weights, last.weight)
             else:
-                weights, seen = by_total[last.total], view(outcome)
+                weights, seen = by_total[last.total], view(outcome) if view else outcome
                 weights[seen] = weights.get(seen, 0) + last.weight
             while (turned := next(last.others, None)) is None:
                 path.pop()
@@ -208,7 +221,7 @@ class ExactDice(QuietDice):
                     self._meter.spend(replays)
                     return _joined(by_total)
                 last = path[-1]
-            if (replays := replays + 1) == _REPLAYS_IN_A_BATCH:
+            if (replays := replays + 1) == _STEPS_IN_A_BATCH:
                 self._meter.spend(replays)
                 replays = 0
             last.answer, last.weight = turned[0], last.weight_before * turned[1]
@@ -227,77 +240,72 @@ class ExactDice(QuietDice):
             _impure()
 
     def _follow(self, stage: Stage[Any], view: View) -> Weights:
-        while stage.extends_to and stage.before and view is self._view:
-            if not self._fields.isdisjoint(_new_fields(stage.extends_to)):
-                break
+        while (
+            view and stage.before and stage.extends_to and self._fields.isdisjoint(_added(stage.extends_to))
+        ):
             stage = stage.before
-        if stage.function is Dice.successes and not stage.before and view is not self._view:
-            roll: Any = stage.args
-            return self._rolled(*roll)
-        if stage.before and view is self._view:  # The whole of a rule's chain seldom comes again.
-            return self._chain(stage.before, stage.function, stage.args, view)
-        key = view, _comparable(stage)
-        if (known := self._stages.get(key)) is None:
-            if stage.before:
-                outer, self._warnings = self._warnings, {}
-                try:
-                    known = self._chain(stage.before, stage.function, stage.args, view), self._warnings
-                finally:
-                    self._warnings = outer
-            else:
-                known = self._work_out(stage.function, stage.args, view)
-            self._stages[key] = known
+        before, function, args = stage.before, stage.function, stage.args
+        if before is None:
+            key = function, args, view
+            if (known := self._stages.get(key)) is None:
+                known = self._stages[key] = self._work_out(function, args, view)
+            return self._recall(known) if known[1] else known[0]
+        if before.function is Dice.successes and before.before is None:
+            roll: Any = before.args
+            earlier = self._rolled(*roll)
+            return self._map(earlier, function, args, view) or self._after(earlier, function, args, view)
+        return self._after(self._start_of_chain(before), function, args, view)
+
+    def _start_of_chain(self, stage: Stage[Any]) -> Weights:
+        """The whole of a chain seldom comes again, but its start does, and so is remembered."""
+        if stage.before is None:
+            return self._follow(stage, None)
+        key = _comparable(stage)
+        if (known := self._chains.get(key)) is None:
+            outer, self._warnings = self._warnings, {}
+            try:
+                known = self._chains[key] = self._follow(stage, None), self._warnings
+            finally:
+                self._warnings = outer
         return self._recall(known) if known[1] else known[0]
 
     def _rolled(self, name: str, pool: int, tn: int, die: ExplodingDie = D6) -> Weights:
         """A stage that is only a roll has that roll's weights, with no replay."""
-        if pool <= 0:
-            return {0: 1}, 1
-        if (weights := self._rolls.get(statistic := Successes(pool, die, tn))) is None:
-            check_limits(name, statistic)
-        return weights or self._count(statistic)
+        return self._ways(name, Successes(pool, die, tn)) if pool > 0 else ({0: 1}, 1)
 
-    def _chain(self, before: Stage[Any], function: Rule, args: tuple[object, ...], view: View) -> Weights:
-        """The weights of `function` after `before`."""
-        earlier, total = self._follow(before, self._view_between_stages)
-        if (sequels := self._sequels.get((view, function, args))) is None:
-            sequels = self._sequels[view, function, args] = _Sequels()
-            if function not in self._rolling and (weights := self._map(earlier, function, args, view)):
-                return weights, total
-        outcomes = tuple(earlier)
-        if (table := sequels.tables.get(outcomes)) is not None:
-            return table.mixed(list(earlier.values()), total)
-        parts, warned = [], False
-        for outcome in outcomes:
-            if (known := sequels.after.get(outcome)) is None:
-                known = sequels.after[outcome] = self._work_out(function, (outcome, *args), view)
-            parts.append(self._recall(known) if known[1] else known[0])
-            warned = warned or bool(known[1])
-        mixed = mix(list(zip(earlier.values(), parts, strict=True)), total)
-        if len(mixed[0]) <= _ROWS_IN_A_TABLE and not warned:
-            sequels.tables[outcomes] = _Table(parts, mixed[0]) if outcomes in sequels.tables else None
-        return mixed
+    def _after(self, earlier: Weights, function: Rule, args: tuple[object, ...], view: View) -> Weights:
+        """The weights of `function` after each of some outcomes."""
+        if (sequels := self._sequels.get((function, args, view))) is None:
+            sequels = self._sequels[function, args, view] = _Sequels()
+            if mapped := self._map(earlier, function, args, view):
+                return mapped
+        for outcome in filterfalse(sequels.rows.__contains__, earlier[0]):
+            sequels.add(outcome, self._work_out(function, (outcome, *args), view))
+        if sequels.warnings:
+            for outcome in earlier[0]:
+                self._warn_again(sequels.warnings.get(outcome, {}))
+        return sequels.mixed(earlier)
 
-    def _map(
-        self, earlier: dict[Any, int], function: Rule, args: tuple[object, ...], view: View
-    ) -> dict[Hashable, int] | None:
+    def _map(self, earlier: Weights, function: Rule, args: tuple[object, ...], view: View) -> Weights | None:
         """The weights of a stage that rolls nothing, in one loop; None if it turns out to roll."""
+        if function in self._rolling:
+            return None
         outer = self._path, self._asked
         path = self._path = []
         self._asked = 0
         try:
-            self._meter.spend(len(earlier))
+            self._meter.spend(len(earlier[0]))
             weights: dict[Hashable, int] = {}
-            for before, weight in earlier.items():
+            for before, weight in earlier[0].items():
                 outcome = function(self, before, *args)
                 if path or type(outcome) is Stage:
                     self._rolling.add(function)
                     return None
-                seen = view(outcome)
+                seen = view(outcome) if view else outcome
                 weights[seen] = weights.get(seen, 0) + weight
             if function not in self._checked:
                 self._check_purity(function, (before, *args), outcome)
-            return weights
+            return weights, earlier[1]
         finally:
             self._path, self._asked = outer
 
@@ -332,22 +340,8 @@ def _comparable(outcome: Any) -> Any:
 
 
 @cache
-def _new_fields(kind: Any) -> frozenset[str]:
+def _added(kind: Any) -> frozenset[str]:
     return frozenset(kind.__struct_fields__).difference(kind.__base__.__struct_fields__)
-
-
-def _forgetting(asked: frozenset[str]) -> View:
-    """A view in which tallies that differ only in what nobody asked about are the same."""
-    blanks: dict[type[Tally], dict[str, object]] = {}
-
-    def view(outcome: Hashable) -> Hashable:
-        if not isinstance(outcome, Tally):
-            return outcome
-        if (kind := type(outcome)) not in blanks:
-            blanks[kind] = {name: getattr(kind(), name) for name in kind.only_reported if name not in asked}
-        return replace(outcome, **blanks[kind])
-
-    return view
 
 
 def _last_change(chances: Callable[[int], dict[Hashable, Fraction]]) -> int:

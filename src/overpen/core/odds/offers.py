@@ -1,24 +1,22 @@
 """Choices that are made part of the way through an action, with their odds given the dice so far."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.action import Action, Choice
 from overpen.core.dice.budget import Budget, Meter, OverBudget
-from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.exact import ExactDice, Weights
 from overpen.core.dice.rolled import Roll
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
 from overpen.core.odds.question import Question, question
 from overpen.core.odds.result import Odds
 from overpen.core.report import shown
-
-T = TypeVar("T", bound=Hashable)
 
 
 class Offer(Struct, frozen=True):
@@ -56,8 +54,10 @@ class _DiceAfter(ExactDice):
         super().__init__([asked.field], asked.read, Meter(Budget(seconds=limits.WEB_LIVE_SECONDS)))
         self._made = {roll.name: roll.faces for roll in made}
 
-    def roll(self, name: str, statistic: Statistic[T]) -> T:
-        return statistic.read(self._made[name]) if name in self._made else super().roll(name, statistic)
+    def _ways(self, name: str, statistic: Statistic[Any]) -> Weights:
+        if name in self._made:
+            return {statistic.read(self._made[name]): 1}, 1
+        return super()._ways(name, statistic)
 
 
 def _question(action: Action[Any, Any], choice: Choice) -> Question:

@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from overpen.core.dice import Dice, Stage, Tally
+from overpen.core.dice import Dice, Stage
+from overpen.core.values import FrozenMap
 from overpen.games.shadowrun.damage import WOUNDS
 from overpen.games.shadowrun.inputs import (
     AimedConditions,
@@ -80,17 +81,19 @@ class SuppressionResult(Aftermath, frozen=True, kw_only=True):
     rounds_fired: int = 0
 
 
-class Crossing(SuppressionResult, Tally, frozen=True, kw_only=True):
+class Crossing(SuppressionResult, frozen=True, kw_only=True):
     """What the squares so far have done, and the pool dice that the target has left."""
 
     dodge: int = 0
     resist_pool: int = 0
 
-    only_reported = (
-        *("hits", "potential_hits", "tn", "damage", "location"),
-        *("armor_faced", "resist_tn", "resist_dice", "holes", "pool_spent"),
-        *("knockdown_tn", "knockdown_needed"),
-    )
+
+# No roll and no other field depends on these, so crossings that differ only in them can be counted as one.
+_ONLY_REPORTED = (
+    *("hits", "potential_hits", "tn", "damage", "location"),
+    *("armor_faced", "resist_tn", "resist_dice", "holes", "pool_spent"),
+    *("knockdown_tn", "knockdown_needed"),
+)
 
 
 def suppress(dice: Dice, fire: Suppression) -> Stage[SuppressionResult]:
@@ -144,7 +147,12 @@ def enter_square(
     )
     if area.crosses > 1:
         dice.trace(suppression_result(dice, here))
-    return added_up(so_far, here)
+    return replace(added_up(so_far, here), **dice.run(unasked))
+
+
+def unasked(dice: Dice) -> FrozenMap[str, object]:
+    """A blank for each figure that is only reported, and that nobody asks about."""
+    return FrozenMap({name: getattr(Crossing(), name) for name in _ONLY_REPORTED if not dice.wants(name)})
 
 
 def added_up(before: Crossing, here: Crossing) -> Crossing:
