@@ -6,15 +6,15 @@ import sys
 import warnings
 from fractions import Fraction
 from importlib import import_module
-from time import perf_counter
+from time import process_time
 
 warnings.simplefilter("ignore")  # dyce calls its own functions experimental.
 library, question = sys.argv[1:]
 module = import_module(f"benchmarks.odds.with_{library}")
 gc.collect()
-start = perf_counter()
+start = process_time()
 answers = getattr(module, question)()
-seconds = perf_counter() - start
+seconds = process_time() - start
 
 
 def fractions(answer):

@@ -3,7 +3,7 @@
 import re
 from inspect import formatannotation, getdoc
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import get_type_hints
 
 import click
 
@@ -134,7 +134,7 @@ def steps(as_json: bool) -> None:
     say('\nPut @replaces("NAME") from overpen.kit over your own function, and give its file as --rules.')
 
 
-def _described(step: RuleStep[*tuple[Any, ...], Any]) -> dict[str, str]:
+def _described(step: RuleStep) -> dict[str, str]:
     """Types go by their bare names, since their modules are not for a user to import."""
     hints = {name: formatannotation(hint) for name, hint in get_type_hints(step.function).items()}
     arguments = ", ".join(

@@ -72,6 +72,8 @@ class Field(Struct, frozen=True):
 
     def read(self, raw: object, rules: object, shelf: Shelf) -> object:
         """The value for what a command line, a form or a JSON request gave."""
+        if type(raw) is self.kind and self._needs_no_reading(raw):
+            return raw
         try:
             if self.about.shelf and get_origin(self.kind) is tuple:
                 return self._several(self.about.shelf, raw, shelf)
@@ -87,6 +89,12 @@ class Field(Struct, frozen=True):
         except InputError as error:
             raise InputError(error.message, self.name) from None
         return value
+
+    def _needs_no_reading(self, value: object) -> bool:
+        """Most values come from a piece or a program, and have the right type already."""
+        if type(value) is int:
+            return self.about.low <= value <= self.about.high
+        return not self.about.table and isinstance(value, (bool, Enum, Struct))
 
     def builds_on_a_value(self, raw: object) -> bool:
         """Whether what was typed only changes a value that is there: a signed tally, or some rows."""

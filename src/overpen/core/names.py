@@ -7,6 +7,7 @@ from overpen.core.errors import InputError
 
 # Hyphens, figure, en and em dashes, and minus signs, as word processors write them.
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _LISTED_BESIDE_A_GUESS = 12
 _LISTED_IN_FULL = 24
 
@@ -17,7 +18,7 @@ def plain_dashes(text: str) -> str:
 
 def fold(name: str) -> str:
     """A name without its case, spaces and punctuation: `Atlas AS7-D` and `atlas as7d` fold alike."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return _NOT_LETTERS.sub("", name.casefold())
 
 
 def quoted(value: object) -> str:

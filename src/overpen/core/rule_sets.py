@@ -52,7 +52,7 @@ class RuleBook(Generic[T]):
         attributes = declared(self.kind)
         return {info.name: field_for(info, kind, about, RULES) for info, kind, about in attributes if about}
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The built-in rule sets, the default first."""
         return list(self._file)

@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, wraps
 from types import ModuleType
-from typing import Any, Generic, TypeVar, TypeVarTuple, get_type_hints
+from typing import Any, Protocol, TypeVar, TypeVarTuple, get_type_hints
 
 import msgspec
 
@@ -16,31 +16,21 @@ from overpen.core.errors import InputError, OverpenError, RuleError
 from overpen.core.names import quoted
 
 Args = TypeVarTuple("Args")
-R = TypeVar("R")
+R = TypeVar("R", covariant=True)
 F = TypeVar("F", bound=Callable[..., Any])
+Objection = Callable[..., str | None]
 
-STEPS: dict[str, "RuleStep[*tuple[Any, ...], Any]"] = {}
+STEPS: dict[str, "RuleStep"] = {}
 """The steps of the games that have been imported so far."""
 
 _replacements: ContextVar[dict[str, Callable[..., Any]] | None] = ContextVar("replacements", default=None)
 
 
-class RuleStep(Generic[*Args, R]):
+class RuleStep:
     """`function(dice, ..., rules)`, unless the rule set replaces it. A replacement is not given the rules."""
 
-    def __init__(
-        self,
-        name: str,
-        function: Callable[[Dice, *Args], R],
-        objection: Callable[..., str | None] | None,
-    ) -> None:
+    def __init__(self, name: str, function: Callable[..., Any], objection: Objection | None) -> None:
         self.name, self.function, self._objection = name, function, objection
-
-    def __call__(self, *args: *tuple[Dice, *Args]) -> R:
-        given: Any = args
-        if given[-1].step_file is not None and self.is_replaced(given[-1]):
-            return args[0].run(self._replaced, *given[1:])
-        return self.function(*args)
 
     def is_replaced(self, rules: Any) -> bool:
         """A shortcut that rests on the built-in step, such as a cap on a roll, must ask this first."""
@@ -56,12 +46,12 @@ class RuleStep(Generic[*Args, R]):
     def _returns(self) -> Any:
         return get_type_hints(self.function, include_extras=True)["return"]
 
-    def _replaced(self, dice: Dice, *args: Any) -> R:
+    def replaced(self, dice: Dice, *args: Any) -> Any:
         *given, rules = args
         file: StepFile = rules.step_file
         answer = _plain(file.call(self.name, dice, *given))
         try:
-            result: R = msgspec.convert(answer, self._returns)
+            result = msgspec.convert(answer, self._returns)
         except msgspec.ValidationError as error:
             objection: str | None = str(error)
         else:
@@ -81,18 +71,35 @@ def _plain(answer: object) -> object:
     return answer
 
 
+class Replaceable(Protocol[*Args, R]):
+    """A step as the rest of its rule sees it."""
+
+    def __call__(self, *args: *tuple[Dice, *Args]) -> R: ...
+
+    def is_replaced(self, rules: Any) -> bool: ...
+
+
 def step(
-    name: str, objection: Callable[..., str | None] | None = None
-) -> Callable[[Callable[[Dice, *Args], R]], RuleStep[*Args, R]]:
+    name: str, objection: Objection | None = None
+) -> Callable[[Callable[[Dice, *Args], R]], Replaceable[*Args, R]]:
     """Name a step, whose last argument is the rule set.
 
     `objection(result, *arguments)` says what is wrong with a replacement's result, if anything is. Exact dice
     work a replacement out once for the same arguments.
     """
 
-    def named(function: Callable[[Dice, *Args], R]) -> RuleStep[*Args, R]:
-        STEPS[name] = made = RuleStep(name, function, objection)
-        return made
+    def named(function: Callable[..., Any]) -> Any:
+        STEPS[name] = about = RuleStep(name, function, objection)
+
+        # A plain function is quicker to call than an object, and steps are in the innermost loops.
+        @wraps(function)
+        def play(*args: Any) -> Any:
+            if args[-1].step_file is not None and about.is_replaced(args[-1]):
+                return args[0].run(about.replaced, *args[1:])
+            return function(*args)
+
+        vars(play)["is_replaced"] = about.is_replaced
+        return play
 
     return named
 

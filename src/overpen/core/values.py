@@ -31,12 +31,12 @@ _IN_WORDS = {
 class FrozenMap(dict[K, V]):
     """A dict that is never changed once made, so that it can be part of a cache key."""
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return self._hash
+    _hash = 0
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash(frozenset(self.items()))
+    def __hash__(self) -> int:  # type: ignore[override]
+        if not self._hash:
+            self._hash = hash(frozenset(self.items()))
+        return self._hash
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[K, V]]]:
         # The cached hash must not travel: strings hash differently in each process.
@@ -46,10 +46,8 @@ class FrozenMap(dict[K, V]):
 class Named(FrozenMap[str, V]):
     """A rule table whose rows answer to their key, and to their `name` and `aliases` if they have any."""
 
-    @cached_property
-    def _hash(self) -> int:
-        # A process sees few rule sets, so hashing every row would cost more than the collisions do.
-        return hash(frozenset(self))
+    # A process sees few rule sets, so hashing every row would cost more than the collisions do.
+    __hash__ = dict.__len__
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -92,7 +92,7 @@ def every_action() -> list[Action[Any, Any]]:
     return actions
 
 
-def every_step() -> dict[str, RuleStep[*tuple[Any, ...], Any]]:
+def every_step() -> dict[str, RuleStep]:
     """The steps that a user's file can replace. Importing an action names its steps."""
     for name in _ACTIONS:
         find_action(name)

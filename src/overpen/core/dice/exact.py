@@ -240,9 +240,7 @@ class ExactDice(QuietDice):
             _impure()
 
     def _follow(self, stage: Stage[Any], view: View) -> Weights:
-        while (
-            view and stage.before and stage.extends_to and self._fields.isdisjoint(_added(stage.extends_to))
-        ):
+        while view and stage.before and (kind := stage.extends_to) and self._fields.isdisjoint(_added(kind)):
             stage = stage.before
         before, function, args = stage.before, stage.function, stage.args
         if before is None:

@@ -1,7 +1,7 @@
 """One attempt after another as a Markov chain, over only the state that the question depends on."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from math import lcm
 from operator import attrgetter
 from typing import Any
@@ -26,6 +26,11 @@ def carries_for(action: Action[Any, Any], question: Question) -> list[Carry]:
     ]
 
 
+def _getter(names: list[str]) -> Callable[[Any], tuple[Any, ...]]:
+    """As `attrgetter`, but it gives a tuple however few the names."""
+    return attrgetter(*names) if names[1:] else lambda result: tuple(getattr(result, name) for name in names)
+
+
 class Chain:
     """Where each state can lead, and what is seen of the question on the way.
 
@@ -37,19 +42,15 @@ class Chain:
         self._action, self._inputs, self.meter = action, inputs, meter
         carries = carries_for(action, question)
         self._names = [carry.input for carry in carries]
-        self._first = [action.form.get(inputs, name) for name in self._names]
+        self._first = tuple(action.form.get(inputs, name) for name in self._names)
         self._periods = [carry.period(inputs) if carry.period else 0 for carry in carries]
         self._counter = next(
             (index for index, carry in enumerate(carries) if carry.period and carry.result == question.path),
             None,
         )
-        readers = [attrgetter(carry.result) for carry in carries]
-        self.dice = ExactDice(
-            [question.field],
-            lambda result: (tuple([read(result) for read in readers]), question.read(result)),
-            meter,
-            carried=[carry.result for carry in carries],
-        )
+        results = [carry.result for carry in carries]
+        left, read = _getter(results), question.read
+        self.dice = ExactDice([question.field], lambda done: (left(done), read(done)), meter, carried=results)
         self._moves: dict[State, Weights] = {}
 
     @property
@@ -59,16 +60,16 @@ class Chain:
 
     def moves(self, state: State) -> Weights:
         """The weight of each (next state, what is seen)."""
-        if state not in self._moves:
-            carried = self._first if state is None else state
+        carried = self._first if state is None else state
+        if (known := self._moves.get(carried)) is None:
             inputs = self._action.form.changed(self._inputs, dict(zip(self._names, carried, strict=True)))
             outcomes, total = self.dice.weigh(self._action.rule, inputs)
             before: Any = None if self._counter is None else carried[self._counter]
             moves: dict[tuple[State, Hashable], int] = defaultdict(int)
             for (after, seen), weight in outcomes.items():
                 moves[self._wound_back(after), seen if before is None else seen - before] += weight
-            self._moves[state] = moves, total
-        return self._moves[state]
+            known = self._moves[carried] = moves, total
+        return known
 
     def _wound_back(self, after: tuple[Any, ...]) -> State:
         if not any(self._periods):
