@@ -19,7 +19,7 @@ from overpen.core.report import Sheet
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 
 
-class Piece(Struct, frozen=True, kw_only=True):
+class Piece(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Anything on a table. Its inputs are its flags, its form, and what is stored."""
 
     kind: ClassVar[str]

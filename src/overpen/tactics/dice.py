@@ -5,13 +5,13 @@ even after the two have parted ways, and the difference between them is known be
 """
 
 from bisect import bisect
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate, count, islice
 from random import Random
 from struct import Struct
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from overpen.core.dice import check_roll_count
 from overpen.core.dice.statistics import Statistic
@@ -30,28 +30,15 @@ def luck(key: str) -> Iterator[int]:
         yield from _sixteen_numbers(blake2b(f"{key} {block}".encode()).digest())
 
 
-class Chances(NamedTuple, Generic[T]):
-    """A roll's answers, each with the number that it stops short of."""
-
-    bounds: Sequence[int]
-    answers: Sequence[T]
-
-
 @lru_cache(maxsize=4096)
-def chances(statistic: Statistic[T]) -> Chances[T] | None:
-    """None if the roll has so many answers that it is quicker to throw its dice."""
+def answering(statistic: Statistic[T]) -> Callable[[int], T]:
+    """What a roll comes to for each number. One with very many answers is thrown, and not looked up."""
     ways = list(islice(statistic.ways(), _MOST_ANSWERS + 1))
     if len(ways) > _MOST_ANSWERS:
-        return None
-    totals = list(accumulate(weight for _, weight in ways))
-    return Chances([total * NUMBERS // totals[-1] for total in totals], [answer for answer, _ in ways])
-
-
-def answer_to(statistic: Statistic[T], number: int) -> T:
-    if known := chances(statistic):
-        answer: T = known.answers[bisect(known.bounds, number)]
-        return answer
-    return statistic.read(statistic.throw(Random(number)))
+        return lambda number: statistic.read(statistic.throw(Random(number)))
+    answers, totals = [answer for answer, _ in ways], list(accumulate(weight for _, weight in ways))
+    bounds = [total * NUMBERS // totals[-1] for total in totals]
+    return lambda number: answers[bisect(bounds, number)]
 
 
 class DrawnDice(TurnDice):
@@ -88,7 +75,8 @@ class DrawnDice(TurnDice):
         return self._drawn(name, statistic, next(self.luck_of(self._whose)))
 
     def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
-        return answer_to(statistic, number)
+        answer: T = answering(statistic)(number)
+        return answer
 
     def _ignore(self, *_: object, depth: int = 0) -> None:
         """Nobody reads the working of ten thousand fights."""
@@ -104,7 +92,7 @@ class FacedDice(DrawnDice):
         self._faces: dict[str, list[Any]] = {}
 
     def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
-        answer, random = answer_to(statistic, number), Random(number)
+        answer, random = super()._drawn(name, statistic, number), Random(number)
         while statistic.read(faces := statistic.throw(random)) != answer:
             pass
         self._faces.setdefault(name, []).append(faces)

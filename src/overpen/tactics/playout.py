@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
-from overpen.core.pieces import Actor, Focus, Piece
+from overpen.core.pieces import Focus, Piece
 from overpen.fight import Move, edits, next_turn
 from overpen.fight.moves import settled
 from overpen.games import find_clock
@@ -55,10 +55,15 @@ class Playout:
         return [other for other, team in self.teams.items() if team != own and other not in self.down]
 
     def focus(self, name: str, enemies: Sequence[str], strength: Callable[[str], float]) -> str:
-        """The target of a steady piece, among some enemies in order of name."""
-        actor = self.fight.pieces[name]
-        assert isinstance(actor, Actor)
-        return focus_on(actor.focus, enemies, strength, lambda: next(self.dice.luck_of(f"{name} focus")))
+        """The target of a steady piece, among some enemies in order of name: the first, failing any other."""
+        focus: str = getattr(self.fight.pieces[name], "focus", Focus.FIRST)
+        if focus in enemies:
+            return focus
+        if focus == Focus.WEAKEST:
+            return min(enemies, key=strength)
+        if focus == Focus.RANDOM:
+            return enemies[next(self.dice.luck_of(f"{name} focus")) * len(enemies) // NUMBERS]
+        return enemies[0]
 
     def play(self, move: Move[Any, Out]) -> Out:
         result: Out = self.dice.for_move(move.roles.actor or "").run(move.action.rule, move.inputs)
@@ -75,17 +80,6 @@ class Playout:
         self.down.add(name)
         self.fled[name] = self.fight.pieces[name]
         self.fight = self.fight.without(name)
-
-
-def focus_on(
-    focus: str, enemies: Sequence[str], strength: Callable[[str], float], number: Callable[[], int]
-) -> str:
-    """Once a piece that is named as the focus is down, the first enemy takes its place."""
-    if focus in enemies:
-        return focus
-    if focus == Focus.WEAKEST:
-        return min(enemies, key=strength)
-    return enemies[number() * len(enemies) // NUMBERS if focus == Focus.RANDOM else 0]
 
 
 class MoveMade(Struct, frozen=True):

@@ -19,6 +19,10 @@ def rate_of_fire(rpm: int, rules: Rules) -> int:
     return rpm // rules.turn.turns_per_minute
 
 
+def rounds_in_a_pass(rpm: int, initiative: int, rules: Rules) -> int:
+    return rate_of_fire(rpm, rules) // passes(initiative, rules)
+
+
 def most_by_the_book(loaded: LoadedWeapon, rules: Rules) -> int:
     """Rounds of full auto in a phase."""
     return (loaded.figures.most_rounds if loaded.figures else None) or rules.turn.book_rounds
@@ -51,7 +55,7 @@ def hold_to_rate(dice: Dice, rounds: int, loaded: LoadedWeapon, initiative: int 
     most, assumed = rate_of_fire(loaded.rpm, rules), loaded.weapon.rpm is None
     why = f"{loaded.rpm} rpm{', the usual for its class,' if assumed else ''} is {most} rounds a turn"
     if initiative:
-        most //= passes(initiative, rules)
+        most = rounds_in_a_pass(loaded.rpm, initiative, rules)
         why += words(", and {} a pass over {:pass|passes}", (most, passes(initiative, rules)))
     if rounds > most:
         raise InputError(f"The rate of fire allows {most} rounds, not {rounds}: {why}.", "rounds")

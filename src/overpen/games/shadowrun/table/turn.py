@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.core.dice import Dice
+from overpen.core.dice import NO_DICE, Dice
 from overpen.core.fields import Input
 from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.limits import RATING, ROUNDS
@@ -108,7 +108,7 @@ def _call_next(dice: Dice, fight: Fight) -> Fight:
                 return fight.with_turn(TURNS, replace(turn, acting=None, acted=_done(turn)))
             template = "Everyone takes {} off their initiative for pass {}."
             dice.book(template, _each_pass(fight), turn.initiative_pass + 1)
-            fight = _with_all(following, lambda piece: replace(piece, fired=0, phase=piece.phase.next_pass()))
+            fight = _with_all(following, for_next_pass)
             continue
         name = waiting[0]
         fight = fight.with_turn(TURNS, replace(turn, acting=name, acted=_done(turn)))
@@ -116,6 +116,11 @@ def _call_next(dice: Dice, fight: Fight) -> Fight:
         if zone_of(fight, name) is None:
             return fight
         dice.house("{} is still suppressing {}, and can do nothing else.", name, zone_of(fight, name))
+
+
+def is_last_phase(fight: Fight) -> bool:
+    """Whether passing the turn would start a new one."""
+    return _call_next(NO_DICE, fight).turn(TURNS).acting is None
 
 
 def _done(turn: Turn) -> tuple[str, ...]:
@@ -127,7 +132,11 @@ def _with_all(fight: Fight, changed: Callable[[Combatant], Combatant]) -> Fight:
     return replace(fight, pieces=FrozenMap(fight.pieces | pieces))
 
 
-def _refreshed(piece: Combatant) -> Combatant:
+def for_next_pass(piece: Combatant) -> Combatant:
+    return replace(piece, fired=0, phase=piece.phase.next_pass())
+
+
+def for_next_turn(piece: Combatant) -> Combatant:
     piece = replace(piece, fired=0, initiative=None, phase=piece.phase.next_turn())
     return replace(piece, pool_spent=0, spell_pool_spent=0) if isinstance(piece, Character) else piece
 
@@ -135,13 +144,13 @@ def _refreshed(piece: Combatant) -> Combatant:
 def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
     turn = Turn(turn=fight.turn(TURNS).turn + 1)
     if turn.turn > 1:
-        fight = _bleed(dice, fight)
+        fight = bleed(dice, fight)
     dice.book("Turn {} starts, and every pool is refreshed.", turn.turn)
-    fight = _roll_initiative(dice, _with_all(fight.with_turn(TURNS, turn), _refreshed))
+    fight = _roll_initiative(dice, _with_all(fight.with_turn(TURNS, turn), for_next_turn))
     return _end_zones(dice, fight, RATING)
 
 
-def _bleed(dice: Dice, fight: Fight) -> Fight:
+def bleed(dice: Dice, fight: Fight) -> Fight:
     """Untreated, a full physical track gains a box of overflow every Body turns."""
     for name, runner in fight.every(Character).items():
         if not runner.is_bleeding:
@@ -157,9 +166,9 @@ def _bleed(dice: Dice, fight: Fight) -> Fight:
     return fight
 
 
-def _reflexes(piece: Combatant, rules: Rules) -> Reflexes:
-    tracks = {"boxes": piece.boxes, "stun": piece.stun}
-    return Reflexes(reaction=piece.full_reaction, dice=piece.initiative_dice, **tracks, rules=rules)
+def initiative_of(piece: Combatant, rolled: int, rules: Rules) -> int:
+    reflexes = Reflexes(reaction=piece.full_reaction, boxes=piece.boxes, stun=piece.stun, rules=rules)
+    return min(max(score_of(reflexes, rolled), -RATING), RATING)
 
 
 def _roll_initiative(dice: TurnDice, fight: Fight) -> Fight:
@@ -168,12 +177,14 @@ def _roll_initiative(dice: TurnDice, fight: Fight) -> Fight:
     runners = {name: piece for name, piece in combatants(fight).items() if piece.takes_turns}
     for name, runner in runners.items():
         if not runner.condition.down:
-            reflexes = _reflexes(runner, rules)
-            rolled = dice.of(name).total("initiative", reflexes.dice, rules.turn.initiative_sides)
-            score, wounds = score_of(reflexes, rolled), wound_modifier(runner.boxes, runner.stun, rules)
+            rolled = dice.of(name).total("initiative", runner.initiative_dice, rules.turn.initiative_sides)
+            score, wounds = (
+                initiative_of(runner, rolled, rules),
+                wound_modifier(runner.boxes, runner.stun, rules),
+            )
             hurt = f", less {wounds} for wounds" if wounds else ""
-            lines[name] = name, score, passes(score, rules), reflexes.reaction, dice.last_roll, hurt
-            fight = fight.change(name, initiative=min(max(score, -RATING), RATING))
+            lines[name] = name, score, passes(score, rules), runner.full_reaction, dice.last_roll, hurt
+            fight = fight.change(name, initiative=score)
     for name in dict.fromkeys((*_waiting(fight), *lines)):
         dice.book("{} has {}, for {:pass|passes}: Reaction {} plus the roll of {}{}.", *lines[name], depth=1)
     if down := [name for name in runners if name not in lines]:
