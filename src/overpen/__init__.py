@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 from overpen.core.version import VERSION
 
 if TYPE_CHECKING:
-    from overpen.api import Rule, action, run
+    from overpen.api import Rule, action, advise, playtest, run
     from overpen.core.answer import Answer
     from overpen.core.errors import InputError, OverpenError
     from overpen.core.odds.result import Attempts, Odds
     from overpen.lab.comparison import Comparison
+    from overpen.lab.playtest.results import Playtest
     from overpen.table import Table
 
 __all__ = [
@@ -24,15 +25,23 @@ __all__ = [
     "InputError",
     "Odds",
     "OverpenError",
+    "Playtest",
     "Rule",
     "Table",
     "action",
+    "advise",
+    "playtest",
     "run",
 ]
 __version__ = VERSION
 
 _MODULES = ("sr2", "sr3", "cs", "bt", "kit")
-_HOMES = {"InputError": "core.errors", "OverpenError": "core.errors", "Table": "table"}
+_HOMES = {
+    "InputError": "core.errors",
+    "OverpenError": "core.errors",
+    "Table": "table",
+    "Playtest": "lab.playtest.results",
+}
 
 
 def __getattr__(name: str) -> object:

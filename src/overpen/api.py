@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from msgspec import Struct
 
@@ -17,6 +17,11 @@ from overpen.games import find_action
 from overpen.lab.comparison import Comparison
 from overpen.lab.sweep import sweep
 from overpen.library import Library
+
+if TYPE_CHECKING:
+    from overpen.lab.playtest.results import Playtest
+    from overpen.playtests import RankedMove
+    from overpen.table import Table
 
 Out = TypeVar("Out", bound=Struct)
 Goal = str | Mapping[str, object]
@@ -86,6 +91,45 @@ def action(name: str) -> Rule[Any]:
 def run(request: Mapping[str, object]) -> dict[str, Any]:
     """Answer a request of the JSON API, tables included. A bad one raises OverpenError."""
     return requests.answer(requests.read_request(request, requests.Request), Library(), Budget())
+
+
+def playtest(
+    table: "Table | str | None" = None,
+    *,
+    fights: int = 1000,
+    turns: int = 30,
+    seed: int | None = None,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    want: str | None = None,
+    keep: str | None = None,
+    all_cores: bool = False,
+) -> "Playtest":
+    """Play a table's fight to its end many times, as `overpen playtest` does.
+
+    `all_cores` starts processes, which a script may do only under `if __name__ == "__main__":`.
+    """
+    from overpen.lab.playtest import plan, running
+    from overpen.playtests import keep_fight
+
+    opened = _opened(table)
+    asked: dict[str, Any] = {"fights": fights, "turns": turns, "seed": seed, "vary": vary, "want": want}
+    planned = plan.plan_for(opened.name, opened.fight(), _LIBRARY, **asked)
+    if keep is not None:
+        keep_fight(keep, planned, _LIBRARY)
+    return running.run(planned, share=all_cores)
+
+
+def advise(table: "Table | str | None" = None, shooter: str | None = None) -> "list[RankedMove]":
+    """The legal moves of a piece, or of whoever acts now, best first. `run` plays a move's `request`."""
+    from overpen.playtests import ranked_moves
+
+    return ranked_moves(_opened(table), shooter)
+
+
+def _opened(table: "Table | str | None") -> "Table":
+    from overpen.table import Table
+
+    return table if isinstance(table, Table) else Table(table)
 
 
 def _given(inputs: Mapping[str, object]) -> dict[str, object]:

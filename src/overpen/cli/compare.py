@@ -6,15 +6,13 @@ from typing import Any
 
 import click
 
-from overpen.cli.flags import JSON_FLAG, action_command
+from overpen.cli.flags import JSON_FLAG, action_command, read_vary
 from overpen.cli.games import GameMenu
 from overpen.cli.odds import question_flags
 from overpen.cli.paths import FILE_TO_WRITE, say_written
 from overpen.cli.roles import request_for, table_flags
 from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.dice.budget import Budget
-from overpen.core.errors import InputError
-from overpen.core.names import quoted
 from overpen.core.values import from_json
 from overpen.games import find_action
 from overpen.lab.files import check_destination
@@ -54,7 +52,7 @@ def _command(name: str) -> click.Command:
             *(check_destination(path, "chart") for path in chart),
         ]
         asked = {key: options.pop(key) for key in ("repeat", "until", "seed", "most", "least")}
-        asked |= {"odds": options.pop("of"), "vary": _read_vary(vary)}
+        asked |= {"odds": options.pop("of"), "vary": read_vary(vary)}
         request = from_json(request_for(action, given, options) | asked, CompareRequest)
         with progress_bar("Comparing") as progress:
             comparison = compare(request, Library(code=True), Budget(), progress)
@@ -75,20 +73,6 @@ def _command(name: str) -> click.Command:
     return action_command(
         action, give_comparison, options, verb="compare", example_ending="--vary INPUT=VALUES"
     )
-
-
-def _read_vary(flags: Sequence[str]) -> dict[str, str]:
-    vary: dict[str, str] = {}
-    for flag in flags:
-        name, equals, values = flag.partition("=")
-        if not equals:
-            raise InputError(
-                f"--vary takes an input and values, as in dice=1..20; not {quoted(flag)}.", "vary"
-            )
-        if name in vary:
-            raise InputError(f"{name} is varied twice: give all its values at once, as in 1..4,8.", "vary")
-        vary[name] = values
-    return vary
 
 
 menu = GameMenu(

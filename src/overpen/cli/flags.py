@@ -8,7 +8,9 @@ import click
 from msgspec.structs import replace
 
 from overpen.core.action import Action
+from overpen.core.errors import InputError
 from overpen.core.fields import Field, is_a
+from overpen.core.names import quoted
 from overpen.core.report import label, shown
 from overpen.core.shelf import RULES
 from overpen.core.shell import shell_word
@@ -129,6 +131,20 @@ def _as_text(value: object, key: str = "") -> str:
         return ",".join(_as_text(item, f"{key}.{name}".lstrip(".")) for name, item in value.items())
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     return f"{key}={text}" if key else text
+
+
+def read_vary(flags: Sequence[str]) -> dict[str, str]:
+    vary: dict[str, str] = {}
+    for flag in flags:
+        name, equals, values = flag.partition("=")
+        if not equals:
+            raise InputError(
+                f"--vary takes a name and values, as in rules=house,book; not {quoted(flag)}.", "vary"
+            )
+        if name in vary:
+            raise InputError(f"{name} is varied twice: give all its values at once, as in 1..4,8.", "vary")
+        vary[name] = values
+    return vary
 
 
 def _metavar(field: Field) -> str:

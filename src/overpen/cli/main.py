@@ -19,6 +19,8 @@ COMMANDS = {
     "odds": "odds:menu",
     "compare": "compare:menu",
     "table": "table:menu",
+    "advise": "advise:advise",
+    "playtest": "playtest:playtest",
     "catalogue": "catalogue:menu",
     "study": "study:study",
     "batch": "batch:batch",

@@ -17,7 +17,7 @@ from overpen.core.dice.working import Source, Step
 from overpen.core.report import Report, Sheet, shown
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?|-?")
+_NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?( \u00b1[\d,.]+)?|-?")
 _COLOURS = {Source.HOUSE: "cyan", Source.BOOK: "green", Source.ASSUMED: "yellow"}
 _UNWRAPPED = 10_000
 # Each byte of a file's name that is not UTF-8 reaches Python as one of these.
@@ -43,6 +43,11 @@ def _echo(text: str = "", *, err: bool = False) -> None:
 def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
     lines = [textwrap.fill(line, width(), break_on_hyphens=False) for line in safe(text).split("\n")]
     _echo(click.style("\n".join(lines), bold=bold, dim=dim))
+
+
+def say_command(text: str) -> None:
+    """On one line however long, so that it can be copied."""
+    _echo(click.style(safe(text), dim=True))
 
 
 def hang(lead: str, text: str, colour: str | None = None) -> None:

@@ -22,6 +22,11 @@ FRACTION_DIGITS = 1_000
 CELLS = 250_000
 CHART_PANELS = 12
 
+# Playtests
+PLAYTEST_FIGHTS = 100_000_000  # in all its cells
+PLAYTEST_CELLS = 200
+PLAYTEST_TURNS = 1_000
+
 # 'Mechs
 MTF_BYTES = 5_000_000
 MECH_POINTS = 1_000  # armor or structure in one location
@@ -56,6 +61,7 @@ UNITS_IN_A_LIST = 500
 WEB_UPLOAD_BYTES = 50_000_000
 WEB_LIVE_SECONDS = 2  # for the odds beside a form: this long for exact ones, then as long for an estimate
 WEB_API_SECONDS = 6  # likewise, for odds through the HTTP API
+WEB_PLAYTEST_SECONDS = 30  # through the HTTP API, after which it gives the fights so far
 WEB_SECONDS = 60  # for any calculation, its wait included
 WEB_WAITING = 16  # calculations in the queue
 WEB_CELLS = 5_000

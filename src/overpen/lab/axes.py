@@ -1,7 +1,7 @@
 """What a comparison varies: each input, and the values that it takes."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from math import prod
 from typing import Any
@@ -36,7 +36,7 @@ def read_axes(
         raise InputError("Name an input to vary, as in rules=house,book or dice=1..20.", "vary")
     named = {name.strip().replace("-", "_"): values for name, values in vary.items()}
     axes = [
-        (fight and _pieces(fight, action, name, values)) or _axis(action.form, name, values, rules, shelf)
+        (fight and _pieces(fight, action, name, values)) or read_axis(action.form, name, values, rules, shelf)
         for name, values in named.items()
     ]
     _check_size(prod(len(axis.values) for axis in axes))
@@ -63,10 +63,36 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(";" if ";" in text else ",") if item.strip()]
 
 
-def _axis(form: Form[Any], name: str, given: object, rules: object, shelf: Shelf) -> Axis:
+def read_axis(form: Form[Any], name: str, given: object, rules: object, shelf: Shelf) -> Axis:
     field = form.field(name)
+
+    def expand(item: str) -> Sequence[object]:
+        return (field.kind in (int, float) and _numbers(item)) or _choices(form, name, item, rules, shelf)
+
+    values = listed(name, given, expand)
+    if name == RULES or field.about.shelf or field.about.table:
+        return Axis(name, tuple(values))
+    return Axis(name, tuple(dict.fromkeys(field.read(raw, rules, shelf) for raw in values)))
+
+
+def _numbers(item: str) -> Sequence[int]:
+    """What a range such as `1..20` stands for; nothing if it is no range."""
+    if not (numbers := _NUMBERS.fullmatch(plain_dashes(item))):
+        return ()
+    first, last, step = int(numbers[1]), int(numbers[2]), max(int(numbers[3] or 1), 1)
+    span = range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+    _check_size(len(span))
+    return span
+
+
+def _as_typed(item: str) -> Sequence[object]:
+    return _numbers(item) or [int(item) if re.fullmatch("[0-9]{1,12}", item) else item]
+
+
+def listed(name: str, given: object, expand: Callable[[str], Sequence[object]] = _as_typed) -> list[Any]:
+    """The values in a list, or those that the items of some text stand for."""
     if isinstance(given, str):
-        given = [value for item in _items(given) for value in _expand(form, name, item, rules, shelf)]
+        given = [value for item in _items(given) for value in expand(item)]
     elif isinstance(given, Iterable):
         given = list(islice(given, limits.CELLS + 1))
     if not isinstance(given, list) or not given:
@@ -74,17 +100,10 @@ def _axis(form: Form[Any], name: str, given: object, rules: object, shelf: Shelf
             f"{name} needs some values to take, as in 1,2,3 or 1..20; not {quoted(given)}.", name
         )
     _check_size(len(given))
-    if name == RULES or field.about.shelf or field.about.table:
-        return Axis(name, tuple(given))
-    return Axis(name, tuple(dict.fromkeys(field.read(raw, rules, shelf) for raw in given)))
+    return given
 
 
-def _expand(form: Form[Any], name: str, item: str, rules: object, shelf: Shelf) -> Sequence[object]:
-    if form.field(name).kind in (int, float) and (numbers := _NUMBERS.fullmatch(plain_dashes(item))):
-        first, last, step = int(numbers[1]), int(numbers[2]), max(int(numbers[3] or 1), 1)
-        span = range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
-        _check_size(len(span))
-        return span
+def _choices(form: Form[Any], name: str, item: str, rules: object, shelf: Shelf) -> Sequence[object]:
     if item.lower() != "all" and ".." not in item:
         return [item]
     choices = form.choices(name, rules, shelf)

@@ -7,8 +7,10 @@ on a worker that the system has killed.
 import os
 import signal
 import traceback
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count, islice
 from multiprocessing import current_process, get_context, parent_process, resource_tracker
 from multiprocessing.connection import Connection, wait
 from threading import Thread, current_thread, main_thread
@@ -33,31 +35,38 @@ def _cores() -> int:
 
 
 def in_order(
-    job: Callable[[Task], Result], tasks: Sequence[Task], workers: int
+    job: Callable[[Task], Result], tasks: Iterable[Task], workers: int, *, helping: bool = False
 ) -> Generator[Result, None, None]:
     """The result of `job` for each task. Close it, as with `contextlib.closing`, to stop the workers.
 
-    The job is pickled once for each worker, and what it raises is raised here.
+    The job is pickled once for each worker, and what it raises is raised here. If this process is `helping`,
+    it takes tasks whenever it would wait, and in the end those that a worker is still busy with.
     """
     with ExitStack() as running:
         with _signals_put_off(), _ctrl_c_held():
-            idle = [running.enter_context(_worker()) for _ in range(workers)]
+            busy: dict[Any, deque[int]] = {running.enter_context(_worker()): deque() for _ in range(workers)}
         with _noticing_a_death():
-            for worker in idle:
+            for worker in busy:
                 worker.send(job)
-        waiting = list(enumerate(tasks))[::-1]
-        busy: dict[Any, int] = {}
+        waiting, begun = enumerate(tasks), dict[int, Task]()
         finished: dict[int, tuple[Result, Exception | None]] = {}
-        for wanted in range(len(tasks)):
-            with _noticing_a_death():
-                while wanted not in finished:
-                    while idle and waiting:
-                        worker = idle.pop()
-                        busy[worker], task = waiting.pop()
-                        worker.send(task)
-                    ready: list[Any] = wait(busy)
-                    finished |= {busy.pop(worker): worker.recv() for worker in ready}
-                    idle += ready
+        for wanted in count():
+            while wanted not in finished:
+                with _noticing_a_death():
+                    for worker, places in busy.items():
+                        # A worker must have a second task at hand while this process is at work.
+                        for place, task in islice(waiting, 1 + helping - len(places)):
+                            worker.send(task)
+                            places.append(place)
+                            begun[place] = task
+                    if wanted not in begun:
+                        return
+                    ready: list[Any] = wait(busy, 0 if helping else None)
+                    finished |= {busy[worker].popleft(): worker.recv() for worker in ready}
+                if not ready:
+                    place, task = next(waiting, (wanted, begun[wanted]))
+                    finished[place] = job(task), None
+            begun.pop(wanted, None)
             result, error = finished.pop(wanted)
             if error:
                 raise error

@@ -167,7 +167,7 @@ class Table:
             state = ledger.state()
             kept = house_rules.keep(state["rules"], game, values, self._shelf)
             entry = Entry(move=EntryKind.RULES, headline=" ".join(house_rules.sentences(kept, game)))
-            entry = _log(ledger, entry, state, state | {"rules": kept})
+            entry = log_entry(ledger, entry, state, state | {"rules": kept})
         return Logged(ledger.revision, (entry,))
 
     def next_turn(
@@ -214,7 +214,7 @@ class Table:
             move = declare(fight, action, roles, given, self._shelf)
             answer, (after, entry) = entries.move_made(fight, move, rolls or {}, seed, ask)
             if is_a_move:
-                entry = _log(ledger, entry, state, state_after(state, fight, after))
+                entry = log_entry(ledger, entry, state, state_after(state, fight, after))
         return entries.played(answer, entry, ledger.name, ledger.revision)
 
 
@@ -222,10 +222,10 @@ def _write(ledger: Ledger, shelf: Shelf, edit: Callable[[Fight], Told]) -> Entry
     state = ledger.state()
     fight = fight_of(state, shelf)
     after, entry = edit(fight)
-    return _log(ledger, entry, state, state_after(state, fight, after))
+    return log_entry(ledger, entry, state, state_after(state, fight, after))
 
 
-def _log(ledger: Ledger, entry: Entry, before: State, after: State) -> Entry:
+def log_entry(ledger: Ledger, entry: Entry, before: State, after: State) -> Entry:
     # A piece from an older release lacks the newer values. To spell out their defaults is no change.
     older = {
         name: piece_record(read_piece(record)) | record

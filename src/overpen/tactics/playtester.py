@@ -27,6 +27,12 @@ def _game_of(fight: Fight, name: str) -> str | None:
     return "cs" if piece.kind == "fighter" else find_kind(piece.kind).clock
 
 
+def games_in(fight: Fight) -> list[str]:
+    """The games that the pieces with a team are played by."""
+    games = (_game_of(fight, name) for name, piece in fight.pieces.items() if piece.team)
+    return list(dict.fromkeys(filter(None, games)))
+
+
 def _tactics(fight: Fight, game: str, names: list[str]) -> GameTactics:
     playable(fight, game)
     tactics: GameTactics = import_module(f"{__package__}.{SECTIONS[game]}").Tactics(fight, names)

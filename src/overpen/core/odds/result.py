@@ -12,8 +12,16 @@ from overpen.core import limits
 from overpen.core.odds.question import Question, rank
 from overpen.core.values import to_json
 
-_Z_95 = 1.959964
+Z_95 = 1.959964
 _TOO_LONG = 10**limits.FRACTION_DIGITS
+
+
+def wilson(count: int, trials: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a chance that came up so many times."""
+    share, spread = count / trials, Z_95**2 / trials
+    middle = (share + spread / 2) / (1 + spread)
+    half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
 
 
 class Odds(Struct, frozen=True, kw_only=True):
@@ -71,10 +79,7 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     def interval(self, value: object) -> tuple[float, float]:
         """Wilson's 95% interval around an estimated chance."""
-        share, spread = self.weights.get(value, 0) / self.total, _Z_95**2 / self.total
-        middle = (share + spread / 2) / (1 + spread)
-        half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-        return max(min(middle - half, share), 0.0), min(max(middle + half, share), 1.0)
+        return wilson(self.weights.get(value, 0), self.total)
 
     def to_json(self, long_fractions: bool = False) -> dict[str, Any]:
         """The odds as `--json`, `batch` and the HTTP API give them."""

@@ -11,7 +11,7 @@ from overpen.core.fields import Field
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
 from overpen.core.version import VERSION
-from overpen.web.api import actions, shapes, tables
+from overpen.web.api import actions, playtests, shapes, tables
 from overpen.web.api.endpoint import Endpoint
 from overpen.web.exchange import API, Call
 from overpen.web.routes import Routes
@@ -19,7 +19,7 @@ from overpen.web.views.games import actions_by_game
 
 Schema = dict[str, Any]
 
-ENDPOINTS = [*actions.ENDPOINTS, *tables.ENDPOINTS]
+ENDPOINTS = [*actions.ENDPOINTS, *playtests.ENDPOINTS, *tables.ENDPOINTS]
 ROUTES = Routes(ENDPOINTS)
 
 _SCHEMAS = "#/components/schemas/"

@@ -1,0 +1,39 @@
+"""A playtest written out: as one page that needs nothing else, as a spreadsheet or as a chart."""
+
+from os import PathLike
+from pathlib import Path
+
+from overpen.core.errors import InputError
+from overpen.core.names import either
+from overpen.formats.spreadsheet import SUFFIXES, file_bytes
+from overpen.lab import drawing
+from overpen.lab.files import in_a_folder
+from overpen.lab.playtest.plots import charts
+from overpen.lab.playtest.results import Playtest
+from overpen.lab.playtest.sheets import heading, sheets, spreadsheet
+from overpen.lab.reports import report_page
+from overpen.library.files import write_file
+
+ENDINGS = {"out": (".html", ".htm"), "csv": SUFFIXES, "chart": (".svg", ".png")}
+
+
+def destination(path: Path, kind: str | None = None) -> Path:
+    """Refuse a path that cannot be written before the fights are played, and not after."""
+    endings = ENDINGS[kind] if kind else sum(ENDINGS.values(), ())
+    if path.suffix.lower() not in endings:
+        raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
+    return in_a_folder(path, kind)
+
+
+def save(playtest: Playtest, path: str | PathLike[str]) -> None:
+    file = destination(Path(path))
+    write_file(file, contents(playtest, file.suffix.lower()))
+
+
+def contents(playtest: Playtest, ending: str) -> bytes:
+    if ending in ENDINGS["chart"]:
+        return drawing.picture(charts(playtest)[0], "svg" if ending == ".svg" else "png")
+    if ending in ENDINGS["csv"]:
+        return file_bytes(f"playtest{ending}", {"Playtest": spreadsheet(playtest)})
+    parts = {"heading": heading(playtest), "sheets": sheets(playtest), "charts": charts(playtest)}
+    return report_page("playtest/report.html", playtest=playtest, **parts).encode()

@@ -1,0 +1,191 @@
+"""What a playtest found, in sentences. A difference is claimed only if its interval excludes 0."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from overpen.core.names import either
+from overpen.core.shelf import RULES
+from overpen.lab.playtest.goal import ABOUT, Goal
+from overpen.lab.playtest.measures import DICE, DRAWS, ROLLS, TEAMS, TURNS, WINS, Measure, Path
+from overpen.lab.playtest.results import Cell, Playtest
+from overpen.lab.playtest.wording import (
+    amount,
+    described,
+    joined,
+    number,
+    sentence,
+    team_name,
+    value_of,
+    wins,
+    with_interval,
+)
+
+_PAIRS_TOLD = 3
+_CELLS_NAMED = 6
+_SIGNS = {">=": "at least", "<=": "at most", ">": "over", "<": "under", ABOUT: "about"}
+
+
+def verdict(playtest: Playtest) -> list[str]:
+    """The answer to the goal comes last, where the eye falls in a terminal."""
+    compared = [cell for cell in playtest.cells if cell.baseline is not None]
+    if not compared:
+        told = list(_alone(playtest, playtest.cells[0]))
+    elif compared[_PAIRS_TOLD:]:
+        told = list(_of_many(playtest, compared))
+    else:
+        told = [comparison(playtest, cell) for cell in compared]
+    return [*told, *(_of_the_goal(playtest, goal) if (goal := playtest.plan.goal) else ())]
+
+
+def _amount(cell: Cell, path: Path, grain: float | None = None) -> str:
+    return amount(cell.measures[path], cell.figures[path], grain)
+
+
+def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
+    first, *others = (f"{wins(team)} {_amount(cell, (WINS, team))}" for team in playtest.teams)
+    draws = [f"{_amount(cell, DRAWS)} are draws"] if cell.figures[DRAWS].mean else []
+    yield sentence(joined([f"{first} of fights", *others, *draws]))
+    turns, rolls, dice = (_amount(cell, path) for path in (TURNS, ROLLS, DICE))
+    yield f"On average a fight lasts {turns} turns, and takes {rolls} rolls and {dice} dice."
+
+
+def _of_many(playtest: Playtest, compared: Sequence[Cell]) -> Iterator[str]:
+    """Too many to tell one by one: how many differ in who wins, and the one that differs most."""
+
+    def gap(cell: Cell) -> tuple[float, float]:
+        found = {path: abs(each.mean) for path, each in cell.differences.items() if each.differs}
+        return max((size for path, size in found.items() if path[0] == WINS), default=0), found.get(TURNS, 0)
+
+    differing, widest = sum(gap(cell)[0] > 0 for cell in compared), max(compared, key=gap)
+    name, value = _parting(playtest, widest)
+    beside = f"{len(compared)} comparisons with {described({name: value})}"
+    if differing:
+        yield f"Who wins differs in {differing} of the {beside}. The largest difference follows."
+    else:
+        yield f"No difference in who wins was found in any of the {beside}."
+    if any(gap(widest)):
+        yield comparison(playtest, widest)
+
+
+def _parting(playtest: Playtest, cell: Cell) -> tuple[str, object]:
+    """What a cell's baseline has that it has not."""
+    baseline = playtest.cells[cell.baseline or 0]
+    return next((name, value) for name, value in baseline.input.items() if cell.input[name] != value)
+
+
+def comparison(playtest: Playtest, cell: Cell) -> str:
+    """A cell beside its baseline."""
+    baseline, (parted, value) = playtest.cells[cell.baseline or 0], _parting(playtest, cell)
+    theirs = value_of(parted, value) if parted == RULES else described({parted: value})
+    found = {path: each.mean for path, each in cell.differences.items() if each.differs}
+
+    def both(path: Path) -> str:
+        grain = abs(found[path])
+        return f"{_amount(cell, path, grain)} ({theirs}: {_amount(baseline, path, grain)})"
+
+    # Of two teams, what one gains the other loses.
+    winners = [team for team in playtest.teams if (WINS, team) in found][: max(len(playtest.teams) - 1, 1)]
+    clauses = [joined(f"{wins(team)} {both((WINS, team))}" for team in winners)] if winners else []
+    if turns := found.get(TURNS):
+        length = f"{_rounded(turns)} turns {'longer' if turns > 0 else 'shorter'}"
+        clauses.append(f"in fights {length}" if clauses else f"fights are {length}")
+    if dice := found.get(DICE):
+        usual = baseline.figures[DICE].mean
+        size = f"{_rounded(100 * dice / usual, 1)}%" if usual else _rounded(dice)
+        clauses.append(
+            f"{'with' if clauses else 'fights take'} {size} {'more' if dice > 0 else 'fewer'} dice"
+        )
+    others = [f"{subject} {both(path)}" for path in found if (subject := _subject(cell.measures[path]))]
+    asked = (("who wins", winners), ("how long a fight lasts", turns), ("the dice rolled", dice))
+    alike = [what for what, differs in asked if not differs]
+    setting = _setting({name: cell.input[name] for name in playtest.varied})
+    if clauses:
+        told = [
+            f"{setting} {', '.join(clauses)}.",
+            *([f"No difference was found in {either(alike)}."] if alike else ()),
+        ]
+    else:
+        told = [f"{setting} no difference from {theirs} was found in {either(alike)}."]
+    return " ".join([*told, *map(sentence, others)])
+
+
+def _subject(measure: Measure) -> str | None:
+    """Besides who wins and how soon, a verdict tells of each team's dead, and of any ratio."""
+    if measure.path[0] == TEAMS and measure.path[2:] == ("dead",):
+        return f"the dead of {team_name(measure.path[1])} average"
+    return f"{measure.label}:" if measure.per is not None else None
+
+
+def _rounded(size: float, grain: float = 0.1) -> str:
+    return number(abs(size), grain)
+
+
+def _setting(values: dict[str, object]) -> str:
+    rules, others = values.pop(RULES, None), described(values)
+    if rules is None:
+        return f"With {others},"
+    return f"Under the {value_of(RULES, rules)} rules" + (f", with {others}," if others else "")
+
+
+def goal_in_words(playtest: Playtest, goal: Goal) -> str:
+    """`wins.runners at least 80%`."""
+    if goal.level is not None:
+        level = f"{goal.level * 100:g}%" if goal.measure.chance else f"{goal.level:,g}"
+    else:
+        figure = playtest.reference.figures.get(goal.measure.path) if playtest.reference else None
+        level = f"what the {goal.rules} rules give ({amount(goal.measure, figure) if figure else 'nothing'})"
+    return f"{goal.measure.name} {_SIGNS[goal.sign]} {level}"
+
+
+def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
+    wanted, nearest = f"The goal, {goal_in_words(playtest, goal)},", playtest.nearest
+    if nearest is None:
+        yield f"{wanted} cannot be judged, since no fight gave that figure."
+        return
+    figure = with_interval(goal.measure, nearest.figures[goal.measure.path])
+    if not playtest.varied:
+        yield f"{wanted} is {'met' if playtest.met else 'not met'}: the figure is {figure}."
+    else:
+        met = f"is met with {_named(playtest, playtest.met)}" if playtest.met else "is met by none of these"
+        yield f"{wanted} {met}. The nearest to it is {playtest.name_of(nearest)}, at {figure}."
+    if playtest.unsure:
+        where = f" with {_named(playtest, playtest.unsure)}" if playtest.varied else ""
+        yield f"The interval straddles the goal{where}, so more fights could settle that either way."
+
+
+def _named(playtest: Playtest, cells: Sequence[Cell]) -> str:
+    """Such as `Guard.count 2, 3 or 4`. Cells are gathered by all but the last thing varied."""
+    *outer, inner = playtest.varied
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[described({name: cell.input[name] for name in outer})].append(
+            value_of(inner, cell.input[inner])
+        )
+    names = [f"{start}{', ' if start else ''}{inner} {either(values)}" for start, values in groups.items()]
+    more = [f"and more, {len(cells)} cells in all"] if names[_CELLS_NAMED:] else []
+    return "; ".join([*names[:_CELLS_NAMED], *more])
+
+
+def warnings(playtest: Playtest) -> list[str]:
+    """Each cell's, with where they hold; then what to know of the whole."""
+    warned = defaultdict(list)
+    for cell, variant in zip(playtest.cells, playtest.plan.variants, strict=True):
+        for warning in variant.warnings:
+            warned[warning].append(cell)
+    told = [
+        warning if len(cells) == len(playtest.cells) else f"With {_named(playtest, cells)}: {warning}"
+        for warning, cells in warned.items()
+    ]
+    told += [
+        f"Varying {name} changed nothing: another value overrides it, or it never came into play."
+        for name in playtest.varied
+        if _changes_nothing(playtest, name)
+    ]
+    return told
+
+
+def _changes_nothing(playtest: Playtest, name: str) -> bool:
+    first: dict[str, Cell] = {}
+    rests = (described({key: value for key, value in c.input.items() if key != name}) for c in playtest.cells)
+    pairs = zip(rests, playtest.cells, strict=True)
+    return all(first.setdefault(rest, cell).figures == cell.figures for rest, cell in pairs)

@@ -1,0 +1,78 @@
+"""A playtest's figures in words, to no more places than their intervals bear out."""
+
+from collections.abc import Iterable
+from math import ceil, log10
+
+from overpen.core.form import Values
+from overpen.core.report import shown
+from overpen.core.shelf import RULES
+from overpen.lab.playtest.measures import Measure
+from overpen.lab.playtest.sums import Estimate
+
+_MOST_PLACES = 6
+
+
+def reach(figure: Estimate) -> float:
+    """How far the interval goes from the mean, on its longer side."""
+    return max(figure.high - figure.mean, figure.mean - figure.low)
+
+
+def number(value: float, grain: float, percent: bool = False) -> str:
+    """To the place of the first digit of `grain`. What happened is never rounded to never, nor to always."""
+    value, grain = (value * 100, grain * 100) if percent else (value, grain)
+    ends = (0, 100) if percent else (0,)
+    if value in ends:
+        return f"{value:.0f}"
+    grain = min(grain or 1, *(abs(value - end) for end in ends))
+    return f"{value:,.{min(max(ceil(-log10(grain) - 1e-9), 0), _MOST_PLACES)}f}"
+
+
+def amount(measure: Measure, figure: Estimate, grain: float | None = None) -> str:
+    """`71%` or `3.2`. A finer `grain` tells it apart from a figure that is so near."""
+    grain = min(reach(figure), grain or reach(figure))
+    return number(figure.mean, grain, measure.chance) + "%" * measure.chance
+
+
+def with_interval(measure: Measure, figure: Estimate | None) -> str:
+    """`71% ±3`."""
+    if figure is None:
+        return "-"
+    return f"{amount(measure, figure)} \u00b1{number(reach(figure), reach(figure), measure.chance)}"
+
+
+def change(measure: Measure, difference: Estimate | None) -> str:
+    """`+13% ±2`, if the interval supports it."""
+    if difference is None or not difference.differs:
+        return "none found" if difference else "-"
+    return "+" * (difference.mean > 0) + with_interval(measure, difference)
+
+
+def described(values: Values) -> str:
+    """A cell, such as `rules book, Guard.count 4`."""
+    return ", ".join(f"{name} {value_of(name, value)}" for name, value in values.items())
+
+
+def value_of(name: str, value: object) -> str:
+    """A rule set that was given whole goes by its name."""
+    return str(value.get("name", "custom")) if name == RULES and isinstance(value, dict) else shown(value)
+
+
+def joined(words: Iterable[str]) -> str:
+    """`a, b and c`."""
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def team_name(team: str) -> str:
+    """`the runners`, or `team Red`."""
+    if team.lower().startswith(("team ", "the ")):
+        return team
+    return f"the {team}" if team.endswith("s") else f"team {team}"
+
+
+def wins(team: str) -> str:
+    return f"{team_name(team)} {'win' if team.endswith('s') else 'wins'}"
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
