@@ -32,6 +32,7 @@ DOCUMENTED = {
     "warnings assumptions to_json",
     "Attempts": "never tail",
     "Comparison": "cells best verdict exact warnings assumptions save to_json",
+    "Playtest": "cells fights seed stopped verdict met unsure nearest warnings left_out save to_json",
     "Rule": "__call__ odds until compare",
     "Table": "create start from_export revision piece view export markdown "
     "add set remove next_turn undo redo",
@@ -55,6 +56,9 @@ JSON_COMMANDS = [
     "table show den",
     "table undo den",
     "table list",
+    "table start heist",
+    "advise heist",
+    "playtest heist --fights 5 --seed 1 --vary hit_on=5,4 --want turns<=9",
     "import guns.csv",
     "study",
 ]

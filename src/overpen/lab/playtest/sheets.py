@@ -6,7 +6,7 @@ from overpen.core.report import Sheet, shown
 from overpen.lab.playtest.goal import ABOUT
 from overpen.lab.playtest.measures import PIECES, TEAMS, WINS, Measure, Path
 from overpen.lab.playtest.results import Cell, Playtest
-from overpen.lab.playtest.wording import change, described, value_of, with_interval
+from overpen.lab.playtest.wording import amount, change, described, value_of, with_interval
 
 _SIDE_BY_SIDE = 4
 
@@ -41,6 +41,13 @@ def _happened(playtest: Playtest, path: Path) -> bool:
 
 def _figure(cell: Cell, path: Path) -> str:
     return with_interval(cell.measures[path], cell.figures.get(path)) if path in cell.measures else "-"
+
+
+def _briefly(cell: Cell, path: Path) -> str:
+    """Among so many figures, what never or always happened is quicker to see without its interval."""
+    figure = cell.figures.get(path)
+    is_plain = figure and figure.mean in ((0, 1) if cell.measures[path].chance else (0,))
+    return amount(cell.measures[path], figure) if figure and is_plain else _figure(cell, path)
 
 
 def _values(playtest: Playtest, cell: Cell) -> list[str]:
@@ -94,7 +101,7 @@ def _a_row_a_cell(playtest: Playtest) -> Sheet:
 def _losses(playtest: Playtest) -> Sheet:
     paths = [(TEAMS, team, fate) for team in playtest.teams for fate in ("down", "dead")]
     paths = [path for path in paths if path in playtest.measures]
-    rows = ((*_values(playtest, cell), *(_figure(cell, path) for path in paths)) for cell in playtest.cells)
+    rows = ((*_values(playtest, cell), *(_briefly(cell, path) for path in paths)) for cell in playtest.cells)
     return Sheet(
         "Pieces lost", (*playtest.varied, *(playtest.measures[path].title for path in paths)), (*rows,)
     )
@@ -108,7 +115,7 @@ def _pieces(playtest: Playtest) -> Sheet:
         if path[0] == PIECES and (path[2:] == ("down",) or _happened(playtest, path))
     }
     rows = [
-        (name, *_values(playtest, cell), *(_figure(cell, (*owner, *key)) for key in columns))
+        (name, *_values(playtest, cell), *(_briefly(cell, (*owner, *key)) for key in columns))
         for team in playtest.teams
         for name, owner in _owners(playtest, team)
         for cell in playtest.cells

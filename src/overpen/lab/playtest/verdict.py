@@ -42,9 +42,13 @@ def _amount(cell: Cell, path: Path, grain: float | None = None) -> str:
 
 
 def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
-    first, *others = (f"{wins(team)} {_amount(cell, (WINS, team))}" for team in playtest.teams)
-    draws = [f"{_amount(cell, DRAWS)} are draws"] if cell.figures[DRAWS].mean else []
-    yield sentence(joined([f"{first} of fights", *others, *draws]))
+    first, *others = teams = playtest.teams
+    if sure := [team for team in teams if cell.figures[WINS, team].mean == 1]:
+        yield sentence(f"{wins(sure[0])} every fight that was played")
+    else:
+        shares = [f"{wins(team)} {_amount(cell, (WINS, team))}" for team in others]
+        draws = [f"{_amount(cell, DRAWS)} are draws"] if cell.figures[DRAWS].mean else []
+        yield sentence(joined([f"{wins(first)} {_amount(cell, (WINS, first))} of fights", *shares, *draws]))
     turns, rolls, dice = (_amount(cell, path) for path in (TURNS, ROLLS, DICE))
     yield f"On average a fight lasts {turns} turns, and takes {rolls} rolls and {dice} dice."
 
