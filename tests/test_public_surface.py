@@ -56,9 +56,10 @@ JSON_COMMANDS = [
     "table show den",
     "table undo den",
     "table list",
-    "table start heist",
-    "advise heist",
-    "playtest heist --fights 5 --seed 1 --vary hit_on=5,4 --want turns<=9",
+    "table add den barrier door --rating 2 --team bank",
+    "table add den fighter Brick --pool 8 --dv 9 --team crew",
+    "advise den --shooter Brick",
+    "playtest den --fights 5 --seed 1 --vary hit_on=5,4 --want turns<=9",
     "import guns.csv",
     "study",
 ]

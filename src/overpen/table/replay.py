@@ -17,14 +17,14 @@ from overpen.tactics.playout import Event, Fled, MoveMade, TurnPassed, TurnSet
 
 
 def retold(fight: Fight, script: Iterable[Event], shelf: Shelf) -> Iterator[Told]:
-    """The fight after each event, with its entry."""
+    """The fight after each event, with its entry. Nothing is rolled: a roll that the script lacks is a fault."""
     for event in script:
         match event:
             case MoveMade(action, roles, given, rolls):
                 move = declare(fight, find_action(action), roles, given, shelf)
-                _, (fight, entry) = entries.move_made(fight, move, rolls, 0, ask=False)
+                _, (fight, entry) = entries.move_made(fight, move, rolls, None, ask=True)
             case TurnPassed(game, rolls):
-                fight, entry = entries.turn_passed(fight, game, rolls, 0, ask=False)
+                fight, entry = entries.turn_passed(fight, game, rolls, None, ask=True)
             case TurnSet(game, values):
                 fight, entry = entries.turn_set(fight, game, values)
             case Fled(name):
