@@ -17,7 +17,7 @@ from overpen.tactics.playout import Event, Fled, MoveMade, TurnPassed, TurnSet
 
 
 def retold(fight: Fight, script: Iterable[Event], shelf: Shelf) -> Iterator[Told]:
-    """The fight after each event, with its entry. Nothing is rolled: a roll that the script lacks is a fault."""
+    """The fight after each event, with its entry. A roll that the script lacks is never made up."""
     for event in script:
         match event:
             case MoveMade(action, roles, given, rolls):
