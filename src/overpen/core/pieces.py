@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from itertools import count
 from typing import Annotated, ClassVar
 
@@ -91,11 +92,13 @@ def checked_name(name: str, field: str) -> str:
     return tidied
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The names of tables, pieces and teams match whatever their case, spacing and kind of dash."""
     return unicodedata.normalize("NFC", plain_dashes(" ".join(name.split())).casefold())
 
 
+@lru_cache(maxsize=4096)
 def name_order(name: str) -> str:
     """A key that sorts Guard 9 before Guard 10."""
     return re.sub(r"[0-9]+", lambda number: number[0].zfill(limits.TEXT_CHARACTERS), name.casefold())

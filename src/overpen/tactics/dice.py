@@ -44,6 +44,8 @@ def answering(statistic: Statistic[T]) -> Callable[[int], T]:
 class DrawnDice(TurnDice):
     """Dice with no faces and no working, which count the rolls and the dice that people would have made."""
 
+    keeps_working = False
+
     def __init__(self, key: str) -> None:
         super().__init__(0, {})
         self._key = key

@@ -108,7 +108,7 @@ def test_the_card_and_the_sheet_name_the_pilot(table):
 
 
 def test_a_heat_roll_uses_the_pieces_heat_and_keeps_one_that_is_given(table):
-    assert "--heat" in act("bt.heat")["warnings"][0]
+    assert "Give its heat" in act("bt.heat")["warnings"][0]
     assert act("bt.heat", heat=12)["warnings"] == []
     act("bt.heat", heat="+3")
     act("bt.hit", location="LA", damage=1)

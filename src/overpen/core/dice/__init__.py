@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import wraps
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
@@ -92,6 +92,8 @@ class Dice(ABC):
 
     last_roll: object = ""
     """The faces of the latest roll. It is for the working alone: exact dice have no faces."""
+    keeps_working: ClassVar[bool] = False
+    """Somebody will read the working. If not, a rule need not go to any trouble over it."""
 
     @abstractmethod
     def _answer(self, name: str, statistic: Statistic[T]) -> T: ...

@@ -62,6 +62,8 @@ def new_seed() -> int:
 class RolledDice(Dice):
     """Uses the typed rolls, and rolls the rest or asks for them. Keeps the working."""
 
+    keeps_working = True
+
     def __init__(self, seed: int, typed: Typed, ask: bool = False) -> None:
         self._random = Random(seed)
         self._typed = {name: list(reversed(times)) for name, times in typed.items()}

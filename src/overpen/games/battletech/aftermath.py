@@ -11,10 +11,10 @@ from overpen.games.battletech.target import Target
 
 def hits_on(kind: Kind, target: Target, state: State) -> int:
     """Slots in a destroyed location count as hit."""
-    return sum(
-        len(slots) if state.wrecked(location) else len(slots & state.slots_hit)
-        for location, slots in target.mech.systems[kind].items()
-    )
+    hits = 0
+    for location, slots in target.mech.systems[kind].items():
+        hits += len(slots) if state.wrecked(location) else len(slots & state.slots_hit)
+    return hits
 
 
 def cause_of_destruction(target: Target, state: State) -> str | None:
@@ -82,7 +82,7 @@ def outcome(target: Target, state: State) -> Outcome:
         detached=tuple([name for name, at in state.locations.items() if at.structure and state.gone(name)]),
         checks_due=state.checks_due,
         locations=state.locations,
-        shots_left=_shots_left(target, state),
+        shots_left=shots_left(target, state),
         slots_hit=in_slot_order(state.slots_hit),
         plates_hit=in_slot_order(state.plates_hit),
         half_points=tuple(sorted(state.half_points)),
@@ -91,7 +91,7 @@ def outcome(target: Target, state: State) -> Outcome:
     )
 
 
-def _shots_left(target: Target, state: State) -> FrozenMap[Slot, int]:
+def shots_left(target: Target, state: State) -> FrozenMap[Slot, int]:
     """Every bin's shots, and the equipment that was given as fired."""
     part_at = target.mech.part_at
     return FrozenMap(

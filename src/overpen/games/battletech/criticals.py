@@ -1,6 +1,7 @@
 """Critical checks, and the slots that they hit."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -28,12 +29,16 @@ def critical_hits(dice: Dice, location: str, modifier: int, rules: Rules) -> int
 
     Total Warfare's table: one on 8, two on 10, and three on 12, which blow off a limb or the head instead.
     """
-    table = [bisect_right(rules.criticals.hits_on, total + modifier) for total in range(2, 13)]
-    hits = dice.band("critical", 2, table)
+    hits = dice.band("critical", 2, _hits_by_total(rules.criticals.hits_on, modifier))
     told = "Critical check in the {0}: {1}" + (" at {2:+}" if modifier else "")
     told += " gives {3:hit|hits}." if hits else " gives no hit."
     dice.book(told, NAMES[location], dice.last_roll, modifier, hits)
     return hits
+
+
+@lru_cache(maxsize=64)
+def _hits_by_total(hits_on: tuple[int, ...], modifier: int) -> tuple[int, ...]:
+    return tuple(bisect_right(hits_on, total + modifier) for total in range(2, 13))
 
 
 def check(dice: Dice, target: Target, state: State, due: CriticalCheck) -> Progress:

@@ -61,19 +61,25 @@ def _up_to_a_roll(dice: Dice, target: Pruned, state: State, queue: Queue) -> Out
 
 
 def resolve_next(dice: Dice, target: Pruned, before: State, queue: Queue) -> Progress:
-    first, waiting = queue[0], queue[1:]
-    if target.focus.everything:
-        dice = Indented(dice, waiting.count(_OUTDENT))
+    first, waiting, shown = queue[0], queue[1:], dice.keeps_working
+    if shown:
+        dice = _Indented(dice, waiting.count(_OUTDENT))
     state, set_off = _RULES[type(first)](dice, target, before, first)
     if state is not before:
         state = pilot.fate(dice, target, state, depth=1)
-    if target.focus.everything and first.indents and set_off:
+    if shown and first.indents and set_off:
         set_off += (_OUTDENT,)
     return state, set_off + waiting
 
 
-class Indented(Dice):
+def indented(dice: Dice, depth: int) -> Dice:
+    return _Indented(dice, depth) if dice.keeps_working else dice
+
+
+class _Indented(Dice):
     """The same dice, with their working further in."""
+
+    keeps_working = True
 
     def __init__(self, dice: Dice, depth: int) -> None:
         self._dice, self._depth = dice, depth

@@ -1,7 +1,7 @@
 """The 'Mech that an action happens to: what is given of it, checked against its design."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import Annotated
 
@@ -15,10 +15,13 @@ from overpen.core.names import either
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.fittings import Fitting
-from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, TORSOS, Facing, Slot
+from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, SLOTS, TORSOS, Facing, Location, Slot
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, Points, PointsGiven, State
 from overpen.games.battletech.rules import Case, Rules
+
+REMEMBERED = 1024
+"""Answers that each cache of what a 'Mech can do keeps. A fight comes back to few of them, and soon."""
 
 Unit = Annotated[
     Design,
@@ -61,7 +64,25 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         return bool(self.mech.fitted(fitting, location)) and not self.hits_on(fitting, location)
 
     def hits_on(self, fitting: Fitting, location: str | None = None) -> int:
-        return sum(not self.start.works(slot) for slot in self.mech.fitted(fitting, location))
+        return len(self.broken.intersection(self.mech.fitted(fitting, location)))
+
+    @cached_property
+    def broken(self) -> frozenset[Slot]:
+        """The slots that were hit or gone at the start."""
+        gone = filter(self.start.gone, self.start.locations)
+        return self.start.slots_hit.union(*(SLOTS[location] for location in gone))
+
+    @cached_property
+    def capability(self) -> "Target":
+        """The 'Mech without what makes no difference to how it moves and fires, such as its armor.
+
+        Most hits leave it the same, so what is worked out from it can be remembered.
+        """
+        start, mech = self.start, self.mech
+        shots = tuple([min(self.shots[slot], most) for slot, most in mech.most_fired.items()])
+        spent = tuple([slot for slot, left in self.shots.items() if not left])
+        wrecked = tuple(filter(start.wrecked, start.locations))
+        return _capability(mech, self.rules, start.slots_hit, wrecked, shots, spent)
 
     def protection(self, location: str) -> str:
         return self.mech.protection[location] if self.rules.case else "none"
@@ -103,20 +124,44 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         )
 
 
+@lru_cache(maxsize=REMEMBERED)
+def _capability(
+    mech: Mech,
+    rules: Rules,
+    slots_hit: frozenset[Slot],
+    wrecked: tuple[str, ...],
+    shots: tuple[int, ...],
+    spent: tuple[Slot, ...],
+) -> Target:
+    locations = FrozenMap(mech.fresh | dict.fromkeys(wrecked, Points(0, 0, 0)))
+    left = FrozenMap(dict(zip(mech.most_fired, shots, strict=True)) | dict.fromkeys(spent, 0))
+    return Target(mech, rules, State(locations=locations, slots_hit=slots_hit), left, False, None, False)
+
+
 def set_up(dice: Dice, given: TargetInputs) -> Target:
     """A 'Mech as its condition says, refusing what its design does not allow."""
-    mech, condition = mech_for(given.unit, given.rules), given.condition
-    if condition.pilot_hits > (most := max(given.rules.pilot_hits_to_kill, HITS_THAT_KILL)):
-        raise InputError(f"pilot_hits must be from 0 to {most}, not {condition.pilot_hits}.", "pilot_hits")
-    start, shots = starting_state(mech, condition), starting_shots(mech, condition)
-    for oddity in mech.oddities:
+    target = target_for(
+        given.unit, given.condition, given.rules, given.eject, given.target_piloting, given.target_prone
+    )
+    for oddity in target.mech.oddities:
         # As templates, since odds show only the first warning from each.
         dice.warn(oddity.replace("{", "{{").replace("}", "}}"))
-    _warn_of_extra_armor(dice, mech, start)
-    eject = given.eject and not given.unit.no_eject
-    if given.eject and not eject:
+    _warn_of_extra_armor(dice, target.mech, target.start)
+    if given.eject and not target.eject:
         dice.warn("{} has no ejection system, so its pilot stays aboard.", given.unit.name)
-    return Target(mech, given.rules, start, shots, eject, given.target_piloting, given.target_prone)
+    return target
+
+
+@lru_cache(maxsize=REMEMBERED)
+def target_for(
+    unit: Design, condition: Condition, rules: Rules, eject: bool, piloting: int | None, prone: bool
+) -> Target:
+    """As `set_up`, with no warnings."""
+    mech = mech_for(unit, rules)
+    if condition.pilot_hits > (most := max(rules.pilot_hits_to_kill, HITS_THAT_KILL)):
+        raise InputError(f"pilot_hits must be from 0 to {most}, not {condition.pilot_hits}.", "pilot_hits")
+    start, shots = starting_state(mech, condition), starting_shots(mech, condition)
+    return Target(mech, rules, start, shots, eject and not unit.no_eject, piloting, prone)
 
 
 def contradictions(given: TargetInputs) -> Iterator[str]:
@@ -137,45 +182,69 @@ def contradictions(given: TargetInputs) -> Iterator[str]:
 
 
 def starting_state(mech: Mech, condition: Condition) -> State:
-    design = mech.design
-    given = {place(design, name, "locations"): points for name, points in condition.locations.items()}
-    locations = {name: _points(mech, name, given.get(name)) for name in mech.fresh}
+    design, locations = mech.design, _locations(mech, condition.locations)
+    state = State(
+        locations=locations,
+        slots_hit=_slots(design, condition.slots_hit, "slots_hit"),
+        plates_hit=_slots(design, condition.plates_hit, "plates_hit"),
+        pilot_hits=condition.pilot_hits,
+        conscious=condition.conscious,
+        ejected=condition.ejected,
+        pilot_dead=condition.pilot_dead,
+    )
+    if not (condition.blown_off or condition.blasted or condition.half_points):
+        return state
     blown_off = frozenset(place(design, name, "blown_off") for name in condition.blown_off)
     if torsos := [name for name in sorted(blown_off) if name.endswith("T")]:
         raise InputError(f"A torso cannot be blown off. Give {torsos[0]} a structure of 0.", "blown_off")
     blasted = {place(design, name, "blasted") for name in condition.blasted}
-    return State(
-        locations=FrozenMap(locations),
-        slots_hit=_slots(design, condition.slots_hit, "slots_hit"),
-        plates_hit=_slots(design, condition.plates_hit, "plates_hit"),
+    return replace(
+        state,
         half_points=frozenset(
             Facing.of(place(design, at.location, "half_points"), at != at.location)
             for at in condition.half_points
         ),
         blown_off=blown_off,
         blasted=frozenset(name for name in blasted if not locations[name].structure),
-        pilot_hits=condition.pilot_hits,
-        conscious=condition.conscious,
-        ejected=condition.ejected,
-        pilot_dead=condition.pilot_dead,
     )
 
 
+@lru_cache(maxsize=REMEMBERED)
+def _locations(mech: Mech, given: FrozenMap[Location, PointsGiven]) -> FrozenMap[str, Points]:
+    locations = FrozenMap(mech.fresh)
+    locations.update([_points(mech, name, points) for name, points in given.items()])
+    return locations
+
+
 def starting_shots(mech: Mech, condition: Condition) -> FrozenMap[Slot, int]:
-    shots = {
-        part.slot: ceil(part.shots * condition.load / 100) if part.gear.loadable else part.shots
-        for part in mech.stores
-    }
-    for name, left in condition.shots_left.items():
-        slot = slot_on(mech.design, name, "shots_left")
-        if slot not in shots and (mount := mech.mounts.get(slot)) and mount.weapon.one_shot:
-            if left > 1:
-                raise InputError(f"{mount} holds 0 to 1, not {left}.", "shots_left")
-            shots |= {} if left else {slot: 0}
-        else:
-            part = store_at(mech, slot, "shots_left")
-            shots |= dict.fromkeys(mech.item(part), checked_shots(part, left, "shots_left"))
+    return _shots(mech, condition.load, condition.shots_left)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _shots(mech: Mech, load: int, shots_left: FrozenMap[Slot, int]) -> FrozenMap[Slot, int]:
+    shots = dict(_loaded(mech, load))
+    for name, left in shots_left.items():
+        shots |= _holding(mech, name, left)
     return FrozenMap(shots)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _loaded(mech: Mech, load: int) -> dict[Slot, int]:
+    return {
+        part.slot: ceil(part.shots * load / 100) if part.gear.loadable else part.shots for part in mech.stores
+    }
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _holding(mech: Mech, name: Slot, left: int) -> dict[Slot, int]:
+    """The slots that a number of shots is given for. A one-shot weapon is listed only once it is spent."""
+    slot = slot_on(mech.design, name, "shots_left")
+    if slot not in _loaded(mech, 0) and (mount := mech.mounts.get(slot)) and mount.weapon.one_shot:
+        if left > 1:
+            raise InputError(f"{mount} holds 0 to 1, not {left}.", "shots_left")
+        return {} if left else {slot: 0}
+    part = store_at(mech, slot, "shots_left")
+    return dict.fromkeys(mech.item(part), checked_shots(part, left, "shots_left"))
 
 
 def place(design: Design, location: str, field: str) -> str:
@@ -188,6 +257,8 @@ def place(design: Design, location: str, field: str) -> str:
 
 
 def slot_on(design: Design, slot: Slot, field: str) -> Slot:
+    if slot.location in design.locations:
+        return slot
     return Slot.at(place(design, slot.location, field), slot.number)
 
 
@@ -212,15 +283,15 @@ def what_explodes(mech: Mech) -> str:
     return f"These can explode: {listed}."
 
 
-def _slots(design: Design, slots: Iterable[Slot], field: str) -> frozenset[Slot]:
+@lru_cache(maxsize=REMEMBERED)
+def _slots(design: Design, slots: tuple[Slot, ...], field: str) -> frozenset[Slot]:
     return frozenset(slot_on(design, slot, field) for slot in slots)
 
 
-def _points(mech: Mech, location: str, given: PointsGiven | None) -> Points:
+@lru_cache(maxsize=4 * REMEMBERED)
+def _points(mech: Mech, name: Location, given: PointsGiven) -> tuple[str, Points]:
     """A sheet may show more armor than the design, up to what the whole location could legally carry."""
-    full = mech.fresh[location]
-    if given is None:
-        return full
+    full = mech.fresh[location := place(mech.design, name, "locations")]
     armor = max(mech.design.most_armor(location), full.armor, full.rear)
     most = Points(full.structure, armor, armor if location in TORSOS else 0)
     left = {layer: points for layer, points in asdict(given).items() if points is not None}
@@ -228,7 +299,7 @@ def _points(mech: Mech, location: str, given: PointsGiven | None) -> Points:
         if points > getattr(most, layer):
             problem = f"{location}.{layer} is from 0 to {getattr(full, layer)} on this 'Mech, not {points}."
             raise InputError(problem, "locations")
-    return replace(full, **left)
+    return location, replace(full, **left)
 
 
 def _warn_of_extra_armor(dice: Dice, mech: Mech, start: State) -> None:

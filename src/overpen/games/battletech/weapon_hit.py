@@ -1,5 +1,6 @@
 """A weapon's damage: how much of it hits, where, and its way through armor and structure."""
 
+from functools import lru_cache
 from math import ceil
 
 from msgspec.structs import replace
@@ -25,14 +26,17 @@ def on_cluster_table(rules: Rules, fired: int, total: int, can_miss: bool = Fals
     return 0 if can_miss and total < 2 else row[min(max(total, 2), 12) - 2]
 
 
+@lru_cache(maxsize=256)
+def _cluster_column(rules: Rules, fired: int, modifier: int, can_miss: bool) -> tuple[int, ...]:
+    return tuple(on_cluster_table(rules, fired, total + modifier, can_miss) for total in range(2, 13))
+
+
 def cluster_hits(
     dice: Dice, rules: Rules, fired: int, modifier: int, depth: int = 0, can_miss: bool = False
 ) -> int:
     if fired == 1:
         return 1
-    hits = dice.band(
-        "cluster", 2, [on_cluster_table(rules, fired, n + modifier, can_miss) for n in range(2, 13)]
-    )
+    hits = dice.band("cluster", 2, _cluster_column(rules, fired, modifier, can_miss))
     told = "A cluster roll of {0}" + (" at {1:+}" if modifier else "") + " hits with {2} of {3}."
     dice.book(told, dice.last_roll, modifier, hits, fired, depth=depth)
     return hits

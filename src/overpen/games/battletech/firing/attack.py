@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from overpen.core.dice import Dice, Stage
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.aftermath import outcome
+from overpen.games.battletech.aftermath import outcome, shots_left
 from overpen.games.battletech.firing.declaration import Aim, every_aim, mount_at
 from overpen.games.battletech.firing.inputs import FireInputs, attacker_of
 from overpen.games.battletech.firing.modifiers import Modifier
@@ -119,7 +119,7 @@ class _Attack(Struct, frozen=True, cache_hash=True):
         )
 
     def _shots_left(self, fired: list[Aim]) -> FrozenMap[Slot, int]:
-        shots = dict(outcome(self.attacker, self.attacker.start).shots_left)
+        shots = dict(shots_left(self.attacker, self.attacker.start))
         for aim in fired:
             for slot in aim.bins:
                 shots[slot] -= 1

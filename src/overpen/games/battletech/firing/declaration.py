@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from overpen.core.errors import InputError
 from overpen.core.names import either
 from overpen.games.battletech.firing import modifiers
-from overpen.games.battletech.firing.inputs import FireInputs, attacker_of
+from overpen.games.battletech.firing.inputs import AttackerCondition, FireInputs, attacker_of
 from overpen.games.battletech.firing.modifiers import Modifier, those_that_count
 from overpen.games.battletech.firing.readiness import bins_with_shots, is_blind, why_not
 from overpen.games.battletech.firing.rules import Guidance, on_scale
@@ -18,11 +18,13 @@ from overpen.games.battletech.mech.equipment import Bin
 from overpen.games.battletech.mech.locations import NAMES, Side, Slot
 from overpen.games.battletech.mech.mounts import Mount
 from overpen.games.battletech.mech.parts import Mech
+from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.mech.weapons import Range, Weapon
-from overpen.games.battletech.target import slot_on
+from overpen.games.battletech.target import REMEMBERED, Target, slot_on
 
 T = TypeVar("T")
 
+_AWAKE, _UNCONSCIOUS = Condition(), Condition(conscious=False)
 _ARM_THAT_COVERS = {Side.LEFT: "LA", Side.RIGHT: "RA"}
 
 
@@ -49,14 +51,32 @@ def declare(given: FireInputs) -> tuple[Aim, ...]:
     return tuple(aim for aim in every_aim(given) if given.weapons is not None or aim.tn is not None)
 
 
-@lru_cache(maxsize=256)
 def every_aim(given: FireInputs) -> tuple[Aim, ...]:
     """As `declare`, with the weapons that were passed over."""
-    declaration = _Declaration(given)
+    own = given.attacker_condition
+    heat = max([level for level, _ in given.rules.fire.heat if level <= own.attacker_heat], default=0)
+    # Less the two 'Mechs' record sheets, most attacks of a fight are like an earlier one.
+    situation = replace(
+        given,
+        unit=given.attacker,
+        condition=_AWAKE if given.condition.conscious else _UNCONSCIOUS,
+        attacker_condition=AttackerCondition(
+            attacker_heat=heat, attacker_prone=own.attacker_prone, attacker_jammed=own.attacker_jammed
+        ),
+    )
+    return aims_of(attacker_of(given).capability, situation)
+
+
+@lru_cache(maxsize=4 * REMEMBERED)
+def aims_of(attacker: Target, given: FireInputs) -> tuple[Aim, ...]:
+    """As `every_aim`, for an attacker whose damage and ammunition are not taken from `given`."""
+    declaration = _Declaration(attacker, given)
     return tuple(map(declaration.aim, declaration.chosen))
 
 
 def mount_at(mech: Mech, named: Slot, field: str) -> Mount:
+    if mount := mech.mounts.get(named):
+        return mount
     slot = slot_on(mech.design, named, field)
     if mount := next((mount for mount in mech.mounts.values() if slot in mount.slots), None):
         return mount
@@ -70,9 +90,8 @@ def mount_at(mech: Mech, named: Slot, field: str) -> Mount:
 class _Declaration:
     """Weapons take their shots from the bins in turn, so that two cannot fire the same last round."""
 
-    def __init__(self, given: FireInputs) -> None:
-        self.given, self.rules = given, given.rules.fire
-        self.attacker = attacker_of(given)
+    def __init__(self, attacker: Target, given: FireInputs) -> None:
+        self.attacker, self.given, self.rules = attacker, given, given.rules.fire
         self.mech, self.own = self.attacker.mech, given.attacker_condition
         self.shots = dict(self.attacker.shots)
         self.jammed = {mount_at(self.mech, at, "attacker_jammed").slot for at in self.own.attacker_jammed}
@@ -82,6 +101,7 @@ class _Declaration:
             raise InputError("A 'Mech whose stealth armor is on cannot be a secondary target.", "secondary")
         self.chosen = self._chosen()
         self.prop = self._arm_to_lie_on()
+        self.situation = tuple(self._situation())
 
     def _by_mount(self, choices: Mapping[Slot, T], field: str) -> dict[Slot, T]:
         return {mount_at(self.mech, slot, field).slot: choice for slot, choice in choices.items()}
@@ -90,8 +110,9 @@ class _Declaration:
         if self.given.weapons is None:
             return [mount for mount in self.mech.mounts.values() if mount.weapon.use != "defence"]
         chosen = [mount_at(self.mech, slot, "weapons") for slot in self.given.weapons]
-        if twice := [mount for mount in chosen if chosen.count(mount) > 1]:
-            raise InputError(f"{twice[0]} is named twice, and fires once in a turn.", "weapons")
+        if len(set(chosen)) < len(chosen):
+            twice = next(mount for mount in chosen if chosen.count(mount) > 1)
+            raise InputError(f"{twice} is named twice, and fires once in a turn.", "weapons")
         return chosen
 
     def aim(self, mount: Mount) -> Aim:
@@ -108,7 +129,8 @@ class _Declaration:
             self.shots[slot] -= 1
         control, guidance = self._guidance(mount, load)
         items = (
-            *self._situation(mount),
+            *self.situation,
+            *self._secondary(mount),
             *modifiers.of_range(self.given.rules, weapon, at, self.given.distance, self.given.target_stealth),
             *modifiers.of_mount(self.attacker, mount, weapon),
             *those_that_count([(control, guidance.to_hit), ("other", self.given.modifier)]),
@@ -118,7 +140,7 @@ class _Declaration:
         return Aim(
             mount,
             self._as_fired(weapon, load),
-            tn=sum(item.value for item in items),
+            tn=sum([item.value for item in items]),
             modifiers=items,
             at=at,
             rate=rate,
@@ -199,6 +221,8 @@ class _Declaration:
     def _bins(self, mount: Mount) -> tuple[Slot, ...]:
         """The bin for each shot. When one runs out, the next of the same munition takes over."""
         rate, loads = self._rate(mount), self.mech.loads(mount)
+        if not (loads or self.bins):
+            return ()
         ready = list(bins_with_shots(self.attacker, mount, self.shots))
         first = self._named_bin(mount, ready) or next(iter(ready), None)
         if first is None:
@@ -227,7 +251,7 @@ class _Declaration:
         lacking = (getattr(self.rules, control).cluster_without for control in mount.weapon.guided_by)
         return "", Guidance(cluster=sum(lacking))
 
-    def _situation(self, mount: Mount) -> Iterator[Modifier]:
+    def _situation(self) -> Iterator[Modifier]:
         given, rules = self.given, self.rules
         movement = given.movement
         if movement.target_immobile is None and not given.condition.conscious:
@@ -236,14 +260,20 @@ class _Declaration:
         yield from modifiers.of_movement(
             given.rules, given.moved, movement, given.target_prone, given.distance
         )
-        secondary = rules.secondary_in_front if self._arc(mount) is Side.FRONT else rules.secondary
         yield from those_that_count(
             [
                 ("attacker prone", rules.attacker_prone * self.own.attacker_prone),
                 ("heat", on_scale(rules.heat, self.own.attacker_heat)),
                 ("sensor hit", rules.sensor_hit * self.attacker.hits_on("sensors")),
-                ("secondary target", secondary * given.secondary),
             ]
+        )
+
+    def _secondary(self, mount: Mount) -> list[Modifier]:
+        if not self.given.secondary:
+            return []
+        in_front = self._arc(mount) is Side.FRONT
+        return those_that_count(
+            [("secondary target", self.rules.secondary_in_front if in_front else self.rules.secondary)]
         )
 
     def _as_fired(self, weapon: Weapon, load: Bin) -> Weapon:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.values import FrozenMap
@@ -13,7 +12,7 @@ from overpen.games.battletech.mech.design import Amount, Design
 from overpen.games.battletech.mech.locations import Location, Side, Slot
 from overpen.games.battletech.mech.state import Condition, PointsGiven
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.target import Target, TargetInputs, set_up
+from overpen.games.battletech.target import Target, TargetInputs, target_for
 
 
 class AttackerCondition(Struct, frozen=True, kw_only=True):
@@ -39,7 +38,7 @@ class AttackerCondition(Struct, frozen=True, kw_only=True):
             blown_off=self.attacker_blown_off,
         )
         try:
-            return set_up(NO_DICE, TargetInputs(unit=design, condition=condition, rules=rules))
+            return target_for(design, condition, rules, False, None, False)
         except InputError as error:
             raise InputError(error.message, f"attacker_{error.field}") from None
 

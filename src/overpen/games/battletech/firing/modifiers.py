@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from overpen.games.battletech.mech.fittings import Fitting
 from overpen.games.battletech.mech.mounts import Mount
 from overpen.games.battletech.mech.weapons import Range, Weapon
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.target import Target
+from overpen.games.battletech.target import REMEMBERED, Target
 
 _SHIELDS: tuple[Fitting, ...] = ("small_shield", "medium_shield", "large_shield")
 
@@ -61,6 +62,7 @@ def of_movement(
     return those_that_count(items)
 
 
+@lru_cache(maxsize=4 * REMEMBERED)
 def of_range(rules: Rules, weapon: Weapon, at: Range, distance: int, stealth: bool) -> list[Modifier]:
     items = (
         (f"{at} range", at.of(rules.fire.range)),
@@ -71,6 +73,7 @@ def of_range(rules: Rules, weapon: Weapon, at: Range, distance: int, stealth: bo
     return those_that_count(items)
 
 
+@lru_cache(maxsize=4 * REMEMBERED)
 def of_mount(attacker: Target, mount: Mount, weapon: Weapon) -> list[Modifier]:
     """The arm that holds it, and the equipment that helps it."""
     fire = attacker.rules.fire
@@ -87,7 +90,9 @@ def of_mount(attacker: Target, mount: Mount, weapon: Weapon) -> list[Modifier]:
 
 def has_pulse_module(attacker: Target, mount: Mount) -> bool:
     modules = attacker.mech.laser_of.items()
-    return any(laser in mount.slots and attacker.start.works(module) for module, laser in modules)
+    return bool(modules) and any(
+        laser in mount.slots and attacker.start.works(module) for module, laser in modules
+    )
 
 
 def _of_arm(attacker: Target, arm: str | None) -> Iterator[tuple[str, int]]:

@@ -1,5 +1,6 @@
 """The figures of a weapon attack."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,6 +12,7 @@ Scale = Annotated[tuple[tuple[Amount, Modifier], ...], Meta(max_length=100)]
 Hits = Annotated[int, Meta(ge=1, le=12)]
 
 
+@lru_cache(maxsize=1024)
 def on_scale(scale: Scale, value: int) -> int:
     """The modifier of the highest threshold that is reached."""
     return max((step for step in scale if value >= step[0]), default=(0, 0))[1]

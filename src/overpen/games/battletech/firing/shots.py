@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import ceil
 from typing import ClassVar
 
@@ -19,6 +20,7 @@ from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.mounts import Mount
 from overpen.games.battletech.mech.state import Outcome, State
 from overpen.games.battletech.pending import LocationRoll, Pending, Progress
+from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target
 
 _OF_THE_TARGET = tuple(field for field in Outcome.__struct_fields__ if field != "damage")
@@ -42,36 +44,35 @@ class Shot(Pending, frozen=True, cache_hash=True):
 
 def give_up_counting(dice: Dice, shots: Sequence[Shot]) -> None:
     """Much damage in many groups can land in more ways than exact odds could go through."""
-    damage = sum(shot.most_damage for shot in shots)
-    groups = sum(ceil(shot.most_damage / _group(shot.aim)) for shot in shots)
-    if damage > _COUNTABLE_DAMAGE and groups > _COUNTABLE_GROUPS and dice.wants(*_OF_THE_TARGET):
+    if sum([shot.most_damage for shot in shots]) <= _COUNTABLE_DAMAGE:
+        return
+    groups = sum([ceil(shot.most_damage / _group(shot.aim)) for shot in shots])
+    if groups > _COUNTABLE_GROUPS and dice.wants(*_OF_THE_TARGET):
         dice.too_many_outcomes()
 
 
 def roll_to_hit(dice: Dice, target: Target, state: State, shot: Shot) -> Progress:
     aim, volley = shot.aim, state.volley or Volley()
     hit, jammed = _to_hit(dice, aim)
-    hits = heat = 0
-    if hit:
-        ams = _ams_that_fires(target, shot, volley)
-        volley = replace(volley, ams_used=(*volley.ams_used, ams.slot)) if ams else volley
-        hits = _hits(dice, target, aim, ams)
-        heat = _heat(dice, aim, hits)
+    if not hit:
+        return replace(state, volley=_recorded(dice, volley, aim, Rolled(jammed=jammed))), ()
+    if ams := _ams_that_fires(target, shot, volley):
+        volley = replace(volley, ams_used=(*volley.ams_used, ams.slot))
+    hits = hits_of(dice, target.rules, aim, ams)
+    heat = _heat(dice, aim, hits)
     each = weapon_hit.damage_of(dice, target, aim.weapon, aim.at.of(aim.weapon.damage)) if hits else 0
     rolled = Rolled(hit, jammed, hits, hits * each)
     state = replace(state, damage=state.damage + rolled.damage, volley=_recorded(dice, volley, aim, rolled))
 
     kind, special = aim.weapon.kind, target.mech.special_armor
     # Where heat lands matters only to armor that turns some of it away.
-    placed = heat if kind and any(armor.reduced(heat, kind) < heat for armor in special) else 0
+    placed = heat if heat and kind and any(armor.reduced(heat, kind) < heat for armor in special) else 0
     state = weapon_hit.heated(dice, state, heat - placed, depth=1)
     if not (dice.wants(*_OF_THE_TARGET) or (special and dice.wants("target_heat"))):
         return state, ()
     groups = weapon_hit.in_groups(rolled.damage, _group(aim)) or ([0] if placed else [])
-    return state, tuple(
-        LocationRoll(group, shot.side, kind, heat=0 if index else placed)
-        for index, group in enumerate(groups)
-    )
+    rolls = [LocationRoll(group, shot.side, kind, 0 if at else placed) for at, group in enumerate(groups)]
+    return state, tuple(rolls)
 
 
 def _group(aim: Aim) -> int:
@@ -81,20 +82,27 @@ def _group(aim: Aim) -> int:
 def _to_hit(dice: Dice, aim: Aim) -> tuple[bool, bool]:
     """Whether it hits, and whether it jams. The shots that jam a gun are still fired."""
     needed, jams_on = aim.tn or 0, aim.weapon.jams_on[aim.rate - 1]
-    table = tuple((total >= needed, total <= jams_on) for total in range(2, 13))
-    hit, jammed = dice.roll("to_hit", Band(2, table, needed))
+    hit, jammed = dice.roll("to_hit", _to_hit_roll(needed, jams_on))
+    if not dice.keeps_working:
+        return hit, jammed
     told = "{0} in {1}" + (", firing {2} shots," if aim.rate > 1 else "") + " needs {3} ({4}): {5} "
     told += "hits." if hit else "misses, so it does not fire." if aim.weapon.streak else "misses."
-    items = in_words(aim.modifiers) if dice.wants("shots") else ""
-    dice.book(told, aim.weapon.name, aim.mount.slot, aim.rate, needed, items, dice.last_roll)
+    dice.book(
+        told, aim.weapon.name, aim.mount.slot, aim.rate, needed, in_words(aim.modifiers), dice.last_roll
+    )
     if jammed:
         dice.book("It jams, until it is cleared." if aim.weapon.clears else "It jams for good.", depth=1)
     return hit, jammed
 
 
-def _hits(dice: Dice, target: Target, aim: Aim, ams: Mount | None) -> int:
+@lru_cache(maxsize=256)
+def _to_hit_roll(needed: int, jams_on: int) -> Band[tuple[bool, bool]]:
+    return Band(2, tuple((total >= needed, total <= jams_on) for total in range(2, 13)), needed)
+
+
+def hits_of(dice: Dice, rules: Rules, aim: Aim, ams: Mount | None) -> int:
     """How many of its missiles, pellets or shots hit."""
-    rules, weapon = target.rules, aim.weapon
+    weapon = aim.weapon
     fired = aim.rate * aim.at.of(weapon.cluster)
     if not ams:
         return (
@@ -133,7 +141,8 @@ def _recorded(dice: Dice, volley: Volley, aim: Aim, rolled: Rolled) -> Volley:
 
 
 def ams_ready(target: Target, used: Iterable[Slot]) -> tuple[Mount, ...]:
-    systems = [mount for mount in target.mech.mounts.values() if mount.weapon.use == "defence"]
+    if not (systems := [mount for mount in target.mech.mounts.values() if mount.weapon.use == "defence"]):
+        return ()
     times = Counter(used)
     return tuple(
         ams for turn in range(target.rules.fire.ams.salvos) for ams in systems if times[ams.slot] <= turn

@@ -131,6 +131,8 @@ class Slot(Notation):
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        if text in _RANKS:
+            return cls(text)
         found = re.fullmatch(r"([a-z]+?)(?:slot)?([0-9]{1,2})", fold(text))
         if not found or not (location := location_named(found[1])):
             raise InputError(f"{quoted(text)} is not a slot. Give its location and number, such as LT9.")
@@ -152,7 +154,8 @@ class Slot(Notation):
 
 
 SLOTS = {location: [Slot.at(location, n + 1) for n in range(slots_in(location))] for location in NAMES}
+_RANKS = {slot: slot.rank for slots in SLOTS.values() for slot in slots}
 
 
 def in_slot_order(slots: Collection[Slot]) -> tuple[Slot, ...]:
-    return tuple(sorted(slots, key=lambda slot: slot.rank) if len(slots) > 1 else slots)
+    return tuple(sorted(slots, key=_RANKS.__getitem__))

@@ -1,6 +1,7 @@
 """A 'Mech's weapons, each with the slots that it fills and the fire control that is fitted to it."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TypeVar
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ _CONTROL_NAMES = {"artemis_iv": "Artemis IV", "artemis_v": "Artemis V", "apollo"
 _CONTROL_SLOTS: dict[FireControl, int] = {"artemis_iv": 1, "artemis_v": 2, "apollo": 1}
 
 
-class Mount(Struct, frozen=True, cache_hash=True):
+class Mount(Struct, frozen=True, cache_hash=True, dict=True):
     weapon: Weapon
     slots: tuple[Slot, ...]
     """A split weapon's begin in the location that is nearer the center torso."""
@@ -24,19 +25,19 @@ class Mount(Struct, frozen=True, cache_hash=True):
     control: FireControl | None = None
     control_slots: tuple[Slot, ...] = ()
 
-    @property
+    @cached_property
     def slot(self) -> Slot:
         return self.slots[0]
 
-    @property
+    @cached_property
     def location(self) -> str:
         return self.slot.location
 
-    @property
+    @cached_property
     def locations(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(slot.location for slot in self.slots))
 
-    @property
+    @cached_property
     def arm(self) -> str | None:
         """The arm that holds it, or some of it."""
         return outer if (outer := self.slots[-1].location) in ("RA", "LA") else None

@@ -58,7 +58,8 @@ class Mech:
         self.armor = {at: armor_named(its.armor_type, glossary.armor) for at, its in design.locations.items()}
         self.special_armor = {armor for armor in self.armor.values() if armor is not STANDARD}
         self._gear_at: dict[Slot, Gear] = {}
-        self._fitted: dict[Fitting, tuple[Slot, ...]] = {}
+        self._fitted: dict[tuple[Fitting, str | None], tuple[Slot, ...]] = {}
+        self._fitted_items: dict[Fitting, list[tuple[Slot, ...]]] = {}
         self._loads: dict[Mount, dict[Slot, tuple[Weapon, Bin]]] = {}
         self.parts: dict[str, tuple[Part, ...]] = {}
         self.protection: dict[str, Protection] = {}
@@ -88,7 +89,8 @@ class Mech:
         self._gear_at.update(slots)
         for slot, gear in slots:
             if gear.fitting:
-                self._fitted[gear.fitting] = (*self.fitted(gear.fitting), slot)
+                for within in (None, location):
+                    self._fitted[gear.fitting, within] = (*self.fitted(gear.fitting, within), slot)
         parts = tuple(Part(slot, location, gear) for slot, gear in slots if gear.kind not in _CANNOT_BE_HIT)
         self.parts[location] = parts
         for part in parts:
@@ -129,13 +131,15 @@ class Mech:
         return ceil(slots / 2) if self.design.superheavy else slots
 
     def fitted(self, fitting: Fitting, location: str | None = None) -> tuple[Slot, ...]:
-        slots = self._fitted.get(fitting, ())
-        return tuple(slot for slot in slots if slot.location == location) if location and slots else slots
+        return self._fitted.get((fitting, location), ())
 
     def items(self, fitting: Fitting) -> list[tuple[Slot, ...]]:
         """The slots of each sink, jet or other fitting of a kind."""
-        filled = ((self._gear_at[slot].name, slot) for slot in self.fitted(fitting))
-        return [item for _, item in cut_into_items(filled, lambda name: self._slots_of(fitting, fold(name)))]
+        if fitting not in self._fitted_items:
+            filled = ((self._gear_at[slot].name, slot) for slot in self.fitted(fitting))
+            items = cut_into_items(filled, lambda name: self._slots_of(fitting, fold(name)))
+            self._fitted_items[fitting] = [item for _, item in items]
+        return self._fitted_items[fitting]
 
     def _slots_of(self, fitting: Fitting, name: str) -> int:
         if fitting == "improved_jump_jet" and "prototype" in name:
@@ -148,7 +152,11 @@ class Mech:
         return [slot for slot in joints if self._gear_at[slot].armored]
 
     def armored_with(self, kind: str) -> bool:
-        return any(fold(kind) in fold(section.armor_type) for section in self.design.locations.values())
+        return kind.casefold() in self._armor_types
+
+    @cached_property
+    def _armor_types(self) -> str:
+        return " ".join(map(fold, {section.armor_type for section in self.design.locations.values()}))
 
     @cached_property
     def mounts(self) -> dict[Slot, Mount]:
@@ -166,6 +174,15 @@ class Mech:
                 if bin_.spelling in loaded
             }
         return self._loads[mount]
+
+    @cached_property
+    def most_fired(self) -> dict[Slot, int]:
+        """For each bin or explosive, one more than the most shots that its weapons take in an attack."""
+        most = {part.slot: 1 for part in self.stores}
+        for mount in self.mounts.values():
+            for slot in self.loads(mount):
+                most[slot] += mount.weapon.most_shots
+        return most
 
     def _lasers(self) -> Iterator[tuple[Slot, Slot]]:
         """Each pulse module, with the laser that is nearest above it, or failing that below."""

@@ -34,7 +34,7 @@ class PointsGiven(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     rear: Amount | None = None
 
 
-class Condition(Struct, frozen=True, kw_only=True):
+class Condition(Struct, frozen=True, kw_only=True, cache_hash=True):
     """What has already happened to a 'Mech. Every action's result has the same fields, but for `load`."""
 
     locations: Annotated[
@@ -96,6 +96,11 @@ class State(Struct, frozen=True, kw_only=True):
     def armor(self, location: str, rear: bool) -> int:
         points = self.locations[location]
         return points.rear if rear and location in TORSOS else points.armor
+
+    @property
+    def points(self) -> int:
+        """All the armor and structure that is left."""
+        return sum([left.structure + left.armor + left.rear for left in self.locations.values()])
 
     @property
     def pilot_aboard(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -16,7 +18,8 @@ from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.firing.readiness import why_not
 from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech.state import Outcome
-from overpen.games.battletech.sequence import DAMAGE_ROLLS, Indented, resolve
+from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.sequence import DAMAGE_ROLLS, indented, resolve
 from overpen.games.battletech.table.card import crippling
 from overpen.games.battletech.table.piece import GAME, MOST_HEAT, MechPiece, rules_of, side_of
 from overpen.games.battletech.table.turn import (
@@ -34,28 +37,31 @@ from overpen.games.battletech.table.turn import (
     with_roll_due,
     with_turn,
 )
+from overpen.games.battletech.target import Target
 from overpen.games.battletech.turn import heat_phase, piloting
 from overpen.games.battletech.turn.movement import cannot_keep_upright
 from overpen.games.battletech.turn.piloting import FALL_ROLLS, Due
 
 _SHUTTING_DOWN = "shutting down"
+_AFTER = dict(pairwise(Phase))
 
 
 def advance(dice: TurnDice, fight: Fight) -> Fight:
     """End this phase and begin the next. Heat leaves the players no choices, and so is no stop."""
-    if not fight.every(MechPiece):
+    if not (mechs := fight.every(MechPiece)):
         raise InputError("There are no 'Mechs on this table to take a turn.", "game")
-    for name, mech in _in_the_fight(fight):
-        mech.require_figures(name)
+    for name, mech in mechs.items():
+        if not (mech.has_figures or mech.why_out(rules_of(fight))):
+            mech.require_figures(name)
     before, now = fight, turn_of(fight).now
     fight = _close_phase(dice, fight)
     if now is Phase.PHYSICAL:
         fight = _end_phase(dice, _close_phase(dice, _heat_phase(dice, fight)))
-    _tell_of_losses(dice, before, fight)
+    if dice.keeps_working:
+        _tell_of_losses(dice, before, fight)
     if now in (None, Phase.END):
         return _new_turn(dice, fight)
-    phases = list(Phase)
-    return with_turn(fight, phase=phases[phases.index(turn_of(fight).phase) + 1])
+    return with_turn(fight, phase=_AFTER[turn_of(fight).phase])
 
 
 def _in_the_fight(fight: Fight) -> list[tuple[str, MechPiece]]:
@@ -65,7 +71,7 @@ def _in_the_fight(fight: Fight) -> list[tuple[str, MechPiece]]:
 
 def _own(dice: TurnDice, name: str, purpose: str) -> Dice:
     """A 'Mech's dice, whose working goes under the line that names it."""
-    return Indented(dice.of(name, purpose), 1)
+    return indented(dice.of(name, purpose), 1)
 
 
 def _played_out(dice: Dice, stage: Stage[Outcome]) -> Outcome:
@@ -86,8 +92,9 @@ def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
 
 def _at_the_start(fight: Fight, turn: Turn) -> Fight:
     """Nobody has moved or attacked in a new turn."""
-    for name in fight.every(MechPiece):
-        fight = fight.change(name, moved=None, hexes=0)
+    for name, mech in fight.every(MechPiece).items():
+        if mech.moved or mech.hexes:
+            fight = fight.change(name, moved=None, hexes=0)
     asleep = tuple(name for name, mech in _in_the_fight(fight) if not mech.condition.conscious)
     return fight.with_turn(TURNS, replace(turn, asleep=asleep, done=FrozenMap(), suffered=FrozenMap()))
 
@@ -124,23 +131,23 @@ def _tied(rolls: dict[str, tuple[int, ...]]) -> list[str]:
 
 
 def _close_phase(dice: TurnDice, fight: Fight) -> Fight:
+    turn, rules = turn_of(fight), rules_of(fight)
     for name, mech in _in_the_fight(fight):
-        if not mech.prone and (dues := _rolls_due(fight, name)):
+        if not mech.prone and (dues := _rolls_due(fight, turn, name, mech.target(rules))):
             fight = _piloting_rolls(dice, fight, name, dues)
-    return with_turn(fight, suffered=FrozenMap())
+    return with_turn(fight, suffered=FrozenMap()) if turn_of(fight).suffered else fight
 
 
-def _rolls_due(fight: Fight, name: str) -> list[Due]:
-    rules, suffered = rules_of(fight), suffered_by(fight, name)
-    target = mech_in(fight, name).target(rules)
-    dues = list(suffered.rolls)
-    if suffered.damage or suffered.slots or suffered.lost:
-        dues[:0] = piloting.after_damage(
-            as_it_stood(fight, name).target(rules), target, damage_in_phase(fight, name)
-        )
-    if turn_of(fight).now is Phase.MOVEMENT:
-        dues += piloting.after_moving(target, mech_in(fight, name).moved or Moved.NONE)
-    if not any(due.falls for due in dues) and cannot_keep_upright(target):
+def _rolls_due(fight: Fight, turn: Turn, name: str, target: Target) -> list[Due]:
+    dues: list[Due] = []
+    if suffered := turn.suffered.get(name):
+        if suffered.damage or suffered.slots or suffered.lost:
+            before = as_it_stood(fight, name).target(target.rules)
+            dues += piloting.after_damage(before, target, damage_in_phase(fight, name))
+        dues += suffered.rolls
+    if turn.now is Phase.MOVEMENT and (moved := mech_in(fight, name).moved):
+        dues += piloting.after_moving(target, moved)
+    if cannot_keep_upright(target) and not any(due.falls for due in dues):
         dues.append(Due("damage that it cannot stand with", falls=True))
     return dues
 
@@ -155,7 +162,7 @@ def _piloting_rolls(dice: TurnDice, fight: Fight, name: str, dues: list[Due]) ->
         dice.book("{} falls with no roll, for {}.", name, fatal[0])
     else:
         dice.book("{} has {:piloting roll|piloting rolls} to make.", name, len(dues))
-        piloting.note_rulings(Indented(dice, 1), target)
+        piloting.note_rulings(indented(dice, 1), target)
         if all(
             piloting.passes(_own(dice, name, f"for {due.reason}"), "piloting", check, f"for {due.reason}")
             for due in dues
@@ -169,27 +176,27 @@ def _piloting_rolls(dice: TurnDice, fight: Fight, name: str, dues: list[Due]) ->
 def _heat_phase(dice: TurnDice, fight: Fight) -> Fight:
     for name, _ in _in_the_fight(fight):
         fight = _heat_effects(dice, _heat_shed(dice, fight, name), name)
-    for name in fight.every(MechPiece):
-        fight = fight.change(name, heat_made=0)
+    for name, mech in fight.every(MechPiece).items():
+        if mech.heat_made:
+            fight = fight.change(name, heat_made=0)
     return fight
 
 
 def _heat_shed(dice: Dice, fight: Fight, name: str) -> Fight:
     mech, rules = mech_in(fight, name), rules_of(fight)
-    made = [("firing and the like", mech.heat_made)]
-    if not mech.shut_down:
-        moved = moved_by(fight, name)
-        made += heat_phase.of_running_systems(mech.target(rules), moved, mech.hexes, stealth=mech.stealth)
-    shed = mech.heat_shed(rules) or 0
-    heat = min(max(mech.heat + sum(heat for _, heat in made) - shed, 0), MOST_HEAT)
-    items = "".join(f", {source} {heat:+}" for source, heat in made if heat)
-    dice.book("{} is at {} heat: it had {}{}, sinks -{}.", name, heat, mech.heat, items, shed)
-    return fight.change(name, heat=heat)
+    made, shed = mech.heat_sources(rules, moved_by(fight, name)), mech.heat_shed(rules) or 0
+    heat = min(max(mech.heat + sum(made.values()) - shed, 0), MOST_HEAT)
+    if dice.keeps_working:
+        items = "".join(f", {source} {heat:+}" for source, heat in made.items() if heat)
+        dice.book("{} is at {} heat: it had {}{}, sinks -{}.", name, heat, mech.heat, items, shed)
+    return fight.change(name, heat=heat, heat_made=0)
 
 
 def _heat_effects(dice: TurnDice, fight: Fight, name: str) -> Fight:
     """Restart or shutdown, then ammunition, then life support."""
     mech, rules = mech_in(fight, name), rules_of(fight)
+    if mech.heat < _first_danger(rules) and not mech.shut_down:
+        return fight
     target, at = mech.target(rules), f"at {mech.heat} heat"
     purpose = f"to {'restart' if mech.shut_down else 'avoid a shutdown'} {at}"
     shut_down = heat_phase.is_shut_down(_own(dice, name, purpose), target, mech.heat, was=mech.shut_down)
@@ -213,10 +220,18 @@ def _heat_effects(dice: TurnDice, fight: Fight, name: str) -> Fight:
     return fight
 
 
+@lru_cache(maxsize=16)
+def _first_danger(rules: Rules) -> int:
+    """The least heat that calls for a roll, or does any harm."""
+    table, bins = rules.heat_phase, rules.heat
+    scales = (*table.shutdown_avoided_on, *table.life_support_hits, *bins.avoid_on, *bins.inferno_avoid_on)
+    return min(table.shutdown_forced_at, *(level for level, _ in scales))
+
+
 def _end_phase(dice: TurnDice, fight: Fight) -> Fight:
     rules = rules_of(fight)
     for name, mech in _in_the_fight(fight):
-        if not mech.why_idle(rules):
+        if mech.jammed and not mech.why_idle(rules):
             fight = _clear_jams(dice, fight, name)
         elif name in turn_of(fight).asleep and not mech.condition.conscious:
             dice.book("The pilot of {} is unconscious.", name)
@@ -227,7 +242,7 @@ def _end_phase(dice: TurnDice, fight: Fight) -> Fight:
 
 def _clear_jams(dice: TurnDice, fight: Fight, name: str) -> Fight:
     mech, done = mech_in(fight, name), done_by(fight, name)
-    if not mech.jammed or done.fired or done.struck or moved_by(fight, name) in (Moved.RAN, Moved.JUMPED):
+    if done.fired or done.struck or moved_by(fight, name) in (Moved.RAN, Moved.JUMPED):
         return fight
     target = mech.target(rules_of(fight))
     needed = mech.gunnery_skill + target.rules.piloting.clearing_a_jam

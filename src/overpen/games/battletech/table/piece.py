@@ -1,12 +1,13 @@
 """A 'Mech on a table: its design, whole, and all that has happened to it."""
 
+from enum import StrEnum
 from functools import lru_cache
 from typing import Annotated, ClassVar
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from overpen.core import limits
-from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.fight import Fight
@@ -21,7 +22,8 @@ from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import Target, TargetInputs, Unit, set_up
+from overpen.games.battletech.target import REMEMBERED, Target, Unit, target_for
+from overpen.games.battletech.turn.heat_phase import of_running_systems
 from overpen.games.battletech.turn.movement import MovementPoints, movement_points
 from overpen.games.battletech.turn.moving import MOST_MP, Jump, Walk
 from overpen.games.battletech.turn.piloting import USUAL_SKILL
@@ -33,6 +35,10 @@ USUAL_GUNNERY = 4
 Sinks = Annotated[
     int | None, Input("The heat that it sheds in a turn when undamaged, if not its design's.", 0, MOST_HEAT)
 ]
+
+
+class Order(StrEnum):
+    MAX_HEAT = "max_heat"
 
 
 class MechPiece(Actor, frozen=True, kw_only=True):
@@ -58,6 +64,10 @@ class MechPiece(Actor, frozen=True, kw_only=True):
     flee_at: Annotated[
         int | None, Input("In a playtest, any number makes it leave the field once it is crippled.", 0)
     ] = None
+    orders: Annotated[
+        FrozenMap[Order, Annotated[int, Meta(ge=0, le=MOST_HEAT)]],
+        Input("What it keeps to when steady: max_heat=12 is the most heat that it will be left with."),
+    ] = FrozenMap()
     as_listed: Annotated[
         FrozenMap[str, FrozenMap[str, str]],
         Input("The names and ids that its .mul gave it, which an export gives back."),
@@ -74,7 +84,7 @@ class MechPiece(Actor, frozen=True, kw_only=True):
 
     def target(self, rules: Rules) -> Target:
         """As the rules see it."""
-        return _target(self.unit, self.held_to(rules), rules, self.eject, self.piloting_skill, self.prone)
+        return _target(self.unit, self.condition, rules, self.eject, self.piloting_skill, self.prone)
 
     def held_to(self, rules: Rules) -> Condition:
         """Its condition within the limits of rules that may have changed since it was checked."""
@@ -82,7 +92,7 @@ class MechPiece(Actor, frozen=True, kw_only=True):
 
     def why_out(self, rules: Rules) -> str | None:
         """Why it has left the fight for good."""
-        return _why_out(self.target(rules))
+        return _why_out(self.unit, self.condition, rules)
 
     def why_idle(self, rules: Rules) -> str | None:
         """Why it can do nothing now."""
@@ -96,11 +106,18 @@ class MechPiece(Actor, frozen=True, kw_only=True):
 
     def heat_shed(self, rules: Rules) -> int | None:
         """In a turn, by the sinks that it has left."""
-        mech = mech_for(self.unit, rules)
-        whole = performance.sinks(mech) if self.sinks is None else self.sinks
-        return (
-            None if whole is None else max(whole - performance.sinks_lost(mech, self.target(rules).start), 0)
-        )
+        return _heat_shed(self.target(rules).capability, self.sinks)
+
+    def heat_sources(self, rules: Rules, moved: Moved) -> dict[str, int]:
+        """What the heat phase would add now, after such a move."""
+        made = {"firing and the like": self.heat_made}
+        if not self.shut_down:
+            made.update(of_running_systems(self.target(rules), moved, self.hexes, stealth=self.stealth))
+        return made
+
+    @property
+    def has_figures(self) -> bool:
+        return self.unit.walk is not None and self.unit.sink_count is not None
 
     def require_figures(self, name: str) -> None:
         """A design from an earlier release may lack them."""
@@ -117,30 +134,39 @@ class MechPiece(Actor, frozen=True, kw_only=True):
             )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=REMEMBERED)
 def _held_to(unit: Design, condition: Condition, rules: Rules) -> Condition:
     if condition.pilot_hits >= rules.pilot_hits_to_kill:
         condition = replace(condition, pilot_hits=rules.pilot_hits_to_kill, pilot_dead=True, conscious=False)
-    mech = mech_for(unit, rules)
-    room = {slot: 1 for slot, mount in mech.mounts.items() if mount.weapon.one_shot}
-    room |= {part.slot: part.room if part.gear.known else limits.MECH_POINTS for part in mech.stores}
+    room = _room(unit, rules)
     shots = {at: min(left, room[at]) for at, left in condition.shots_left.items() if at in room}
     return condition if shots == condition.shots_left else replace(condition, shots_left=FrozenMap(shots))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=REMEMBERED)
+def _room(unit: Design, rules: Rules) -> dict[Slot, int]:
+    mech = mech_for(unit, rules)
+    room = {slot: 1 for slot, mount in mech.mounts.items() if mount.weapon.one_shot}
+    return room | {part.slot: part.room if part.gear.known else limits.MECH_POINTS for part in mech.stores}
+
+
+@lru_cache(maxsize=REMEMBERED)
 def _target(unit: Design, condition: Condition, rules: Rules, eject: bool, skill: int, prone: bool) -> Target:
-    given = TargetInputs(
-        unit=unit, condition=condition, rules=rules, eject=eject, target_piloting=skill, target_prone=prone
-    )
-    return set_up(NO_DICE, given)
+    return target_for(unit, _held_to(unit, condition, rules), rules, eject, skill, prone)
 
 
-@lru_cache(maxsize=256)
-def _why_out(target: Target) -> str | None:
+@lru_cache(maxsize=REMEMBERED)
+def _why_out(unit: Design, condition: Condition, rules: Rules) -> str | None:
+    target = _target(unit, condition, rules, False, USUAL_SKILL, False)
     if cause := cause_of_destruction(target, target.start):
         return f"it is destroyed, since {cause}"
     return "its pilot has ejected" if target.start.ejected else None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _heat_shed(target: Target, sinks: int | None) -> int | None:
+    whole = performance.sinks(target.mech) if sinks is None else sinks
+    return None if whole is None else max(whole - performance.sinks_lost(target.mech, target.start), 0)
 
 
 def rules_of(fight: Fight) -> Rules:

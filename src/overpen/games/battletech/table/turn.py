@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -17,7 +19,7 @@ from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.firing.readiness import is_blind, usable
 from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.locations import Location, Slot
-from overpen.games.battletech.mech.state import CARRIES, Outcome, PointsGiven, State
+from overpen.games.battletech.mech.state import CARRIES, Condition, Outcome, Points, PointsGiven, State
 from overpen.games.battletech.table.piece import (
     GAME,
     MOST_HEAT,
@@ -26,7 +28,7 @@ from overpen.games.battletech.table.piece import (
     rules_of,
     side_of,
 )
-from overpen.games.battletech.target import Target
+from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn.piloting import Due
 
 
@@ -90,6 +92,8 @@ class Turn(Struct, frozen=True, kw_only=True):
 
 
 _NO_TURN, _NOTHING_DONE, _NOTHING_SUFFERED = Turn(), Done(), Suffered()
+_CARRIED = [carry.input for carry in CARRIES]
+_carried = attrgetter(*(carry.result for carry in CARRIES))
 
 
 def turn_of(fight: Fight) -> Turn:
@@ -141,7 +145,7 @@ def with_heat_made(fight: Fight, name: str, heat: int) -> Fight:
 
 
 def mech_in(fight: Fight, name: str) -> MechPiece:
-    if (mech := fight.piece(name, MechPiece)) is None:
+    if not isinstance(mech := fight.pieces.get(name), MechPiece):
         raise InputError(f"{name} is not a 'Mech.", "piece")
     return mech
 
@@ -153,17 +157,29 @@ def moved_by(fight: Fight, name: str) -> Moved:
 def marked(fight: Fight, name: str, outcome: Outcome) -> Fight:
     """The fight with an outcome written on a 'Mech's sheet."""
     mech = mech_in(fight, name)
-    carried = {carry.input: getattr(outcome, carry.result) for carry in CARRIES}
-    carried |= {field: tuple(map(Location, carried[field])) for field in ("blown_off", "blasted")}
-    points = {Location(at): PointsGiven(**asdict(left)) for at, left in outcome.locations.items()}
-    after = replace(mech, condition=replace(mech.condition, **carried | {"locations": FrozenMap(points)}))
-    if not turn_of(fight).now or after == mech:
+    if (condition := _condition_after(outcome, mech.condition.load)) == mech.condition:
+        return fight
+    after = replace(mech, condition=condition)
+    if not turn_of(fight).now:
         return fight.put(name, after)
     rules = rules_of(fight)
     was, now = mech.target(rules), after.target(rules).start
-    heat = min(mech.heat + sum(_burning_infernos(was, now)), MOST_HEAT)
-    suffered = _added_to(suffered_by(fight, name), was, now)
-    return with_suffered(fight.put(name, replace(after, heat=heat)), name, suffered)
+    if now.slots_hit != was.start.slots_hit:
+        after = replace(after, heat=min(mech.heat + sum(_burning_infernos(was, now)), MOST_HEAT))
+    return with_suffered(fight.put(name, after), name, _added_to(suffered_by(fight, name), was, now))
+
+
+def _condition_after(outcome: Outcome, load: int) -> Condition:
+    carried = dict(zip(_CARRIED, _carried(outcome), strict=True))
+    carried["locations"] = FrozenMap(map(_as_given, outcome.locations.items()))
+    for field in ("blown_off", "blasted"):
+        carried[field] = tuple(map(Location, carried[field]))
+    return Condition(**carried, load=load)
+
+
+@lru_cache(maxsize=4 * REMEMBERED)
+def _as_given(row: tuple[str, Points]) -> tuple[Location, PointsGiven]:
+    return Location(row[0]), PointsGiven(**asdict(row[1]))
 
 
 def _burning_infernos(before: Target, now: State) -> Iterator[int]:
@@ -173,27 +189,24 @@ def _burning_infernos(before: Target, now: State) -> Iterator[int]:
 
 
 def _added_to(so_far: Suffered, before: Target, now: State) -> Suffered:
-    was = before.start
-    slots = {slot: before.shots.get(slot, 0) for slot in sorted(now.slots_hit - was.slots_hit)}
-    lost = (Location(at) for at in now.locations if now.wrecked(at) and not was.wrecked(at))
+    was, points = before.start, before.start.points
     if not so_far.pilot_was and was.pilot_aboard and (was.conscious > now.conscious or not now.pilot_aboard):
         so_far = replace(so_far, pilot_was="awake" if was.conscious else "unconscious")
+    if hit := now.slots_hit - was.slots_hit:
+        slots = {slot: before.shots.get(slot, 0) for slot in sorted(hit)}
+        so_far = replace(so_far, slots=FrozenMap(so_far.slots | slots))
+    lost = [Location(at) for at in filter(now.wrecked, now.locations) if not was.wrecked(at)]
     return replace(
         so_far,
-        damage=so_far.damage + max(_points(was) - _points(now), 0),
-        points_before=max(so_far.points_before, _points(was)),
-        slots=FrozenMap(so_far.slots | slots),
+        damage=so_far.damage + max(points - now.points, 0),
+        points_before=max(so_far.points_before, points),
         lost=(*so_far.lost, *lost),
     )
 
 
-def _points(state: State) -> int:
-    return sum(left.structure + left.armor + left.rear for left in state.locations.values())
-
-
 def damage_in_phase(fight: Fight, name: str) -> int:
     suffered, now = suffered_by(fight, name), mech_in(fight, name).target(rules_of(fight)).start
-    return max(min(suffered.damage, suffered.points_before - _points(now)), 0)
+    return max(min(suffered.damage, suffered.points_before - now.points), 0)
 
 
 def as_it_stood(fight: Fight, name: str) -> MechPiece:
@@ -201,7 +214,11 @@ def as_it_stood(fight: Fight, name: str) -> MechPiece:
     mech, suffered = mech_in(fight, name), suffered_by(fight, name)
     if not (suffered.slots or suffered.lost or suffered.pilot_was):
         return mech
-    now = mech.condition
+    return replace(mech, condition=_condition_before(mech.condition, suffered))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _condition_before(now: Condition, suffered: Suffered) -> Condition:
     held = {
         slot: shots
         for slot, shots in suffered.slots.items()
@@ -218,7 +235,7 @@ def as_it_stood(fight: Fight, name: str) -> MechPiece:
     if suffered.pilot_was:
         awake = suffered.pilot_was == "awake"
         then = replace(then, pilot_hits=0, conscious=awake, ejected=False, pilot_dead=False)
-    return replace(mech, condition=then)
+    return then
 
 
 def enemies_of(fight: Fight, name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Movement points as damage and heat leave them, and what they allow."""
 
+from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from overpen.core.errors import InputError
 from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech import performance
-from overpen.games.battletech.target import Target
+from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.systems import ARMS, LEG_ACTUATORS
 
@@ -31,6 +32,11 @@ class MovementPoints(Struct, frozen=True):
 
 def movement_points(target: Target, heat: int, walk: int | None, jump: int | None) -> MovementPoints:
     """`walk` and `jump`, where they are given, stand in for those of the undamaged design."""
+    return _movement_points(target.capability, heat, walk, jump)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _movement_points(target: Target, heat: int, walk: int | None, jump: int | None) -> MovementPoints:
     mech, table = target.mech, target.rules.movement
     if walk is None and (walk := performance.walk(mech)) is None:
         raise InputError(f"The walking MP of {mech.design.name} is not known. Give it as walk.", "walk")
@@ -69,6 +75,11 @@ def _on_damaged_legs(target: Target, walk: int) -> int:
 
 
 def cannot_keep_upright(target: Target) -> bool:
+    return _cannot_keep_upright(target.capability)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _cannot_keep_upright(target: Target) -> bool:
     return systems.gyro_destroyed(target) or _legs_short(target) > 1
 
 

@@ -115,6 +115,8 @@ def after_damage(before: Target, after: Target, damage: int) -> Iterator[Due]:
     table = after.rules.piloting
     if damage >= table.heavy_damage_from:
         yield Due(f"{damage} damage in the phase", table.heavy_damage, from_damage=True)
+    if before.broken == after.broken:
+        return
     yield from _after_gyro_hits(before, after)
     kinds = [kind for kind in ("hip", *LEG_ACTUATORS) if kind != "foot" or table.foot]
     for leg in systems.legs(after.mech):
@@ -137,7 +139,7 @@ def _after_gyro_hits(before: Target, after: Target) -> Iterator[Due]:
 
 
 def after_moving(target: Target, moved: Moved) -> Iterator[Due]:
-    if moved is Moved.NONE:
+    if moved is Moved.NONE or not target.broken:
         return
     table, lost = target.rules.piloting, systems.legs_lost(target)
     legs = [leg for leg in systems.legs(target.mech) if leg not in lost]
