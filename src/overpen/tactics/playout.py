@@ -29,6 +29,8 @@ class Playout:
         self.turn = 0
         """The turns that have been played, this one included."""
         self.ammunition: Counter[str] = Counter()
+        self.counts: Counter[tuple[str, str]] = Counter()
+        """By piece and kind, whatever else a game counts that its pieces do not show."""
 
     def start_turn(self) -> None:
         self.turn += 1

@@ -22,11 +22,15 @@ def cause_of_destruction(target: Target, state: State) -> str | None:
         return "its center torso is gone"
     if cockpit_lost(target, state):
         return "its cockpit is gone"
-    # A superheavy's compact engine has only two slots.
-    slots, hits = len(target.mech.of_kind["engine"]), hits_on("engine", target, state)
-    if hits and hits >= min(slots, target.rules.engine_hits_to_destroy):
+    if engine_wrecked(target, state):
         return "its engine is wrecked"
     return "its pilot is dead" if state.pilot_dead else None
+
+
+def engine_wrecked(target: Target, state: State) -> bool:
+    """A superheavy's compact engine has only two slots."""
+    slots, hits = len(target.mech.of_kind["engine"]), hits_on("engine", target, state)
+    return hits >= max(min(slots, target.rules.engine_hits_to_destroy), 1)
 
 
 def has_come_about(fate: str, target: Target, state: State) -> bool:

@@ -1,9 +1,11 @@
 """Ammunition that heat sets off."""
 
 from overpen.core.dice import Dice
+from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech.parts import Part
 from overpen.games.battletech.mech.state import State
 from overpen.games.battletech.pending import Explosion, HeatRoll, Progress
+from overpen.games.battletech.rules import HeatScale
 from overpen.games.battletech.target import Target
 
 
@@ -14,19 +16,28 @@ def rolls_at(target: Target, heat: int, *infernos: Part) -> list[HeatRoll]:
     return [HeatRoll(heat, slots), HeatRoll(heat)] if slots else [HeatRoll(heat)]
 
 
+def _scale(target: Target, roll: HeatRoll) -> HeatScale:
+    return target.rules.heat.inferno_avoid_on if roll.inferno else target.rules.heat.avoid_on
+
+
+def needed_to_avoid(target: Target, roll: HeatRoll) -> int | None:
+    """None if the heat is too low to call for the roll."""
+    if not (needed := on_scale(_scale(target, roll), roll.heat)):
+        return None
+    return needed + target.rules.heat.laser_sinks * (target.mech.laser_sinks and not roll.inferno)
+
+
 def roll_to_avoid(dice: Dice, target: Target, state: State, roll: HeatRoll) -> Progress:
     rules, what = target.rules.heat, "inferno ammunition" if roll.inferno else "ammunition"
-    scale = rules.inferno_avoid_on if roll.inferno else rules.avoid_on
-    if not (reached := [(heat, avoid_on) for heat, avoid_on in scale if roll.heat >= heat]):
-        dice.book("Heat of {} is under {}, so the {} is safe.", roll.heat, min(scale)[0], what)
+    if (avoid_on := needed_to_avoid(target, roll)) is None:
+        dice.book("Heat of {} is under {}, so the {} is safe.", roll.heat, min(_scale(target, roll))[0], what)
         return state, ()
-    if not (bins := _bins_at_risk(target, state, roll)):
+    if not (bins := bins_at_risk(target, state, roll)):
         dice.book("There is no {} left that heat can set off.", what)
         return state, ()
-    _, avoid_on = max(reached)
     if target.mech.laser_sinks and not roll.inferno:
-        dice.book("Laser heat sinks change the target of {} by {:+}.", avoid_on, rules.laser_sinks)
-        avoid_on += rules.laser_sinks
+        told = "Laser heat sinks change the target of {} by {:+}."
+        dice.book(told, avoid_on - rules.laser_sinks, rules.laser_sinks)
     avoided = dice.reaches("inferno" if roll.inferno else "avoid", 2, avoid_on)
     told = "At {} heat, the {} holds on {} or more: {} {}."
     dice.book(told, roll.heat, what, avoid_on, dice.last_roll, "holds" if avoided else "fails")
@@ -40,7 +51,7 @@ def roll_to_avoid(dice: Dice, target: Target, state: State, roll: HeatRoll) -> P
     return state, (Explosion(part.location, damage, part.slot),)
 
 
-def _bins_at_risk(target: Target, state: State, roll: HeatRoll) -> list[Part]:
+def bins_at_risk(target: Target, state: State, roll: HeatRoll) -> list[Part]:
     """In the order of the sheet, from the head down, which is how a tie is settled."""
     return [
         part

@@ -16,7 +16,6 @@ from overpen.games.battletech import heat as ammunition
 from overpen.games.battletech.aftermath import outcome
 from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.firing.readiness import why_not
-from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech.state import Outcome
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.sequence import DAMAGE_ROLLS, indented, resolve
@@ -204,9 +203,10 @@ def _heat_effects(dice: TurnDice, fight: Fight, name: str) -> Fight:
         fight = fight.change(name, shut_down=shut_down)
         if shut_down:
             fight = with_roll_due(fight, name, Due(_SHUTTING_DOWN, rules.piloting.shutting_down))
-    scales = {True: rules.heat.inferno_avoid_on, False: rules.heat.avoid_on}
     due = [
-        it for it in ammunition.rolls_at(target, mech.heat) if on_scale(scales[bool(it.inferno)], mech.heat)
+        it
+        for it in ammunition.rolls_at(target, mech.heat)
+        if ammunition.needed_to_avoid(target, it) is not None
     ]
     if due:
         own = _own(dice, name, f"for its ammunition {at}")

@@ -16,7 +16,15 @@ from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target, TargetInputs, Unit, set_up
 from overpen.games.battletech.turn import heat_phase, systems
 from overpen.games.battletech.turn.movement import MovementPoints, movement_points, why_no_try_at_standing
-from overpen.games.battletech.turn.piloting import USUAL_SKILL, Due, Footing, after_moving, check_for, footing
+from overpen.games.battletech.turn.piloting import (
+    USUAL_SKILL,
+    Check,
+    Due,
+    Footing,
+    after_moving,
+    check_for,
+    footing,
+)
 
 MOST_MP = 100
 
@@ -137,12 +145,16 @@ def stand(dice: Dice, given: StandInputs) -> Stage[Footing]:
     target, rules = set_up(dice, given.target), given.rules
     require_a_try(target, given)
     dice.book("A try costs {} MP and {} heat.", rules.movement.to_stand, rules.heat_phase.standing_up)
-    due = Due("standing up", rules.piloting.standing_up)
-    check = check_for(target, given.piloting, [due, Due("modifier", given.modifier)])
-    if systems.on_four_legs(target):
+    due, check = roll_to_stand(target, given.piloting, given.modifier)
+    if due is None:
         dice.book("A quad with all four legs stands without a roll.")
-        return footing(dice, target, check, None)
     return footing(dice, target, check, due)
+
+
+def roll_to_stand(target: Target, skill: int, modifier: int = 0) -> tuple[Due | None, Check]:
+    due = Due("standing up", target.rules.piloting.standing_up)
+    check = check_for(target, skill, [due, Due("modifier", modifier)])
+    return None if systems.on_four_legs(target) else due, check
 
 
 def require_a_try(target: Target, given: StandInputs) -> None:

@@ -1,0 +1,201 @@
+"""Where a 'Mech does best to move, and whether to get up."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from overpen.core import limits
+from overpen.core.dice.working import words
+from overpen.core.fight import Fight, Roles
+from overpen.fight import Move, declare
+from overpen.games.battletech.firing.modifiers import Moved
+from overpen.games.battletech.rules import Rules
+from overpen.games.battletech.table.attacks import UNPLACED_DISTANCE
+from overpen.games.battletech.table.piece import MechPiece, rules_of
+from overpen.games.battletech.table.turn import done_by, mech_in
+from overpen.games.battletech.target import REMEMBERED, Target
+from overpen.games.battletech.turn.actions import MOVE, STAND
+from overpen.games.battletech.turn.heat_phase import of_moving
+from overpen.games.battletech.turn.movement import MovementPoints, why_no_try_at_standing
+from overpen.games.battletech.turn.moving import roll_to_stand
+from overpen.games.battletech.turn.piloting import after_moving
+from overpen.tactics.battletech.fates import fires_lying_down
+from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
+from overpen.tactics.battletech.weapons import chance, for_movement, heat_left, skill
+from overpen.tactics.game import Advice
+
+_CAUTION = 0.7
+"""What damage taken counts for beside damage done. At 1, two like 'Mechs would see no reason to close."""
+_A_HEX_NEARER = 0.01
+_A_POINT_OF_HEAT = 0.03
+_LYING_DOWN = 0.8
+"""These three are in turns of the 'Mech's own fire."""
+_SHOWN_FOR_EACH_PACE = 2
+_VERBS = {Moved.WALKED: "Walk", Moved.RAN: "Run", Moved.JUMPED: "Jump"}
+
+
+class Pace(NamedTuple):
+    """A way to move, with all that follows from it wherever the 'Mech and its enemies are."""
+
+    moved: Moved
+    hexes: int
+    to_hit: int
+    to_be_hit: int
+    heat: int
+    falls: float
+
+
+class Step(NamedTuple):
+    score: float
+    pace: Pace
+    at: float | None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _paces(target: Target, piloting: int, points: MovementPoints, spent: int) -> list[Pace]:
+    """Each number of hexes at the slowest pace that covers it, and by jumping."""
+    rules = target.rules
+    ways = [(points.least_for(spent + hexes), hexes) for hexes in range(max(points.run - spent, 0) + 1)]
+    ways += [(Moved.JUMPED, hexes + 1) for hexes in range(0 if spent else points.jump)]
+    return [
+        Pace(
+            moved,
+            hexes,
+            for_movement(rules, moved),
+            for_movement(rules, Moved.NONE, hexes, moved is Moved.JUMPED),
+            of_moving(target, moved, hexes),
+            chance_to_fall(target, piloting) if any(after_moving(target, moved)) else 0,
+        )
+        for moved, hexes in ways
+    ]
+
+
+class Foe:
+    """An enemy as a 'Mech that is about to move sees it. One that has yet to move is taken to walk."""
+
+    def __init__(self, enemy: MechPiece, rules: Rules) -> None:
+        self.at, self.strength, idle = enemy.at, strength_of(enemy, rules), bool(enemy.why_idle(rules))
+        moved, hexes = enemy.moved or Moved.NONE, enemy.hexes
+        if not (enemy.moved or idle) and (points := enemy.movement_points(rules)):
+            moved, hexes = Moved.WALKED, 0 if enemy.prone else min(points.walk, 4)
+        self.to_be_hit = for_movement(rules, Moved.NONE, hexes, moved is Moved.JUMPED, idle)
+        self.to_hit = _CANNOT if idle else skill(enemy, rules) + for_movement(rules, moved)
+        self.kick, self.kicks_on = _kick(enemy, rules)
+        self.kicks_on += _CANNOT if idle else for_movement(rules, moved)
+
+
+_CANNOT = 20
+
+
+def _kick(mech: MechPiece, rules: Rules) -> tuple[float, int]:
+    """About its damage, and what it needs before movement."""
+    kick = rules.physical.kick
+    return mech.unit.tons / kick.tons_for_a_point, mech.piloting_skill + kick.to_hit
+
+
+class Mover:
+    """A 'Mech on its feet that is about to move."""
+
+    def __init__(self, fight: Fight, name: str, enemies: Sequence[str], friends: int) -> None:
+        self.fight, self.name, self.rules = fight, name, (rules := rules_of(fight))
+        self.mech = mech = mech_in(fight, name)
+        self.strength, self.skill, self.kick = (
+            strength_of(mech, rules),
+            skill(mech, rules),
+            _kick(mech, rules),
+        )
+        self.foes = {enemy: Foe(mech_in(fight, enemy), rules) for enemy in enemies}
+        best = max(foe.strength.as_a_target for foe in self.foes.values())
+        self.values = [(foe, foe.strength.as_a_target / best) for foe in self.foes.values()]
+        self.share = 1 / (1 + friends)
+        self.caution = _CAUTION * min(max(self.strength.as_a_target / best, 0.5), 1.5)
+
+    def steps(self) -> list[Step]:
+        mech, rules, threat = self.mech, self.rules, self.strength.threat
+        points, spent = mech.movement_points(rules), done_by(self.fight, self.name).spent
+        assert points
+        warm = min(max((heat_left(mech, rules, Moved.NONE) + 12) / 12, 0.3), 2)
+        fall, steps = cost_of_a_fall(mech, rules), []
+        paces = _paces(mech.target(rules).capability, mech.piloting_skill, points, spent)
+        for pace in paces:
+            cost = pace.heat * _A_POINT_OF_HEAT * threat * warm + pace.falls * fall
+            for at in self._ends(pace):
+                done, taken, nearest = self.exchange(pace, at)
+                score = (
+                    done
+                    - self.caution * taken
+                    - cost
+                    - _A_HEX_NEARER * threat * nearest * (1 if done else 20)
+                )
+                steps.append(Step(score, pace, at))
+        return steps
+
+    def _ends(self, pace: Pace) -> Sequence[float | None]:
+        if (at := self.mech.at) is None or not pace.hexes:
+            return (at,)
+        return [end for end in (at - pace.hexes, at + pace.hexes) if abs(end) <= limits.PLACE]
+
+    def exchange(self, pace: Pace, at: float | None) -> tuple[float, float, float]:
+        """The damage that it could do there, its share of the enemies' fire, and how far the nearest is."""
+        done = taken = 0.0
+        nearest, firepower, own = 2 * limits.PLACE, self.strength.firepower, self.skill + pace.to_hit
+        for foe, value in self.values:
+            distance = UNPLACED_DISTANCE if at is None or foe.at is None else round(abs(at - foe.at)) or 1
+            ours = firepower[distance, own + foe.to_be_hit]
+            taken += foe.strength.firepower[distance, foe.to_hit + pace.to_be_hit]
+            if distance == 1:
+                ours += self.kick[0] * chance(self.kick[1] + pace.to_hit + foe.to_be_hit)
+                taken += foe.kick * chance(foe.kicks_on + pace.to_be_hit)
+            if (ours := ours * value) > done:
+                done = ours
+            if distance < nearest:
+                nearest = distance
+        return done, taken * self.share, nearest
+
+    def choice(self) -> Move[Any, Any]:
+        return self._declared(max(self.steps(), key=lambda step: step.score))
+
+    def _declared(self, step: Step) -> Move[Any, Any]:
+        where = {"hexes": step.pace.hexes} if step.at is None else {"at": step.at}
+        given = {"moved": step.pace.moved.value, **(where if step.pace.hexes else {"hexes": 0})}
+        return declare(self.fight, MOVE, Roles(self.name), given)
+
+    def advice(self) -> Iterator[Advice]:
+        ranked = sorted(self.steps(), key=lambda step: -step.score)
+        for moved in Moved:
+            for step in [step for step in ranked if step.pace.moved is moved][:_SHOWN_FOR_EACH_PACE]:
+                yield Advice(self._declared(step), step.score, self._reason(step))
+
+    def _reason(self, step: Step) -> str:
+        pace, (done, taken, nearest) = step.pace, self.exchange(step.pace, step.at)
+        how = words("{} {:hex|hexes}", (_VERBS[pace.moved], pace.hexes)) if pace.hexes else "Stay put"
+        where = f" to {step.at:g}" if pace.hexes and step.at is not None else ""
+        return (
+            f"{how}{where}, {nearest} from the nearest enemy: {pace.to_hit:+} to hit, "
+            f"{pace.to_be_hit:+} to be hit, and {pace.heat} heat. "
+            f"From there it should do about {done:.0f} damage and take {taken:.0f}."
+        ) + (f" It has {pace.falls:.0%} to fall." if pace.falls else "")
+
+
+def chance_to_stand(fight: Fight, name: str) -> float:
+    """In its next try, or 0 if it cannot make one."""
+    mech, rules = mech_in(fight, name), rules_of(fight)
+    if not mech.prone or mech.why_idle(rules) or not (points := mech.movement_points(rules)):
+        return 0
+    if why_no_try_at_standing(target := mech.target(rules), points, done_by(fight, name).spent + mech.hexes):
+        return 0
+    due, check = roll_to_stand(target, mech.piloting_skill)
+    return chance(check.tn) if due else 1
+
+
+def standing_up(fight: Fight, name: str) -> Advice | None:
+    if not (stands := chance_to_stand(fight, name)):
+        return None
+    mech, rules = mech_in(fight, name), rules_of(fight)
+    turns = _LYING_DOWN if fires_lying_down(mech, rules) else 4 * _LYING_DOWN
+    damage = mech.unit.tons / rules.falling.tons_for_a_point
+    score = stands * turns * strength_of(mech, rules).threat - (1 - stands) * damage
+    reason = f"{stands:.0%} to get up" + (", or else it falls again." if stands < 1 else ".")
+    return Advice(
+        declare(fight, STAND, Roles(name), {}), score, reason + " Staying down is better." * (score <= 0)
+    )

@@ -1,0 +1,167 @@
+"""Which weapons a 'Mech does best to fire, for how much heat, and at whom."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from overpen.core.dice.budget import Budget, Meter, OverBudget
+from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.working import words
+from overpen.core.fight import Fight
+from overpen.fight import Move
+from overpen.games.battletech.firing.attack import Fired
+from overpen.games.battletech.firing.inputs import FireInputs
+from overpen.games.battletech.firing.shots import ams_ready
+from overpen.games.battletech.table.piece import rules_of
+from overpen.games.battletech.table.turn import as_it_stood, done_by, mech_in, moved_by
+from overpen.games.battletech.target import REMEMBERED, Target
+from overpen.tactics.battletech.strength import Risks, cost_of_heat, risks_at, strength_of, worth
+from overpen.tactics.battletech.weapons import (
+    Ways,
+    attack,
+    chance,
+    distance_to,
+    heat_left,
+    to_hit,
+    ways_to_fire,
+)
+from overpen.tactics.game import Advice
+
+_SHOWN_FOR_EACH_TARGET = 4
+_WITH_ODDS_OF_A_KILL = 3
+_FOR_ODDS_OF_A_KILL = Budget(steps=1500)
+
+
+class Volley(NamedTuple):
+    heat: int
+    worth: float
+    ways: Ways
+
+
+@lru_cache(maxsize=4 * REMEMBERED)
+def _volleys(weapons: tuple[Ways, ...], modifier: int) -> list[Volley]:
+    """From holding fire upwards, each does more than any that makes no more heat."""
+    best: list[tuple[int, float, Ways]] = [(0, 0, ())]
+    for ways in weapons:
+        shots = [(way.aim.heat, gain, (way,)) for way in ways if (gain := worth(way, modifier)) > 0]
+        every = best + [
+            (heat + more, had + gain, fired + way) for more, gain, way in shots for heat, had, fired in best
+        ]
+        every.sort(key=lambda volley: (volley[0], -volley[1]))
+        best = every[:1]
+        for volley in every:
+            if volley[1] > best[-1][1] + 1e-9:
+                best.append(volley)
+    return list(map(Volley._make, best))
+
+
+@lru_cache(maxsize=4 * REMEMBERED)
+def _gains(weapons: tuple[Ways, ...], modifier: int, mech: Target, heat: int, threat: float) -> list[float]:
+    """For each volley, its worth less what its heat will cost, beside holding fire."""
+    cool = cost_of_heat(mech, max(heat, 0))
+    return [
+        volley.worth - threat * (cost_of_heat(mech, max(heat + volley.heat, 0)) - cool)
+        for volley in _volleys(weapons, modifier)
+    ]
+
+
+class Gunner:
+    """A 'Mech that is about to fire, as it stood when the phase began."""
+
+    def __init__(self, fight: Fight, name: str) -> None:
+        self.fight, self.name, self.rules = fight, name, rules_of(fight)
+        self.mech, self.moved, self.done = (
+            as_it_stood(fight, name),
+            moved_by(fight, name),
+            done_by(fight, name),
+        )
+        self.strength, self.heat = (
+            strength_of(self.mech, self.rules),
+            heat_left(self.mech, self.rules, self.moved),
+        )
+        self.capability = self.mech.target(self.rules).capability
+
+    def modifier(self, enemy: str) -> int:
+        secondary = self.rules.fire.secondary_in_front if self.done.fired_at not in (None, enemy) else 0
+        return to_hit(self.mech, self.rules, self.moved, as_it_stood(self.fight, enemy)) + secondary
+
+    def volleys(self, enemy: str) -> Iterator[tuple[float, Volley]]:
+        weapons = ways_to_fire(self.mech, self.rules, mech_in(self.fight, enemy), self.done.fired)
+        modifier = self.modifier(enemy)
+        gains = _gains(weapons, modifier, self.capability, self.heat, self.strength.threat)
+        return zip(gains, _volleys(weapons, modifier), strict=True)
+
+    def choice(self, enemies: Sequence[str]) -> tuple[str, Ways]:
+        """The target is chosen by rule of thumb, which saves weighing every volley at each."""
+
+        def promise(name: str) -> float:
+            enemy = mech_in(self.fight, name)
+            damage = self.strength.firepower[distance_to(self.mech, enemy), self.modifier(name)]
+            return damage * strength_of(enemy, self.rules).as_a_target
+
+        enemy = max(enemies, key=promise) if enemies[1:] else enemies[0]
+        return enemy, max(self.volleys(enemy), key=lambda scored: scored[0])[1].ways
+
+    def advice(self, enemies: Sequence[str]) -> list[Advice]:
+        values = {name: strength_of(mech_in(self.fight, name), self.rules).as_a_target for name in enemies}
+        options = []
+        for enemy, value in values.items():
+            if self.done.fired_at in (None, enemy) or not mech_in(self.fight, enemy).stealth:
+                ranked = sorted((it for it in self.volleys(enemy) if it[1].ways), key=lambda it: -it[0])
+                options += [
+                    (gain * value / max(values.values()), enemy, volley) for gain, volley in _varied(ranked)
+                ]
+        options.sort(key=lambda option: -option[0])
+        return [self._advised(*option, place < _WITH_ODDS_OF_A_KILL) for place, option in enumerate(options)]
+
+    def _advised(self, score: float, enemy: str, volley: Volley, with_odds: bool) -> Advice:
+        move, modifier = attack(self.fight, self.name, enemy, volley.ways), self.modifier(enemy)
+        damage = sum(chance((way.aim.tn or 0) + modifier) * way.damage for way in volley.ways)
+        reason = f"{_listed(volley.ways, modifier)}: {damage:.1f} damage to {enemy} on average"
+        target = mech_in(self.fight, enemy).target(self.rules)
+        if ams_ready(target, done_by(self.fight, enemy).ams_used):
+            reason += ", less what its anti-missile system stops"
+        if with_odds and (kill := chance_to_destroy(move)) and kill >= 0.005:
+            reason += f", and {kill:.0%} to destroy it"
+        heat = max(self.heat + volley.heat, 0)
+        risks = ", ".join(_in_words(risks_at(self.capability, heat)))
+        reason += f". It makes {volley.heat} heat and ends the turn at {heat}{risks and ': '}{risks}."
+        return Advice(move, score, reason + " Holding fire is better." * (score <= 0))
+
+
+def _varied(ranked: list[tuple[float, Volley]]) -> list[tuple[float, Volley]]:
+    """The best few, and the one that does most whatever the heat."""
+    hottest = sorted(ranked, key=lambda scored: scored[1].heat)[-1:]
+    best = ranked[: _SHOWN_FOR_EACH_TARGET - 1]
+    return best + [scored for scored in hottest if scored not in best]
+
+
+def chance_to_destroy(move: Move[FireInputs, Fired]) -> float | None:
+    """None if there are too many ways for the damage to land to count them at once."""
+    dice = ExactDice(("destroyed",), lambda result: result.destroyed, Meter(_FOR_ODDS_OF_A_KILL))
+    try:
+        weights, total = dice.weigh(move.action.rule, move.inputs)
+    except OverBudget:
+        return None
+    return weights.get(True, 0) / total
+
+
+def _listed(ways: Ways, modifier: int) -> str:
+    """`2 Medium Lasers on 6+, PPC on 8+`."""
+    counts: dict[tuple[str, int], int] = {}
+    for way in ways:
+        name = way.aim.weapon.name + (f" ({way.aim.rate} shots)" if way.aim.rate > 1 else "")
+        key = name, max((way.aim.tn or 0) + modifier, 2)
+        counts[key] = counts.get(key, 0) + 1
+    return ", ".join(f"{f'{count} x ' * (count > 1)}{name} on {tn}+" for (name, tn), count in counts.items())
+
+
+def _in_words(risks: Risks) -> Iterator[str]:
+    told = {
+        f"{risks.to_hit:+} to hit": risks.to_hit,
+        f"{-risks.hexes_lost} MP": risks.hexes_lost,
+        f"{risks.shutdown:.0%} to shut down": risks.shutdown,
+        f"{risks.explosion:.0%} that ammunition explodes": risks.explosion,
+        words("{:hit|hits} on its pilot", (risks.pilot_hits,)): risks.pilot_hits,
+    }
+    return (risk for risk, holds in told.items() if holds)
