@@ -152,6 +152,23 @@ def test_a_walk_without_bounds_is_estimated():
     assert found.mean == pytest.approx(15, abs=0.8)
 
 
+@pytest.mark.parametrize("query", [{}, {"repeat": 2}, {"until": "at=-1"}])
+@pytest.mark.parametrize(("seconds", "exact"), [(10, True), (40, False)])
+def test_a_count_that_cannot_finish_in_time_is_given_up_early(monkeypatch, query, seconds, exact):
+    sides, runs = 100, []
+
+    def wide(dice, place):
+        runs.append(place)
+        first, second = (dice.total(name, 1, sides) for name in ("first", "second"))
+        return Place(-1 if place.at else 1 if query else first + second)
+
+    # The processor's clock is the number of runs, scaled so that all of them take `seconds`.
+    each = seconds / (sides**2 * (2 if query else 1))
+    monkeypatch.setattr("overpen.core.dice.budget.process_time", lambda: len(runs) * each)
+    assert odds(wide, budget=Budget(trials=1), **query).exact == exact
+    assert exact or len(runs) * each < 5
+
+
 def test_a_rule_that_never_ends_does_not_hang():
     def forever(dice, _):
         while True:

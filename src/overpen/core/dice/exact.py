@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 from overpen.core import limits
 from overpen.core.dice import Args, Dice, R, Stage, check_limits
-from overpen.core.dice.budget import Meter, OverBudget
+from overpen.core.dice.budget import Loop, Meter, OverBudget
 from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
 from overpen.core.errors import InputError, RuleError
@@ -35,18 +35,18 @@ _UNCHANGED_RUN = 128
 _FAR_NUMBERS = (256, 512, 1024, 2048, 4096, 3 * limits.TARGET_NUMBER)
 
 
-class _Fork:
+class _Fork(Loop):
     """A question on the path that is being walked, and the answer that it gets this time."""
 
-    __slots__ = ("answer", "others", "question", "total", "weight", "weight_before")
+    __slots__ = ("answer", "question", "total", "weight", "weight_before")
 
     def __init__(self, question: object, answers: Weights, previous: "_Fork | None") -> None:
         weights, total = answers
         self.question = question
-        self.others = iter(weights.items())
+        self.items, self.rest = weights, iter(weights.items())
         self.weight_before: int = previous.weight if previous else 1
         self.total: int = previous.total * total if previous else total
-        self.answer, weight = next(self.others)
+        self.answer, weight = next(self.rest)
         self.weight: int = self.weight_before * weight
 
 
@@ -207,28 +207,32 @@ class ExactDice(QuietDice):
         """Replay `function` down every other path, turning the last fork first, as an odometer does."""
         path, arguments, replays = self._path, (self, *args), 0
         by_total: dict[int, dict[Hashable, int]] = defaultdict(dict)
-        while True:
-            last = path[-1]
-            if type(outcome) is Stage:
-                weights, total = self._follow(outcome, view)
-                _add(by_total[last.total * total], weights, last.weight)
-            else:
-                weights, seen = by_total[last.total], view(outcome) if view else outcome
-                weights[seen] = weights.get(seen, 0) + last.weight
-            while (turned := next(last.others, None)) is None:
-                path.pop()
-                if not path:
-                    self._meter.spend(replays)
-                    return _joined(by_total)
+        self._meter.loops.append(path)
+        try:
+            while True:
                 last = path[-1]
-            if (replays := replays + 1) == _STEPS_IN_A_BATCH:
-                self._meter.spend(replays)
-                replays = 0
-            last.answer, last.weight = turned[0], last.weight_before * turned[1]
-            self._asked = 0
-            outcome = function(*arguments)
-            if self._asked != len(path):
-                _impure()
+                if type(outcome) is Stage:
+                    weights, total = self._follow(outcome, view)
+                    _add(by_total[last.total * total], weights, last.weight)
+                else:
+                    weights, seen = by_total[last.total], view(outcome) if view else outcome
+                    weights[seen] = weights.get(seen, 0) + last.weight
+                while (turned := next(last.rest, None)) is None:
+                    path.pop()
+                    if not path:
+                        self._meter.spend(replays)
+                        return _joined(by_total)
+                    last = path[-1]
+                if (replays := replays + 1) == _STEPS_IN_A_BATCH:
+                    self._meter.spend(replays)
+                    replays = 0
+                last.answer, last.weight = turned[0], last.weight_before * turned[1]
+                self._asked = 0
+                outcome = function(*arguments)
+                if self._asked != len(path):
+                    _impure()
+        finally:
+            self._meter.loops.pop()
 
     def _check_purity(self, function: Rule, args: tuple[object, ...], outcome: object) -> None:
         """A rule that asks the same questions could still answer differently; try each one twice."""

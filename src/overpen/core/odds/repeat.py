@@ -8,11 +8,12 @@ from typing import Any
 
 from overpen.core.action import Action, Carry
 from overpen.core.dice.budget import Meter
-from overpen.core.dice.exact import ExactDice, Weights, mix
+from overpen.core.dice.exact import ExactDice, Weights
 from overpen.core.odds.question import Question
 
 State = tuple[Hashable, ...] | None
 """The carried inputs; None before the first attempt, when they are as the user gave them."""
+Counts = dict[State, dict[Any, int]]
 
 # A multiplication and an addition cost far less than a run of a rule.
 SUMS_IN_A_STEP = 16
@@ -81,30 +82,30 @@ class Chain:
 
     def after(self, attempts: int) -> Weights:
         """The weights of the question's value after some attempts."""
-        if (first_count := self.first_count) is not None:
-            counts, total = self._advance(attempts, first_count)
-            return mix([(1, (weights, 1)) for weights in counts.values()], total)
-        states, total = self._advance(attempts - 1, None)
-        last, total = mix([(weights[0], self.moves(state)) for state, weights in states.items()], total)
-        seen: dict[Hashable, int] = defaultdict(int)
-        for (_, value), weight in last.items():
-            seen[value] += weight
-        return dict(seen), total
-
-    def _advance(self, attempts: int, first_count: int | None) -> tuple[dict[State, dict[int, int]], int]:
-        """For each state, the weight of each count; all counts are 0 unless the question is a counter."""
-        states: dict[State, dict[int, int]] = {None: {first_count or 0: 1}}
+        states: Counts = {None: {self.first_count or 0: 1}}
         total = 1
-        for _ in range(attempts):
-            common = lcm(*[self.moves(state)[1] for state in states])
-            following: dict[State, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-            for state, counts in states.items():
-                moves, moves_total = self.moves(state)
-                self.meter.spend(1 + len(moves) * len(counts) // SUMS_IN_A_STEP)
-                for (after, seen), weight in moves.items():
-                    into, factor = following[after], weight * (common // moves_total)
-                    added = 0 if first_count is None else seen
-                    for count, share in counts.items():
-                        into[count + added] += share * factor
-            states, total = following, total * common
-        return states, total
+        with self.meter.through(range(attempts)) as each:
+            for attempt in each:
+                states, scale = self._advance(states, last=attempt == attempts - 1)
+                total *= scale
+        return dict(states[None]), total
+
+    def _advance(self, states: Counts, last: bool) -> tuple[Counts, int]:
+        """For each state, the weight of each count; all counts are 0 unless the question is a counter.
+
+        After the last attempt there is only one state, and its counts are the question's values.
+        """
+        with self.meter.through(states) as each:
+            onward = [self.moves(state) for state in each]
+        common = lcm(*[total for _, total in onward])
+        following: Counts = defaultdict(lambda: defaultdict(int))
+        for counts, (moves, total) in zip(states.values(), onward, strict=True):
+            self.meter.spend(1 + len(moves) * len(counts) // SUMS_IN_A_STEP)
+            for (after, seen), weight in moves.items():
+                into, factor = following[None if last else after], weight * (common // total)
+                if self._counter is None:
+                    into[seen if last else 0] += counts[0] * factor
+                    continue
+                for count, share in counts.items():
+                    into[count + seen] += share * factor
+        return following, common

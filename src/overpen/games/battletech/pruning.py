@@ -123,6 +123,17 @@ class Pruned(Target, frozen=True):
         return part.slot not in self.shots or self.charge(state, part) > 0
 
     @cached_property
+    def armor_counts(self) -> set[str]:
+        """The locations where every point of armor could matter."""
+        return {name for name, armor in self.mech.armor.items() if armor in self.mech.special_armor}
+
+    @cached_property
+    def armor_counts_under_fire(self) -> set[str]:
+        """Of blasts, only one that CASE vents takes part of the armor of a location that survives."""
+        vented = {name for name in self.mech.armor if self.case(name).vents not in ("nothing", "all")}
+        return self.armor_counts | vented
+
+    @cached_property
     def watched(self) -> dict[str, list[Part]]:
         """Each location's slots of the kinds that the question is about."""
         kinds = self.focus.kinds
@@ -212,19 +223,20 @@ def _is_idle(target: Pruned, state: State, location: str) -> bool:
 
 def _without_spare_points(target: Pruned, state: State, to_come: int, idle_limbs: set[str]) -> State:
     """Blasts skip armor, so only as much of it counts as a weapon's damage still to come could take."""
-    locations, special_armor = {}, target.mech.special_armor
+    locations, start = FrozenMap(state.locations), target.start.locations
     for name, points in state.locations.items():
-        structure = target.start.locations[name].structure if name in idle_limbs else points.structure
-        # Of blasts, only one that CASE vents takes part of the armor of a location that survives.
-        vented = to_come and target.case(name).vents not in ("nothing", "all")
-        special = special_armor and target.mech.armor[name] in special_armor
-        most = limits.MECH_POINTS if vented or special else to_come if structure else 0
-        locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
+        structure = start[name].structure if name in idle_limbs else points.structure
+        if name in (target.armor_counts_under_fire if to_come else target.armor_counts):
+            most = limits.MECH_POINTS
+        else:
+            most = to_come if structure else 0
+        if points.armor > most or points.rear > most or structure != points.structure:
+            locations[name] = Points(structure, min(points.armor, most), min(points.rear, most))
     blown_off, blasted = (
         state.blown_off - idle_limbs,
         state.blasted & {"CT"} if target.rules.share_with_blasted else state.blasted - idle_limbs,
     )
-    return replace(state, locations=FrozenMap(locations), blown_off=blown_off, blasted=blasted)
+    return replace(state, locations=locations, blown_off=blown_off, blasted=blasted)
 
 
 def _slots_that_count(target: Pruned, state: State, queue: Queue, idle: set[str]) -> frozenset[Slot]:
@@ -234,6 +246,6 @@ def _slots_that_count(target: Pruned, state: State, queue: Queue, idle: set[str]
     for location, parts in target.mech.parts.items():
         if state.wrecked(location) and location not in awaited:
             slots.update(part.slot for part in parts if part.slot not in target.mech.rest_in)
-        elif location in idle:
+        elif slots and location in idle:
             slots.difference_update(part.slot for part in parts if part.gear.kind not in target.focus.kinds)
     return frozenset(slots)
