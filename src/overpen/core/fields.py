@@ -106,7 +106,7 @@ class Field(Struct, frozen=True):
             return self.read(raw, rules, shelf)
         if (change := signed(raw)) is not None and self.about.tally:
             return int(min(max(value + change, self.about.low), self.about.high))
-        rows = _unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
+        rows = unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
         if not isinstance(rows, Mapping):
             return self.read(raw, rules, shelf)
         merged = to_json(value)
@@ -121,7 +121,7 @@ class Field(Struct, frozen=True):
 
     def _several(self, kind: str, raw: object, shelf: Shelf) -> tuple[object, ...]:
         """A list of things, each given by its name or in full."""
-        items = _unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
+        items = unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
         if not isinstance(items, list | tuple):
             raise InputError(f"{self.name} must be a list, not {quoted(raw)}.")
         each = get_args(self.kind)[0]
@@ -205,7 +205,7 @@ def read_value(raw: object, kind: Any, name: str) -> Any:
         return raw
     if get_origin(kind) is FrozenMap and isinstance(raw, list) and all(isinstance(row, str) for row in raw):
         raw = ",".join(raw)
-    return from_json(_unpack(raw, kind, name) if isinstance(raw, str) else raw, kind, name)
+    return from_json(unpack(raw, kind, name) if isinstance(raw, str) else raw, kind, name)
 
 
 def is_a(kind: Any, *bases: type) -> bool:
@@ -241,7 +241,7 @@ def _member(raw: object, kind: type[Enum], name: str) -> Enum:
     raise unknown(name.replace("_", " "), raw, [str(member.value) for member in kind], name)
 
 
-def _unpack(text: str, kind: Any, name: str) -> object:
+def unpack(text: str, kind: Any, name: str) -> object:
     """A list or a table typed on one line: as JSON, as `a,b,c`, or as `RT.structure=14,RT.rear=0`."""
     if text.lstrip().startswith(("{", "[")):
         try:

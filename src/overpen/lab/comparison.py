@@ -174,12 +174,15 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
             before and after and before.fractions() == after.fractions() for before, after in pairs
         )
 
+    def value_text(self, value: object) -> str:
+        return shown(value)
+
     def sheet(self) -> Sheet:
         """The table for people: each value's chance if there are few, then the measure."""
         few = len(self.values) <= _VALUES_SHOWN and self._all_odds[0].question.kind is not bool
         uncertain = any(len(odds.weights) > 1 for odds in self._all_odds)
         values = self.values if few and uncertain else []
-        headings = [*map(shown, values), self.measure.label]
+        headings = [*map(self.value_text, values), self.measure.label]
         if values and not self.aim and self.measure.kind == "chance":
             headings.pop()  # It would only repeat the last value's chance.
         rows = []

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from overpen.core.odds.question import Goal, rank
 from overpen.core.odds.result import Attempts, Odds
-from overpen.core.report import percent, shown
+from overpen.core.report import label, percent, shown
 
 
 class Measure(Struct, frozen=True):
@@ -18,6 +18,7 @@ class Measure(Struct, frozen=True):
     label: str
     of: Callable[[Odds], Fraction | None]
     scale: tuple[Any, ...] = ()
+    goal: Goal | None = None
 
     def text(self, score: float | None) -> str:
         if score is None:
@@ -33,7 +34,7 @@ def chance_of(goal: Goal) -> Measure:
         return met + odds.tail if isinstance(odds, Attempts) and goal.sign == ">=" else met
 
     subject = goal.question.path if goal.value is True else goal
-    return Measure("chance", f"Chance of {subject}".replace("_", " "), chance)
+    return Measure("chance", f"Chance of {subject}".replace("_", " "), chance, goal=goal)
 
 
 def usual_measure(all_odds: Sequence[Odds], name: str) -> Measure:
@@ -44,10 +45,8 @@ def usual_measure(all_odds: Sequence[Odds], name: str) -> Measure:
     if question.kind is bool:
         return chance_of(Goal(question, "=", True))
     if all(isinstance(value, int | float | Fraction) for value in values):
-        return Measure("mean", name.capitalize() if certain else f"Mean {name}", lambda odds: odds.mean)
+        return Measure("mean", label(name) if certain else f"Mean {name}", lambda odds: odds.mean)
     if certain:
         places = {value: Fraction(place) for place, value in enumerate(values)}
-        return Measure(
-            "place", name.capitalize(), lambda odds: places[next(iter(odds.weights))], tuple(values)
-        )
+        return Measure("place", label(name), lambda odds: places[next(iter(odds.weights))], tuple(values))
     return chance_of(Goal(question, "=", values[-1]))

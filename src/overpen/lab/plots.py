@@ -8,6 +8,7 @@ from math import prod
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.report import label, shown
+from overpen.games.words import input_title
 from overpen.lab.axes import Axis
 from overpen.lab.charts import MOST_SERIES, Chart, Kind, Panel, Point, Scale, Series
 from overpen.lab.comparison import Comparison
@@ -23,7 +24,7 @@ def chart(comparison: Comparison) -> Chart:
     measure = comparison.measure
     if not others and _shows_every_value(comparison):
         kind: Kind = "stacked"
-        key, scale, panels = comparison.of, Scale("Chance", percent=True), [_shares(comparison)]
+        key, scale, panels = input_title(comparison.of), Scale("Chance", percent=True), [_shares(comparison)]
     else:
         series = others[0] if others else Axis("", ("",))
         kind = _kind(along, series)
@@ -86,7 +87,10 @@ def _shares(comparison: Comparison) -> Panel:
     all_odds = [cell.odds for cell in comparison.cells]
     return Panel(
         [
-            Series(shown(value), [Point(o.weights.get(value, 0) / o.total) if o else None for o in all_odds])
+            Series(
+                comparison.value_text(value),
+                [Point(o.weights.get(value, 0) / o.total) if o else None for o in all_odds],
+            )
             for value in comparison.values
         ]
     )

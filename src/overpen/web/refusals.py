@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Mapping
+from copy import copy
 from http import HTTPStatus
 
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError, OverpenError, StorageError
 from overpen.table import NoSuchTable, StaleRevision
-from overpen.web.exchange import Call, Refused, Reply, json, page
+from overpen.web.exchange import API, Call, Refused, Reply, json, page
+from overpen.web.views.advice import in_words
 
 _STATUSES: dict[type[OverpenError], HTTPStatus] = {
     NoSuchTable: HTTPStatus.NOT_FOUND,
@@ -26,6 +28,9 @@ def refusal(call: Call, fault: Exception, echo: Mapping[str, object] | None = No
         status, headers = next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), {}
     if isinstance(error, StorageError) and not call.game_master:
         error = StorageError("The game master's data cannot be read.")  # The full message has its path.
+    if not call.path.startswith(API):
+        error = copy(error)
+        error.message = in_words(error.message)
     if call.is_browsing:
         reply = page(call, "refusal.html", message=error.message, admitted=status != HTTPStatus.UNAUTHORIZED)
     else:

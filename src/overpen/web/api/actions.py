@@ -14,7 +14,7 @@ from overpen.web.api.endpoint import Endpoints
 from overpen.web.library import LIBRARY
 from overpen.web.routes import Work
 from overpen.web.views.comparison import bounded
-from overpen.web.views.controls import choices_of, default_of
+from overpen.web.views.controls import default_of
 from overpen.web.views.games import actions_by_game
 
 ENDPOINTS = Endpoints()
@@ -65,7 +65,8 @@ def _inputs(form: Form[Any]) -> list[shapes.InputInfo]:
     rules = form.rules(None, LIBRARY)
     inputs = []
     for name, field in form.fields.items():
-        default, choices = default_of(field, rules), choices_of(form, field, rules, LIBRARY)
+        default = default_of(field, rules)
+        choices = [] if field.about.shelf else form.choices(name, rules, LIBRARY)
         inputs.append(
             shapes.InputInfo(name, field.about.help, field.required and default is None, default, choices)
         )

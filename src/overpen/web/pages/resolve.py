@@ -7,13 +7,15 @@ from overpen.web.library import LIBRARY
 from overpen.web.routes import Routes, Work
 from overpen.web.views.controls import lay_out
 from overpen.web.views.games import actions_by_game
-from overpen.web.views.odds import odds_html, questions
+from overpen.web.views.odds import odds_html
 from overpen.web.views.outcome import outcome_html
 from overpen.web.views.sent import all_as_typed
 
 ROUTES = Routes()
 
 _SUGGESTIONS = 12
+# Rulings that are what one comes to the action for.
+_FIRST = {"sr2.barrier": ("method",)}
 
 
 @ROUTES.get("/resolve")
@@ -24,14 +26,14 @@ def choose(call: Call) -> Reply:
 @ROUTES.get("/resolve/{name}")
 def form(call: Call, name: str) -> Reply:
     action, sent = find_action(name), call.sent
-    typed = sent.inputs or all_as_typed(action.example)
+    typed = sent.inputs if sent.inputs or sent.text("redraw") else all_as_typed(action.example)
+    first = {*action.example, *_FIRST.get(action.name, ()), "wearing"}
     return page(
         call,
         "resolve.html",
         action=action,
         siblings=actions_by_game()[action.name.partition(".")[0]],
-        layout=lay_out(action.form, typed, LIBRARY),
-        questions=questions(action),
+        layout=lay_out(action.form, typed, LIBRARY, first=first),
         sent=sent,
     )
 

@@ -9,7 +9,7 @@ from overpen.web.routes import Routes, Work
 from overpen.web.views.cards import deal
 from overpen.web.views.html import render
 from overpen.web.views.lining_up import at_table, line_up, roles_in
-from overpen.web.views.odds import odds_html, questions
+from overpen.web.views.odds import odds_html
 from overpen.web.views.outcome import asking, dice_in, outcome_html
 from overpen.web.views.sent import Sent
 
@@ -39,7 +39,6 @@ def show(call: Call) -> Reply:
         roles=roles,
         cards=deal(view, roles),
         shot=shot,
-        questions=questions(shot.action) if shot else [],
         salvage=forces.salvage_sheets(forces.salvage(fight)),
         more_log=len(view.log) + _LOG_PAGE,
         wording=wording,

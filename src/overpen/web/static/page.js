@@ -50,6 +50,7 @@ export function swap(html, ids) {
     for (const { id, open } of folds) byId(id)?.toggleAttribute("open", open);
   }
   if (!focused.isConnected) refocus(focused, byId(focused.id));
+  document.dispatchEvent(new Event("swapped"));
 }
 
 function refocus(old, fresh) {
@@ -57,11 +58,22 @@ function refocus(old, fresh) {
   if (fresh?.type === "text") fresh.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
-/** Draw a form's fields afresh, unless more was typed into it meanwhile. */
+/** Draw a form afresh from its own values. Only the fields whose choices have changed are touched. */
 export async function redraw(page, form) {
   const query = `${values(form)}`;
-  const html = await fetchText(`${page}?${query}`);
-  if (query === `${values(form)}`) swap(html, ["fields"]);
+  const html = await fetchText(`${page}?${query}&_redraw=yes`).catch((error) => showProblem(form, error));
+  if (!html || !form.isConnected) return;
+  if (query !== `${values(form)}`) return redraw(page, form);
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const focused = document.activeElement;
+  for (const region of document.querySelectorAll("#fields, [data-redrawn]")) {
+    const [old, now] = [region, fresh.getElementById(region.id)].map((it) => [...(it?.querySelectorAll("[data-field]") ?? [])]);
+    const names = (fields) => fields.map((field) => field.dataset.field).join();
+    if (names(old) !== names(now)) swap(html, [region.id]);
+    else old.forEach((field, at) => field.dataset.shape !== now[at].dataset.shape && field.replaceWith(now[at]));
+  }
+  if (!focused.isConnected) refocus(focused, byId(focused.id));
+  document.dispatchEvent(new Event("swapped"));
 }
 
 /** Wrap a job to run once at a time, and once more if it was called for meanwhile. Callers wait for both. */
@@ -113,6 +125,7 @@ export function clearProblems(form) {
     control.ariaInvalid = null;
     control.closest("[data-field]").querySelector(".problem")?.remove();
   }
+  for (const problem of form.querySelectorAll("[data-field] > .problem")) problem.remove();
   form.querySelector(":scope > .problem").textContent = "";
 }
 
@@ -120,8 +133,8 @@ export function clearProblems(form) {
 export function showProblem(form, error, { focus = false } = {}) {
   if (!(error instanceof Refusal)) throw error;
   clearProblems(form);
-  const name = error.field?.split(/[.[]/)[0];
-  const control = name && controlsOf(form).find((each) => each.closest("[data-field]")?.dataset.field === name);
+  const named = (name) => controlsOf(form).find((each) => each.closest("[data-field]:not([inert])")?.dataset.field === name);
+  const control = error.field && (named(error.field) ?? named(error.field.split(/[.[]/)[0]));
   if (!control) {
     form.querySelector(":scope > .problem").textContent = error.message;
     return;
@@ -161,16 +174,6 @@ on("change", "form[data-imports] [type=file]", (input) =>
 
 // The second click of a double click must not fire a second shot.
 on("click", "[data-once]", (_, event) => event.detail > 1 && event.preventDefault());
-
-// An input for something that the user keeps, such as a weapon, offers names as it is typed in.
-for (const type of ["input", "focusin"]) {
-  on(type, "input[data-shelf]", async (input) => {
-    const typed = input.value;
-    const response = await ask(`names/${input.dataset.shelf}?${new URLSearchParams({ _like: typed })}`);
-    const names = await response.json();
-    if (input.value === typed) input.list.replaceChildren(...names.map((name) => new Option(name)));
-  });
-}
 
 // Addresses are relative to the app's root, so the browser would take a link within a page to lead there.
 on("click", "a[href^='#']", (link, event) => {

@@ -24,9 +24,8 @@ on("input", "#inputs, [form=inputs]", async (_, { target }) => {
   if (!byId("odds")) byId("outcome").classList.add("stale");
   else if (form.contains(target)) byId("outcome").replaceChildren();
   follow();
-  // Each rule set has its own defaults and choices.
-  if (target.name === "rules") await redraw(page, form);
 });
+on("change", "select, [type=radio], [list]", () => redraw(page, form).then(follow));
 
 const shared = new URLSearchParams(location.search);
 shared.delete("_ask");

@@ -5,8 +5,11 @@ from markupsafe import Markup
 
 from overpen.core.report import label, percent, shown
 from overpen.games import TITLES
+from overpen.games.words import action_title, choice_title, input_title, rules_title
 from overpen.lab import drawing
 from overpen.lab.charts import Chart
+from overpen.web.views.advice import in_words, spoken, value_title
+from overpen.web.views.question import asked
 from overpen.web.views.sent import address
 
 
@@ -14,15 +17,6 @@ def game_title(name: str) -> str:
     """The title of a game, or of the game that an action belongs to."""
     game = name.partition(".")[0]
     return TITLES.get(game, label(game))
-
-
-def action_title(name: str) -> str:
-    return label(name.partition(".")[2])
-
-
-def spoken(name: str) -> str:
-    """An action's name as the command line has it."""
-    return name.replace(".", " ")
 
 
 def grouped(number: int) -> str:
@@ -33,7 +27,8 @@ def figure(chart: Chart) -> Markup:
     return Markup(drawing.figure(chart))
 
 
-_FILTERS = (figure, label, shown, percent, game_title, action_title, spoken, grouped)
+_TITLES = (game_title, action_title, input_title, rules_title, choice_title, value_title, spoken, in_words)
+_FILTERS = (figure, label, shown, percent, grouped, *_TITLES)
 _TEMPLATES = Environment(
     loader=PackageLoader("overpen.web"),
     autoescape=True,
@@ -42,7 +37,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {each.__name__: each for each in _FILTERS}
-_TEMPLATES.globals["address"] = address
+_TEMPLATES.globals |= {"address": address, "asked": asked}
 
 
 def render(template: str, **context: object) -> str:

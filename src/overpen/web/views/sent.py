@@ -13,6 +13,12 @@ from overpen.core.fields import read_value
 from overpen.core.values import to_json
 
 _OWN = "_"
+_PART = re.compile(r"\[(\w+)\]")
+_DEEPEST = 8
+
+ITEM = "_"
+KEY = "_key"
+"""In a row of controls, the names of those for a whole item and for a table's key."""
 
 
 class Sent(Struct, frozen=True):
@@ -25,9 +31,7 @@ class Sent(Struct, frozen=True):
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
         """What is blank was not given."""
         sent = cls({}, {})
-        for name, value in pairs:
-            if not value.strip():
-                continue
+        for name, value in _joined((name, value) for name, value in pairs if value.strip()):
             if name.startswith(_OWN):
                 sent.controls.setdefault(name.removeprefix(_OWN), []).append(value.strip())
             else:
@@ -58,6 +62,34 @@ class Sent(Struct, frozen=True):
 
     def query(self) -> str:
         return urlencode(self.inputs | {_OWN + name: values for name, values in self.controls.items()}, True)
+
+
+def _joined(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """The controls of a list or a table are sent as `name[row][cell]`, and are one value."""
+    parts: dict[str, list[tuple[list[str], str]]] = {}
+    for sent, value in pairs:
+        name, bracket, _ = sent.partition("[")
+        if bracket:
+            parts.setdefault(name, []).append((_PART.findall(sent)[:_DEEPEST], value.strip()))
+        else:
+            yield name, value
+    for name, cells in parts.items():
+        yield name, msgspec.json.encode(_built(cells)).decode()
+
+
+def _built(cells: list[tuple[list[str], str]]) -> Any:
+    """A list's rows are numbered, and a table's have a `k` before the number."""
+    below: dict[str, list[tuple[list[str], str]]] = {}
+    for path, value in cells:
+        if not path:
+            return value
+        below.setdefault(path[0], []).append((path[1:], value))
+    parts = {name: _built(inner) for name, inner in below.items()}
+    if all(re.fullmatch(r"k[0-9]+", name) and isinstance(row, dict) for name, row in parts.items()):
+        return {str(row.pop(KEY, "")): row.get(ITEM, row) or "" for row in parts.values()}
+    if all(map(str.isdigit, parts)):
+        return [row.get(ITEM, row) if isinstance(row, dict) else row for row in parts.values()]
+    return parts.get("all", parts) if len(parts) == 1 else parts
 
 
 def as_typed(value: object) -> str:

@@ -1,0 +1,65 @@
+"""Messages and values in the words of the pages, where the rest of Overpen writes for the command line."""
+
+import re
+from enum import Enum
+from functools import cache
+
+from overpen.core.fields import Field, Input
+from overpen.core.report import shown
+from overpen.games import every_action
+from overpen.games.words import choice_title, input_title
+from overpen.web.views.sent import as_typed
+
+_CODE = "It is Python, which only the person at the computer that Overpen runs on can add."
+# What to say in place of the whole sentence that names each command.
+_IN_PLACE_OF = {
+    "overpen catalogue add": "Bring MegaMek's unit_files.zip to the Files page for all of its 'Mechs.",
+    "overpen catalogue search": "Search for it on the 'Mech page.",
+    "overpen import": "Bring a file to the Files page.",
+    "overpen library forget": "Remove the other on the Files page.",
+    "overpen library register": _CODE,
+    "overpen library template": "The Files page has templates to start from.",
+    "overpen table export": "Export, on a table's page, makes one.",
+    "overpen table import": "Bring it to the Files page.",
+    "overpen table new": "Start one on the Table page.",
+    "overpen table rules": "Put it back, or choose the rule set again in the table's Rules.",
+    "overpen table set": "Edit its card to give them.",
+    "overpen table use": "Choose one on the Table page.",
+    "table set PIECE --team": "Edit a card to give it one.",
+    "--kind armor": "If it is, choose Armor on the Files page, and bring it again.",
+}
+_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`'])")
+_FLAG = re.compile(r"(?<= )--([a-z][a-z-]+)")
+_NAME = re.compile(
+    r"^[a-z]+(?= must| is | needs| overrides)|(?<![\w'\"/.-])[a-z]+(?:_[a-z]+)+(?![\w'\"/-]|\.\w)"
+)
+
+
+def in_words(message: str) -> str:
+    """No command, flag or `input_name` is left in it."""
+    sentences = (
+        next((advice for command, advice in _IN_PLACE_OF.items() if command in sentence), sentence)
+        for sentence in _SENTENCE_END.split(message)
+    )
+    text = _FLAG.sub(lambda flag: input_title(flag[1].replace("-", "_")), " ".join(sentences))
+    return _NAME.sub(lambda name: input_title(name[0]) if name[0] in _input_names() else name[0], text)
+
+
+@cache
+def _input_names() -> set[str]:
+    return {name for action in every_action() for name in action.form.fields}
+
+
+def spoken(name: str) -> str:
+    """An input's or a result's title within a sentence."""
+    if other := re.fullmatch(r"others\.(.+)\.wound", name):
+        return f"wound of {other[1]}"
+    title = input_title(name)
+    return title[0].lower() + title[1:] if title[1:2].islower() else title
+
+
+def value_title(value: object) -> str:
+    """A value of a result."""
+    if not isinstance(value, Enum | bool):
+        return shown(value)
+    return choice_title(Field("", type(value), None, False, Input("")), as_typed(value))
