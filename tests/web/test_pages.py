@@ -21,7 +21,7 @@ from overpen.library.catalogue import SHIPPED, unit_names
 from overpen.table import Table, fights, kinds
 from overpen.web.app import PAGES
 from overpen.web.views.controls import as_edited
-from overpen.web.views.lab import starters
+from overpen.web.views.lab import offered
 from overpen.web.views.sent import all_as_typed
 
 
@@ -29,7 +29,7 @@ def test_every_action_has_a_control_for_every_input_and_an_outcome(client):
     for name in action_names():
         action = find_action(name)
         for page in (client.get(f"/resolve/{name}"), client.get("/lab", params={"_action": name})):
-            assert set(action.form.fields) <= set(re.findall(r'name="(\w+)"', page.text))
+            assert set(action.form.fields) <= set(re.findall(r'data-field="(\w+)"', page.text))
         outcome = client.get(f"/resolve/{name}/outcome", params=all_as_typed(action.example))
         assert 'class="headline"' in outcome.text
 
@@ -91,21 +91,19 @@ def test_a_row_that_is_deleted_in_an_editor_goes(client):
 
 
 def test_the_labs_questions_all_have_charts(client):
-    for starter in starters():
+    for starter in offered().question:
         page = client.get(f"/lab/comparison?{starter.query}")
         assert 'class="chart"' in page.text, (starter.title, page.text)
         assert "refuse" not in page.text
 
 
-def test_a_comparison_downloads(client):
+def test_a_comparison_comes_with_its_table_as_csv(client):
     query = "_action=cs.attack&dv=5&rating=5&_vary1=pool&_over1=6..7&_of=success"
-    rows = list(
-        csv.reader(io.StringIO(client.get(f"/lab/comparison/csv?{query}").content.decode("utf-8-sig")))
+    saved = re.search(r'csv" data-content="([^"]*)', client.get(f"/lab/comparison?{query}").text)[1]
+    assert [float(row[1]) for row in list(csv.reader(io.StringIO(saved)))[1:]] == pytest.approx(
+        [1 / 3, 5 / 9]
     )
-    assert [float(row[1]) for row in rows[1:]] == pytest.approx([1 / 3, 5 / 9])
-    assert client.get(f"/lab/comparison/png?{query}").content.startswith(b"\x89PNG")
-    assert client.get(f"/lab/comparison/exe?{query}").status_code == 404
-    assert client.get(f"/lab/comparison?{query}&_vary2=ap&_over2=lots").json()["error"]["field"] == "over2"
+    assert client.get(f"/lab/comparison?{query}&_vary2=ap&_to.ap=lots").json()["error"]["field"] == "to.ap"
 
 
 def test_gear_is_imported_and_then_suggested(client):

@@ -1,6 +1,7 @@
 """A comparison, for the Lab and the API."""
 
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
