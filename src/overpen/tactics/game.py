@@ -89,3 +89,13 @@ def opponents(fight: Fight, actor: str) -> list[str]:
     hostile = [name for name in others if fight.pieces[name].team not in (None, own)]
     teamless = [name for name in others if fight.pieces[name].team is None]
     return hostile if hostile and own else [*hostile, *teamless]
+
+
+def percent(chance: float) -> str:
+    """What is neither sure nor impossible is not rounded to either."""
+    rounded = f"{chance:.0%}"
+    return (
+        {"0%": "under 1%", "100%": "over 99%"}.get(rounded, rounded)
+        if 1e-12 < chance < 1 - 1e-12
+        else rounded
+    )

@@ -38,7 +38,10 @@ class Tactics(GameTactics):
         self._armed = [name for name in names if (it := combatant(start, name)).weapon or it.damage]
 
     def advise(self, actor: str) -> list[Advice]:
-        return self._best.advice(self.start, actor, self._targets(self.start, opponents(self.start, actor)))
+        if fates.is_down(self.start.pieces[actor]):
+            return []
+        enemies = self._targets(self.start, opponents(self.start, actor))
+        return list(self._best.advice(self.start, actor, enemies))
 
     def _targets(self, fight: Fight, names: list[str]) -> list[str]:
         pieces = ((name, fight.pieces[name]) for name in names)

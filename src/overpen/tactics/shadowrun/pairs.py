@@ -103,6 +103,15 @@ def _as_attacker(piece: Combatant, aim: int, earlier: int, rules: Rules) -> Comb
     return _one_of(replace(piece, **blank, **_tracks_alike(piece, rules), phase=phase))
 
 
+@lru_cache(maxsize=_MOST_KEPT)
+def roughly(piece: Combatant) -> Combatant:
+    """As an attacker with no wounds, of whose phase only the actions that it has used are known."""
+    stock = {}
+    if isinstance(piece, Character):
+        stock["grenades"] = tuple(replace(each, count=1) for each in piece.grenades if each.count)
+    return _one_of(replace(as_target(piece), **stock, phase=Phase(actions=piece.phase.actions)))
+
+
 def _tracks_alike(piece: Combatant, rules: Rules) -> dict[str, int]:
     tracks = ("boxes", "stun") if isinstance(piece, Character) else ("boxes",)
     return {track: boxes_alike(getattr(piece, track), rules) for track in tracks}
