@@ -8,12 +8,12 @@ from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import accumulate, count, islice
+from itertools import accumulate, chain, count, islice, repeat
 from random import Random
 from struct import Struct
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
-from overpen.core.dice import check_roll_count
+from overpen.core.dice import Args, Dice, R, Stage, check_roll_count
 from overpen.core.dice.statistics import Statistic
 from overpen.core.fight import TurnDice
 
@@ -26,19 +26,27 @@ _MOST_ANSWERS = 2000
 
 def luck(key: str) -> Iterator[int]:
     """Endless numbers under NUMBERS that follow from the key. Seeding a `Random` costs five times as much."""
-    for block in count():
-        yield from _sixteen_numbers(blake2b(f"{key} {block}".encode()).digest())
+    return chain.from_iterable(map(_block, repeat(key), count()))
+
+
+def _block(key: str, number: int) -> tuple[int, ...]:
+    return _sixteen_numbers(blake2b(f"{key} {number}".encode()).digest())
 
 
 @lru_cache(maxsize=4096)
-def answering(statistic: Statistic[T]) -> Callable[[int], T]:
-    """What a roll comes to for each number. One with very many answers is thrown, and not looked up."""
+def answers_of(statistic: Statistic[Any]) -> tuple[list[int], list[Any]]:
+    """The number that each answer of a roll stops short of, and the answers. Empty if there are too many."""
     ways = list(islice(statistic.ways(), _MOST_ANSWERS + 1))
     if len(ways) > _MOST_ANSWERS:
-        return lambda number: statistic.read(statistic.throw(Random(number)))
-    answers, totals = [answer for answer, _ in ways], list(accumulate(weight for _, weight in ways))
-    bounds = [total * NUMBERS // totals[-1] for total in totals]
-    return lambda number: answers[bisect(bounds, number)]
+        return [], []
+    totals = list(accumulate(weight for _, weight in ways))
+    return [total * NUMBERS // totals[-1] for total in totals], [answer for answer, _ in ways]
+
+
+def answer_to(statistic: Statistic[T], number: int) -> T:
+    bounds, answers = answers_of(statistic)
+    answer: T = answers[bisect(bounds, number)] if bounds else statistic.read(statistic.throw(Random(number)))
+    return answer
 
 
 class DrawnDice(TurnDice):
@@ -52,6 +60,8 @@ class DrawnDice(TurnDice):
         self._luck: dict[str, Iterator[int]] = {}
         self._turn, self._whose = 0, ""
         self.roll_count = self.dice_count = self._rolls_before = 0
+        self.known: dict[Hashable, object] | None = None
+        """Where to keep the parts of rules that roll nothing, for a game in which they often come again."""
 
     def start_turn(self, turn: int) -> None:
         self._turn, self._luck = turn, {}
@@ -77,8 +87,17 @@ class DrawnDice(TurnDice):
         return self._drawn(name, statistic, next(self.luck_of(self._whose)))
 
     def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
-        answer: T = answering(statistic)(number)
-        return answer
+        return answer_to(statistic, number)
+
+    def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
+        if self.known is None:
+            return super().run(function, *args)
+        if (function, args) in self.known:
+            return cast("R", self.known[function, args])
+        before, outcome = self.roll_count, super().run(function, *args)
+        if self.roll_count == before:
+            self.known[function, args] = outcome
+        return outcome
 
     def _ignore(self, *_: object, depth: int = 0) -> None:
         """Nobody reads the working of ten thousand fights."""
@@ -94,7 +113,7 @@ class FacedDice(DrawnDice):
         self._faces: dict[str, list[Any]] = {}
 
     def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
-        answer, random = super()._drawn(name, statistic, number), Random(number)
+        answer, random = answer_to(statistic, number), Random(number)
         while statistic.read(faces := statistic.throw(random)) != answer:
             pass
         self._faces.setdefault(name, []).append(faces)

@@ -1,66 +1,75 @@
 """A rule with fixed inputs, which is run only when its dice fall as they have not fallen before."""
 
+from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
-from overpen.core.dice import Dice, check_roll_count
 from overpen.core.dice.statistics import Statistic
-from overpen.tactics.dice import DrawnDice, answering
+from overpen.tactics.dice import DrawnDice, answer_to, answers_of
 
 T = TypeVar("T", bound=Hashable)
 
 
-class _Branch:
-    """The rule after some answers. It makes another roll, or has its result, or has not been run so far."""
-
-    __slots__ = ("answer_to", "answers", "dice", "next", "result")
-
-    def __init__(self, answers: tuple[Hashable, ...], dice: int) -> None:
-        self.answers, self.dice = answers, dice
-        self.answer_to: Callable[[int], Hashable] | None = None
-        self.next: dict[Hashable, _Branch] = {}
-        self.result: Hashable = None
+class Ending(NamedTuple):
+    result: int
+    """Its place in `Replays.results`."""
+    rolls: int
+    dice: int
 
 
-class _Branching(Dice):
-    """Gives the answers that are known, then draws the rest, and leaves a branch for each."""
+class _Roll:
+    """A roll that the rule comes to, and what follows each of its answers, as far as that is known."""
 
-    def __init__(self, root: _Branch, known: tuple[Hashable, ...], numbers: Iterator[int]) -> None:
-        self.branch, self._known, self._numbers = root, known, numbers
+    __slots__ = ("bounds", "following", "numbers")
 
-    def _answer(self, name: str, statistic: Statistic[T]) -> T:
-        here, made = self.branch, len(self.branch.answers)
-        check_roll_count(made + 1)
-        here.answer_to = here.answer_to or answering(statistic)
-        answer: Any = self._known[made] if made < len(self._known) else here.answer_to(next(self._numbers))
-        if answer not in here.next:
-            here.next[answer] = _Branch((*here.answers, answer), here.dice + statistic.dice)
-        self.branch = here.next[answer]
-        return answer  # type: ignore[no-any-return]
+    def __init__(self, bounds: list[int], numbers: tuple[int, ...]) -> None:
+        self.bounds, self.numbers = bounds, numbers
+        self.following: list[_Roll | Ending | None] = [None] * (len(bounds) + 1)
+
+
+class _Recording(DrawnDice):
+    """Dice that leave each roll that they make in its place."""
+
+    def __init__(self, start: _Roll, numbers: Iterator[int]) -> None:
+        super().__init__("")
+        self._numbers, self._used = numbers, tuple[int, ...]()
+        self.last, self.answer = start, 0
+
+    def luck_of(self, who: str) -> Iterator[int]:
+        return self._numbers
+
+    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+        bounds, _ = answers_of(statistic)
+        if not isinstance(roll := self.last.following[self.answer], _Roll):
+            roll = self.last.following[self.answer] = _Roll(bounds, self._used)
+        # What follows a roll with too many answers is left where it will not be found.
+        self.last, self.answer = (roll, bisect(bounds, number)) if bounds else (_Roll([], ()), 0)
+        self._used += (number,)
+        return answer_to(statistic, number)
 
 
 class Replays:
-    def __init__(self, rule: Callable[..., Any], inputs: object) -> None:
-        self._rule, self._inputs = rule, inputs
-        self._root = _Branch((), 0)
+    def __init__(self, rule: Callable[..., Any], inputs: object, known: dict[Hashable, object]) -> None:
+        self._rule, self._inputs, self._known = rule, inputs, known
+        self._start = _Roll([], ())
+        self.results: list[Any] = []
 
-    def result(self, numbers: Iterator[int], counter: DrawnDice) -> Hashable:
-        """What `DrawnDice` would give for these numbers. The rolls and the dice are added to `counter`."""
-        branch = self._root
-        while branch.answer_to:
-            answer = branch.answer_to(next(numbers))
-            if answer not in branch.next:
-                branch = self._run((*branch.answers, answer), numbers)
-                break
-            branch = branch.next[answer]
-        if branch.result is None:
-            branch = self._run((), numbers)
-        counter.roll_count += len(branch.answers)
-        counter.dice_count += branch.dice
-        return branch.result
+    def ending(self, numbers: Iterator[int]) -> Ending:
+        """What `DrawnDice` would give for these numbers."""
+        ahead = self._start.following[0]
+        while type(ahead) is _Roll:
+            number = next(numbers)
+            if (following := ahead.following[bisect(ahead.bounds, number)]) is None:
+                return self._run(chain(ahead.numbers, [number], numbers))
+            ahead = following
+        return ahead or self._run(numbers)  # type: ignore[return-value]
 
-    def _run(self, known: tuple[Hashable, ...], numbers: Iterator[int]) -> _Branch:
-        dice = _Branching(self._root, known, numbers)
-        result = dice.run(self._rule, self._inputs)
-        dice.branch.result = result
-        return dice.branch
+    def _run(self, numbers: Iterator[int]) -> Ending:
+        dice = _Recording(self._start, numbers)
+        dice.known = self._known
+        if (result := dice.run(self._rule, self._inputs)) not in self.results:
+            self.results.append(result)
+        ending = Ending(self.results.index(result), dice.roll_count, dice.dice_count)
+        dice.last.following[dice.answer] = ending
+        return ending

@@ -1,6 +1,6 @@
 """Shadowrun by machine: whose phase it is, and which tactic chooses its moves."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from overpen.core.errors import InputError
@@ -25,6 +25,7 @@ from overpen.tactics.game import Advice, Figure, GameTactics, opponents
 from overpen.tactics.playout import Playout
 from overpen.tactics.shadowrun import fates, gunfight, steady
 from overpen.tactics.shadowrun.best import Best
+from overpen.tactics.shadowrun.shots import Shots
 from overpen.tactics.shadowrun.steady import Intent
 
 _MOST_LEARNT = 30_000
@@ -33,7 +34,8 @@ _MOST_LEARNT = 30_000
 class Tactics(GameTactics):
     def __init__(self, start: Fight, names: list[str]) -> None:
         super().__init__(start, names)
-        self._best = Best(start)
+        self._best, self._shots = Best(start), Shots(start)
+        self._known: dict[Hashable, object] = {}
         self._gunfight: gunfight.Gunfight | None = None
         self._armed = [name for name in names if (it := combatant(start, name)).weapon or it.damage]
 
@@ -51,10 +53,11 @@ class Tactics(GameTactics):
         if self._gunfight is None or self._gunfight.learnt > _MOST_LEARNT:
             if not gunfight.fits(self.start, list(playout.teams)) or playout.down:
                 return super().play_alone(playout, turns)
-            self._gunfight = gunfight.Gunfight(self.start, dict(playout.teams), self._steady_move)
+            self._gunfight = gunfight.Gunfight(self.start, playout.teams, self._steady_move)
         return self._gunfight.play(playout, turns)
 
     def play_turn(self, playout: Playout) -> None:
+        playout.dice.known = self._known = self._known if len(self._known) < _MOST_LEARNT else {}
         if playout.turn == 1:
             self._take_stock(playout, self.names)
         if playout.turn > 1 or not playout.fight.turn(TURNS).acting:
@@ -130,7 +133,8 @@ class Tactics(GameTactics):
                 pools = steady.defence(defender, can_dodge=intent.action is FIRE)
         if attacker and intent.action is MELEE and attacker.tactic is Tactic.STEADY:
             pools = {**pools, **steady.counter_defence(attacker, intent.given.get("pool", 0))}
-        return intent.declared(fight, pools)
+        intent = intent._replace(given={**intent.given, **pools})
+        return self._shots.move(fight, intent) if intent.action is FIRE else intent.declared(fight)
 
     def is_down(self, fight: Fight, name: str) -> bool:
         return fates.is_down(fight.pieces[name])

@@ -17,14 +17,13 @@ from overpen.games.shadowrun.gear import Mode
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.turn import Combatant
 from overpen.tactics.shadowrun import pairs, steady
-from overpen.tactics.shadowrun.forecasts import Forecast, Forecasts, Pair
-from overpen.tactics.shadowrun.pairs import PAIR
+from overpen.tactics.shadowrun.forecasts import Forecast, Forecasts
+from overpen.tactics.shadowrun.pairs import PAIR, Pair
 
 _FULL_AUTO = {False: (6, 10), True: (4, 6, 8, 10, 12, 15, 20)}
 """The rounds that are weighed in a playtest, and for advice."""
 _TWO_SIMPLE_ACTIONS = 1.8
 _CHANCE_TO_RUN_DRY = 0.5
-_MOST_KEPT = 20_000
 
 
 class Pools(NamedTuple):
@@ -38,6 +37,7 @@ class Attack(NamedTuple):
     action: Action[Any, Any]
     given: FrozenMap[str, Any]
     forecast: Forecast
+    skill: int
     in_a_phase: float
     """What a whole phase is worth beside this one move, allowing for recoil and for reloading."""
 
@@ -46,7 +46,7 @@ class Attacks:
     def __init__(self, start: Fight) -> None:
         self._start, self.forecasts = start, Forecasts(start)
         self.first_scenery = pairs.scenery_of(start)
-        self.of = lru_cache(_MOST_KEPT)(self._listed)
+        self.of = lru_cache(pairs.MOST_KEPT)(self._listed)
 
     def _listed(self, action: Action[Any, Any], pair: Pair, pools: Pools, thorough: bool) -> list[Attack]:
         """Each way of making it, with each of these numbers of pool dice."""
@@ -58,7 +58,9 @@ class Attacks:
                 if pools.for_drain > dice:
                     given = FrozenMap(given | {"drain_pool": pools.for_drain - dice})
                 if forecast := self.forecasts.of(action, given, pair):
-                    attacks.append(Attack(action, given, forecast, _in_a_phase(action, given, pair.attacker)))
+                    attacks.append(
+                        Attack(action, given, forecast, skill, _in_a_phase(action, given, pair.attacker))
+                    )
         return attacks
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import groupby
 from math import ceil
 
 from msgspec.structs import replace
@@ -27,14 +26,12 @@ from overpen.games.shadowrun.wounds import Monitor
 from overpen.tactics.game import Advice
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.attacks import Attacks, Pools, kinds_of_attack, with_pool
-from overpen.tactics.shadowrun.forecasts import Pair
+from overpen.tactics.shadowrun.pairs import Pair
 from overpen.tactics.shadowrun.steady import Intent, ways
 from overpen.tactics.shadowrun.weighing import Option, Weighing, will_act
 
 _A_PHASE_LATER = 0.6
 _LAST_RESORT = 0.001
-_WAYS_LISTED = 4
-"""For each kind of attack on each target."""
 
 
 class Best:
@@ -47,14 +44,13 @@ class Best:
             return None
         weighing = self._weighing(fight, name, enemies, thorough=False)
         best = _top(self._options(fight, name, enemies, weighing))
-        return weighing.with_spare_pool(best.intent) if best and best.score > 0 else None
+        return best.intent if best and best.score > 0 else None
 
     def advice(self, fight: Fight, name: str, enemies: list[str]) -> Iterator[Advice]:
         options = self._options(fight, name, enemies, self._weighing(fight, name, enemies, thorough=True))
-        for _, alike in groupby(options, key=lambda option: option.intent[:2]):
-            for option in sorted(alike, key=lambda option: -option.score)[:_WAYS_LISTED]:
-                if move := option.intent.declared(fight):
-                    yield Advice(move, option.score, option.reason())
+        for option in options:
+            if move := option.intent.declared(fight):
+                yield Advice(move, option.score, option.reason())
 
     def _weighing(self, fight: Fight, name: str, enemies: list[str], thorough: bool) -> Weighing:
         """An enemy counts for more the more dangerous it is, and for 1 on average."""
@@ -102,23 +98,19 @@ class Best:
     def _rearming(self, fight: Fight, name: str, weighing: Weighing) -> Iterator[Option]:
         """Another gun, or a fresh clip, is worth the shot that follows it."""
 
-        def before_a_shot(intent: Intent, ready: Combatant, discount: float) -> Iterator[Option]:
+        def before_a_shot(intent: Intent, ready: Combatant) -> Iterator[Option]:
             shots = (shot for target in weighing.enemies for shot in weighing.options(FIRE, ready, target))
             if shot := _top(shots):
-                yield Option(shot.score * discount, intent, lambda: f"After that: {shot.reason()}")
+                yield Option(shot.score * _A_PHASE_LATER, intent, lambda: f"After that: {shot.reason()}")
 
         actor = combatant(fight, name)
         if actor.weapon and actor.loaded.get(actor.weapon.name, ROUNDS) < 2 * self._rules.bursts.rounds:
             for reload in ways(fight, RELOAD, Roles(name)):
-                yield from before_a_shot(
-                    reload, replace(for_next_pass(actor), loaded=FrozenMap()), _A_PHASE_LATER / 2
-                )
+                yield from before_a_shot(reload, replace(for_next_pass(actor), loaded=FrozenMap()))
         others = {gun.name: gun for gun in actor.weapons if gun != actor.weapon}
         for ready in ways(fight, READY, Roles(name)) if others else ():
             if gun := others.get(ready.given["weapon"]):
-                yield from before_a_shot(
-                    ready, replace(for_next_pass(actor), weapon=gun, damage=None), _A_PHASE_LATER
-                )
+                yield from before_a_shot(ready, replace(for_next_pass(actor), weapon=gun, damage=None))
 
     def _closing(
         self, fight: Fight, name: str, actor: Character, weighing: Weighing, to_beat: float

@@ -18,11 +18,10 @@ from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.actions.spell import SPELL
 from overpen.games.shadowrun.damage import Wound
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.table.turn import Combatant
 from overpen.games.shadowrun.wounds import Monitor, marked, wound_modifier
 from overpen.tactics.dice import DrawnDice
 from overpen.tactics.shadowrun import pairs, steady
-from overpen.tactics.shadowrun.pairs import ATTACKER, PAIR, TARGET, Scenery
+from overpen.tactics.shadowrun.pairs import ATTACKER, PAIR, TARGET, Pair
 from overpen.tactics.shadowrun.steady import Intent
 
 Hurt = tuple[Wound, bool]
@@ -33,7 +32,6 @@ _FOR_A_BOX, _FOR_A_MODIFIER = 0.05, 0.1
 # Steps alone limit the counting, so that a slow machine plays the same fight.
 _BUDGET = Budget(steps=20_000, seconds=3600)
 _TRIALS = 200
-_MOST_KEPT = 20_000
 
 
 class Wounds:
@@ -83,14 +81,6 @@ _VIEWS: dict[str, tuple[tuple[str, ...], Callable[[Any], Hurt]]] = {
 }
 
 
-class Pair(NamedTuple):
-    """All that an attack's odds depend on, as `pairs` gives it."""
-
-    attacker: Combatant
-    target: Combatant
-    scenery: Scenery
-
-
 class Forecast(NamedTuple):
     wounds: Wounds
     own: Wounds
@@ -105,8 +95,8 @@ class Forecasts:
     def __init__(self, start: Fight) -> None:
         self._start, self._rules = start, steady.rules_of(start)
         self._nothing = Wounds({}, self._rules)
-        self.of = lru_cache(_MOST_KEPT)(self._forecast)
-        self._wounds = lru_cache(_MOST_KEPT)(self._count)
+        self.of = lru_cache(pairs.MOST_KEPT)(self._forecast)
+        self._wounds = lru_cache(pairs.MOST_KEPT)(self._count)
 
     def _forecast(self, action: Action[Any, Any], given: FrozenMap[str, Any], pair: Pair) -> Forecast | None:
         """None if the move is not legal. A grenade that is aimed at a place has the target as a bystander."""

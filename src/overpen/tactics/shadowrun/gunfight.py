@@ -4,27 +4,28 @@ It holds no rule but the order of a turn. A steady move depends only on the atta
 scenery, so the fight layer is asked once for each such three and each way that the dice fall.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from overpen.core.dice import NO_DICE
 from overpen.core.dice.statistics import Total
 from overpen.core.fight import Fight
-from overpen.core.pieces import Tactic
+from overpen.core.pieces import Focus, Tactic
 from overpen.core.values import FrozenMap
 from overpen.fight import Move
 from overpen.fight.moves import settled
-from overpen.games.shadowrun.actions.fire import FIRE
 from overpen.games.shadowrun.table import turn
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, Zone, combatant, combatants
-from overpen.tactics.dice import answering
+from overpen.tactics.dice import answers_of
 from overpen.tactics.playout import Playout
 from overpen.tactics.replays import Replays
 from overpen.tactics.shadowrun import pairs, steady
-from overpen.tactics.shadowrun.fates import flees, rounds_fired
+from overpen.tactics.shadowrun.fates import is_down, rounds_fired
 from overpen.tactics.shadowrun.pairs import ATTACKER, TARGET
 
 Declaring = Callable[[Fight, str, str], Move[Any, Any] | None]
@@ -37,8 +38,13 @@ def fits(fight: Fight, teams: list[str]) -> bool:
         everyone.keys() == set(teams)
         and not (fight.turn(TURNS).turn or fight.every(Zone))
         and everyone.keys().isdisjoint(pairs.scenery_of(fight))
-        and all(each.tactic is Tactic.STEADY and not each.phase.aim for each in everyone.values())
+        and all(_is_plain(each) for each in everyone.values())
     )
+
+
+def _is_plain(piece: Combatant) -> bool:
+    """An aim may name its target, and a great many initiative dice have too many totals to list."""
+    return piece.tactic is Tactic.STEADY and not piece.phase.aim and piece.initiative_dice < 100
 
 
 class _State:
@@ -46,9 +52,9 @@ class _State:
 
     def __init__(self, piece: Combatant, gunfight: "Gunfight") -> None:
         self.piece, self._gunfight = piece, gunfight
-        self.fled = flees(piece)
-        self.out = self.fled or piece.condition.down
-        self.steps: dict[tuple[_State, int], _Step | None] = {}
+        self.out = is_down(piece)
+        self.steps: defaultdict[int, dict[_State, _Step | None]] = defaultdict(dict)
+        """By scenery and target."""
 
     def _changed(self, **values: object) -> "_State":
         return self._gunfight.state(replace(self.piece, **values))
@@ -68,14 +74,11 @@ class _State:
         return self._changed(phase=replace(phase, attacked=pairs.earlier_targets(len(phase.attacked))))
 
     @cached_property
-    def roll_initiative(self) -> Callable[[int], int]:
+    def initiative(self) -> tuple[list[int], list[tuple[int, int]]]:
+        """As `answers_of` gives a roll, with the score and the Reaction for each total."""
         piece, rules = self.piece, self._gunfight.rules
-        roll = Total(piece.initiative_dice, rules.turn.initiative_sides)
-        total, scores = (
-            answering(roll),
-            {each: turn.initiative_of(piece, each, rules) for each, _ in roll.ways()},
-        )
-        return lambda number: scores[total(number)]
+        bounds, totals = answers_of(Total(piece.initiative_dice, rules.turn.initiative_sides))
+        return bounds, [(turn.initiative_of(piece, total, rules), piece.full_reaction) for total in totals]
 
     def acting_on(self, score: int) -> "_State":
         """A bare damage code has no rate of fire to share among the passes."""
@@ -84,25 +87,28 @@ class _State:
         return self._changed(initiative=pairs.score_alike(score, self._gunfight.rules))
 
 
-class _Step:
-    """A move, with the attacker, target and scenery that each result leaves, and the rounds fired."""
-
-    __slots__ = ("after", "fight", "move", "replays")
-
-    def __init__(self, fight: Fight, move: Move[Any, Any], replays: Replays) -> None:
-        self.fight, self.move, self.replays = fight, move, replays
-        self.after: dict[Hashable, tuple[_State, _State, int, int]] = {}
+class _Step(NamedTuple):
+    fight: Fight
+    move: Move[Any, Any]
+    replays: Replays
+    after: dict[int, tuple[_State, _State, int, int]]
+    """The attacker, the target and the scenery that each result leaves, and the rounds that were fired."""
 
 
 class Gunfight:
-    def __init__(self, start: Fight, teams: dict[str, str], declaring: Declaring) -> None:
+    def __init__(self, start: Fight, teams: Mapping[str, str], declaring: Declaring) -> None:
         self._start, self._declaring, self.rules = start, declaring, steady.rules_of(start)
-        self._names = list(teams)
         self._enemies = {name: [each for each in teams if teams[each] != teams[name]] for name in teams}
         self._sceneries = [pairs.scenery_of(start)]
         self._states: dict[Combatant, _State] = {}
         self._replays: dict[Hashable, Replays] = {}
-        self._first = {name: self.state(turn.for_next_turn(combatant(start, name))) for name in teams}
+        self._known: dict[Hashable, object] = {}
+        pieces = {name: combatant(start, name) for name in teams}
+        self._first = {name: self.state(turn.for_next_turn(piece)) for name, piece in pieces.items()}
+        self._dice = {name: piece.initiative_dice for name, piece in pieces.items() if piece.takes_turns}
+        self._fickle = {
+            name for name, piece in pieces.items() if piece.focus in (Focus.WEAKEST, Focus.RANDOM)
+        }
         self.learnt = 0
 
     def state(self, piece: Combatant) -> _State:
@@ -113,86 +119,84 @@ class Gunfight:
         return self._states[piece]
 
     def play(self, playout: Playout, turns: int) -> None:
-        now, scenery, _dice = self._first, 0, playout.dice
-        per_pass, over = self.rules.turn.initiative_per_pass, False
-        while not over and playout.turn < turns:
-            playout.start_turn()
-            now = {name: state.next_turn for name, state in now.items()} if playout.turn > 1 else dict(now)
-            order = sorted(self._initiative(playout, now), reverse=True)
-            for spent in range(0, order[0][0] if order else 0, per_pass):
-                for score, _, _, name, numbers in order:
-                    if score > spent and not (over or now[name].out):
-                        scenery, over = self._phase(playout, now, scenery, name, score, numbers)
+        now = dict(self._first)
+        self._play_turns(playout, now, turns)
         pieces = {name: state.piece for name, state in now.items()}
         playout.fight = replace(playout.fight, pieces=FrozenMap(playout.fight.pieces | pieces))
-        playout.fled.update((name, pieces[name]) for name, state in now.items() if state.fled)
 
-    def _initiative(
-        self, playout: Playout, now: dict[str, _State]
-    ) -> Iterator[tuple[int, int, int, str, Iterator[int]]]:
-        dice = playout.dice
-        for name, state in now.items():
-            if not state.out and state.piece.takes_turns:
-                numbers, count = dice.luck_of(name), state.piece.initiative_dice
-                score = state.roll_initiative(next(numbers) if count else 0)
-                dice.roll_count += count > 0
-                dice.dice_count += count
-                yield score, state.piece.full_reaction, next(numbers), name, numbers
+    def _play_turns(self, playout: Playout, now: dict[str, _State], turns: int) -> None:
+        """One function, since a call for each phase would add a quarter to the time."""
+        dice, down, fired, scenery = playout.dice, playout.down, playout.ammunition, 0
+        targets: dict[str, str] = {}
+        for name, score, numbers in self._phases(playout, now, turns):
+            actor = now[name].acting_on(score)
+            if (target := targets.get(name)) is None or target in down or name in self._fickle:
+                target = targets[name] = self._target(playout, now, name)
+            while not actor.out:
+                steps, aimed_at = actor.steps[scenery], now[target]
+                if (
+                    step := steps[aimed_at] if aimed_at in steps else self._learn(actor, aimed_at, scenery)
+                ) is None:
+                    break
+                result, rolls, thrown = step.replays.ending(numbers)
+                actor, struck, scenery, rounds = step.after.get(result) or self._settle(step, result)
+                now[name], now[target] = actor, struck
+                dice.roll_count += rolls
+                dice.dice_count += thrown
+                fired[name] += rounds
+                if struck.out or actor.out:
+                    down.add(target if struck.out else name)
+                    if playout.over:
+                        return
+                    actor, target = actor.next_target, self._target(playout, now, name)
+            now[name] = actor.next_pass
 
-    def _phase(
-        self,
-        playout: Playout,
-        now: dict[str, _State],
-        scenery: int,
-        name: str,
-        score: int,
-        numbers: Iterator[int],
-    ) -> tuple[int, bool]:
-        """The scenery after a piece's phase, and whether the fight is over."""
-        actor, dice = now[name].acting_on(score), playout.dice
-        target = self._target(playout, now, name)
-        while not actor.out:
-            key = now[target], scenery
-            step = actor.steps[key] if key in actor.steps else self._learn(actor, key)
-            if step is None:
-                break
-            result = step.replays.result(numbers, dice)
-            actor, struck, scenery, rounds = step.after.get(result) or self._settle(step, result)
-            now[target] = struck
-            playout.ammunition[name] += rounds
-            if struck.out or actor.out:
-                playout.down.update(each for each, it in ((target, struck), (name, actor)) if it.out)
-                if playout.over:
-                    now[name] = actor
-                    return scenery, True
-                actor, target = actor.next_target, target if actor.out else self._target(playout, now, name)
-        now[name] = actor.next_pass
-        return scenery, False
+    def _phases(
+        self, playout: Playout, now: dict[str, _State], turns: int
+    ) -> Iterator[tuple[str, int, Iterator[int]]]:
+        """Whoever acts next, with its initiative and its numbers."""
+        dice, down = playout.dice, playout.down
+        while playout.turn < turns:
+            playout.start_turn()
+            if playout.turn > 1:
+                now.update([(name, state.next_turn) for name, state in now.items()])
+            order = []
+            for name, count in self._dice.items():
+                if name not in down:
+                    numbers, (bounds, scores) = dice.luck_of(name), now[name].initiative
+                    order.append(
+                        (scores[bisect(bounds, next(numbers)) if count else 0], next(numbers), name, numbers)
+                    )
+                    dice.roll_count += count > 0
+                    dice.dice_count += count
+            order.sort(reverse=True)
+            for spent in range(0, order[0][0][0] if order else 0, self.rules.turn.initiative_per_pass):
+                for (score, _), _, name, numbers in order:
+                    if score > spent and name not in down:
+                        yield name, score, numbers
 
     def _target(self, playout: Playout, now: dict[str, _State], name: str) -> str:
-        down = playout.down
-        enemies = [each for each in self._enemies[name] if each not in down]
+        enemies = [each for each in self._enemies[name] if each not in playout.down]
         return playout.focus(name, enemies, lambda each: steady.strength(now[each].piece))
 
-    def _learn(self, actor: _State, key: tuple[_State, int]) -> _Step | None:
+    def _learn(self, actor: _State, target: _State, scenery: int) -> _Step | None:
         self.learnt += 1
-        fight = pairs.face_to_face(self._start, actor.piece, key[0].piece, self._sceneries[key[1]])
-        if (move := self._declaring(fight, ATTACKER, TARGET)) is None:
-            return actor.steps.setdefault(key, None)
-        inputs = move.inputs
-        if move.action is FIRE:
-            tracks = {"shooter_boxes": actor.piece.boxes, "shooter_stun": actor.piece.stun}
-            inputs = FIRE.form.changed(
-                inputs, {name: pairs.boxes_alike(it, self.rules) for name, it in tracks.items()}
-            )
-        if inputs not in self._replays:
-            self._replays[inputs] = Replays(move.action.rule, inputs)
-        return actor.steps.setdefault(key, _Step(fight, move, self._replays[inputs]))
+        fight, step = (
+            pairs.face_to_face(self._start, actor.piece, target.piece, self._sceneries[scenery]),
+            None,
+        )
+        if move := self._declaring(fight, ATTACKER, TARGET):
+            if move.inputs not in self._replays:
+                self._replays[move.inputs] = Replays(move.action.rule, move.inputs, self._known)
+            step = _Step(fight, move, self._replays[move.inputs], {})
+        actor.steps[scenery][target] = step
+        return step
 
-    def _settle(self, step: _Step, result: Hashable) -> tuple[_State, _State, int, int]:
-        fight = settled(step.fight, step.move, result)
+    def _settle(self, step: _Step, result: int) -> tuple[_State, _State, int, int]:
+        done = step.replays.results[result]
+        fight = settled(step.fight, step.move, done)
         if (scenery := pairs.scenery_of(fight)) not in self._sceneries:
             self._sceneries.append(scenery)
         attacker, target = (self.state(combatant(fight, name)) for name in (ATTACKER, TARGET))
-        step.after[result] = attacker, target, self._sceneries.index(scenery), rounds_fired(step.move, result)
+        step.after[result] = attacker, target, self._sceneries.index(scenery), rounds_fired(step.move, done)
         return step.after[result]

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -24,8 +24,16 @@ PAIR = Roles(ATTACKER, (TARGET,))
 
 Scenery = FrozenMap[str, Piece]
 H = TypeVar("H", bound=Hashable)
-_MOST_KEPT = 4096
+MOST_KEPT = 10_000
 _NOTHING: FrozenMap[str, Any] = FrozenMap()
+
+
+class Pair(NamedTuple):
+    """All that an attack depends on, with each piece as `as_attacker` or `as_target` gives it."""
+
+    attacker: Combatant
+    target: Combatant
+    scenery: Scenery
 
 
 def scenery_of(fight: Fight) -> Scenery:
@@ -46,7 +54,7 @@ def _one_of(value: H) -> H:
     return cast("H", _first_seen(value))
 
 
-_first_seen = lru_cache(maxsize=_MOST_KEPT)(lambda value: value)
+_first_seen = lru_cache(maxsize=MOST_KEPT)(lambda value: value)
 
 
 def face_to_face(start: Fight, attacker: Piece, target: Piece, scenery: Scenery) -> Fight:
@@ -71,7 +79,7 @@ def boxes_alike(boxes: int, rules: Rules) -> int:
     return modifiers.index(modifiers[boxes - 1]) + 1 if boxes else 0
 
 
-@lru_cache(maxsize=_MOST_KEPT)
+@lru_cache(maxsize=MOST_KEPT)
 def as_target(piece: Combatant) -> Combatant:
     """Unwounded and with a full pool, since neither changes the wound that a shot deals."""
     blank: dict[str, object] = {"team": None, "initiative": None, "fired": 0, "loaded": _NOTHING, "boxes": 0}
@@ -92,7 +100,7 @@ def as_attacker(piece: Combatant, target: str, rules: Rules) -> Combatant:
     return _as_attacker(piece, aim, len(so_far.attacked) - (target in so_far.attacked), rules)
 
 
-@lru_cache(maxsize=_MOST_KEPT)
+@lru_cache(maxsize=MOST_KEPT)
 def _as_attacker(piece: Combatant, aim: int, earlier: int, rules: Rules) -> Combatant:
     phase = Phase(
         actions=piece.phase.actions, attacked=earlier_targets(earlier), pace=piece.phase.pace, aim=aim
@@ -103,7 +111,7 @@ def _as_attacker(piece: Combatant, aim: int, earlier: int, rules: Rules) -> Comb
     return _one_of(replace(piece, **blank, **_tracks_alike(piece, rules), phase=phase))
 
 
-@lru_cache(maxsize=_MOST_KEPT)
+@lru_cache(maxsize=MOST_KEPT)
 def roughly(piece: Combatant) -> Combatant:
     """As an attacker with no wounds, of whose phase only the actions that it has used are known."""
     stock = {}

@@ -36,9 +36,9 @@ class Intent(NamedTuple):
     roles: Roles
     given: Values
 
-    def declared(self, fight: Fight, defence: Values | None = None) -> Move[Any, Any] | None:
+    def declared(self, fight: Fight) -> Move[Any, Any] | None:
         with suppress(InputError):
-            return declare(fight, self.action, self.roles, {**self.given, **(defence or {})})
+            return declare(fight, *self)
         return None
 
 

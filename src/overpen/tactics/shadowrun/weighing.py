@@ -4,7 +4,7 @@ A score is the share of an enemy that a whole phase of such attacks takes out of
 the harm to the piece's own side and the price of the pool dice that it uses up.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -24,13 +24,15 @@ from overpen.games.shadowrun.wounds import wound_modifier
 from overpen.tactics.game import percent
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.attacks import Attack, Attacks, Pools, with_pool
-from overpen.tactics.shadowrun.forecasts import Pair, Wounds
+from overpen.tactics.shadowrun.forecasts import Wounds
+from overpen.tactics.shadowrun.pairs import Pair
 from overpen.tactics.shadowrun.steady import Intent
 
 _KEPT_FOR_DEFENCE = 1 / 3
 _SPARE_DIE, _DIE_FOR_DEFENCE = 0.002, 0.05
 _FRIEND, _BYSTANDER = -1.5, -0.5
 _FOR_EACH_WOUND_MODIFIER = 0.75
+_WAYS_LISTED = 4
 
 
 class Option(NamedTuple):
@@ -61,8 +63,8 @@ class Weighing:
         self.enemies = enemies
         """How much each counts."""
 
-    def options(self, action: Action[Any, Any], actor: Combatant, target: str) -> Iterator[Option]:
-        """The piece may be given as it would be after some other move."""
+    def options(self, action: Action[Any, Any], actor: Combatant, target: str) -> list[Option]:
+        """The best few ways of making an attack. The piece may be given as another move would leave it."""
         victim, rules = combatant(self._fight, target), self._rules
         if self._thorough or action is FIRE:
             aimed_at = pairs.as_defender(victim, rules) if action is MELEE else pairs.as_target(victim)
@@ -70,30 +72,28 @@ class Weighing:
         else:
             pair = Pair(pairs.roughly(actor), pairs.as_target(victim), self._attacks.first_scenery)
             hindered = _FOR_EACH_WOUND_MODIFIER ** wound_modifier(actor.boxes, actor.stun, rules)
+        if not (attacks := self._attacks.of(action, pair, self._pools(action), self._thorough)):
+            return []
         loaded = actor.loaded.get(actor.weapon.name, ROUNDS) if actor.weapon else ROUNDS
-        roles, weight, theirs, own = (
-            Roles(self._name, (target,)),
-            self.enemies[target],
-            victim.condition,
-            actor.condition,
-        )
-        for attack in self._attacks.of(action, pair, self._pools(action), self._thorough):
-            if attack.given.get("rounds", 0) > loaded:
-                continue
-            wounds, risk, area = attack.forecast
-            caught = self._caught(attack, pair, target) if area else {}
-            worth = weight * wounds.worth(theirs) + sum(map(self._worth, caught.items()))
-            score = (worth * hindered - risk.worth(own) - self._price(attack)) * attack.in_a_phase
-            yield Option(
-                score, Intent(action, roles, attack.given), partial(self._odds, attack, target, caught)
-            )
+        weight, theirs, own, scored = self.enemies[target], victim.condition, actor.condition, []
+        for attack in attacks:
+            if attack.given.get("rounds", 0) <= loaded:
+                wounds, risk, area = attack.forecast
+                caught = self._caught(attack, pair, target) if area else {}
+                worth = weight * wounds.worth(theirs) + sum(map(self._worth, caught.items()))
+                score = (worth * hindered - risk.worth(own) - self._price(attack)) * attack.in_a_phase
+                scored.append((score, attack, caught))
+        scored.sort(key=lambda each: -each[0])
+        return [
+            Option(score, self._intent(attack, target), partial(self._odds, attack, target, caught))
+            for score, attack, caught in scored[: _WAYS_LISTED if self._thorough else 1]
+        ]
 
-    def with_spare_pool(self, intent: Intent) -> Intent:
-        """An attack that was weighed with about the pool that can be spared, with just that."""
-        if intent.action not in (FIRE, MELEE, GRENADE) or (not self._spare and "pool" not in intent.given):
-            return intent
-        skill = steady.drawn(self._fight, intent).get("skill") or 0
-        return intent._replace(given=with_pool(intent.given, min(self._spare, skill)))
+    def _intent(self, attack: Attack, target: str) -> Intent:
+        """A playtest has weighed the attack with only about the pool that it can spare."""
+        as_weighed = self._thorough or attack.action is SPELL
+        given = attack.given if as_weighed else with_pool(attack.given, min(self._spare, attack.skill))
+        return Intent(attack.action, Roles(self._name, (target,)), given)
 
     @cached_property
     def _scenery(self) -> pairs.Scenery:
@@ -158,8 +158,11 @@ class Weighing:
 
     def _odds(self, attack: Attack, target: str, caught: dict[str, Wounds]) -> str:
         (wounds, risk, _), victim = attack.forecast, combatant(self._fight, target)
-        down, unless = wounds.chance_down(victim.condition), ", if it spends no pool" * bool(victim.pool_left)
-        odds = f"{percent(wounds.chance)} to wound {target} and {percent(down)} to put it down{unless}."
+        down, unless = (
+            wounds.chance_down(victim.condition),
+            f", unless {target} spends pool" * bool(victim.pool_left),
+        )
+        odds = f"{percent(wounds.chance)} to wound {target} and {percent(down)} to put them down{unless}."
         sentences = [odds if wounds.exact else f"About {odds}"]
         if caught:
             others = ", ".join(f"{name} ({percent(each.chance)})" for name, each in caught.items())
@@ -168,5 +171,6 @@ class Weighing:
             cause = "a counterstrike" if attack.action is MELEE else "drain"
             sentences.append(f"{percent(risk.chance)} to be hurt by {cause}.")
         if attack.action is not SPELL and (dice := attack.given.get("pool")):
-            sentences.append(words("It leaves {:pool die|pool dice}.", (self._actor.pool_left - dice,)))
+            left = self._name, self._actor.pool_left - dice
+            sentences.append(words("{} keeps {:pool die|pool dice} for defence.", left))
         return " ".join(sentences)

@@ -17,6 +17,7 @@ from overpen.games.shadowrun.table.parts import Phase, Position
 from overpen.games.shadowrun.table.vehicles import Vehicle
 from overpen.games.shadowrun.terms import Cover, Movement, Visibility
 
+_IN_THE_OPEN, _NOTHING_DONE = Position(), Phase()
 _OUTRANKED_BY = {"distance": "range", "cover": "in_cover", "behind": "material"}
 
 
@@ -78,11 +79,11 @@ def position_in_words(position: Position, phase: Phase, fight: Fight) -> Iterato
 
 
 def position_of(fight: Fight, name: str | None) -> Position:
-    return getattr(fight.pieces.get(name or ""), "position", Position())
+    return getattr(fight.pieces.get(name or ""), "position", _IN_THE_OPEN)
 
 
 def phase_of(fight: Fight, name: str | None) -> Phase:
-    return getattr(fight.pieces.get(name or ""), "phase", Phase())
+    return getattr(fight.pieces.get(name or ""), "phase", _NOTHING_DONE)
 
 
 def movement_of(fight: Fight, name: str | None) -> Movement | None:

@@ -1,0 +1,37 @@
+from functools import cache
+from math import comb
+
+from overpen.tactics import advise
+from tests.tactics.fights import agrees, fight_of, figures
+
+HACKER = "hacker", "Wire", {"team": "crew", "pool": 6, "hardening": 1, "tactic": "steady"}
+
+
+def test_a_door_takes_as_long_as_its_sixes_say():
+    @cache
+    def rounds(rating):
+        dice = 9 - rating
+        sixes = [comb(dice, count) * 5 ** (dice - count) / 6**dice for count in range(dice + 1)]
+        later = sum(
+            chance * rounds(rating - count) for count, chance in enumerate(sixes) if 0 < count < rating
+        )
+        return (1 + later) / (1 - sixes[0])
+
+    brick = "fighter", "Brick", {"team": "crew", "pool": 9, "dv": 5}
+    found = figures(fight_of(brick, ("barrier", "door", {"team": "bank", "rating": 4})), 2000, turns=100)
+    assert agrees(found["turns"], rounds(4))
+
+
+def test_a_node_is_down_once_a_hack_succeeds():
+    # A test that fails has no six, so the ICE stays at 4, and each failure is 3 stun.
+    success = 1 - (4 / 6) ** 2
+    found = figures(fight_of(HACKER, ("node", "vault", {"team": "bank", "ice": 4})), 2000)
+    assert agrees(found["turns"], 1 / success)
+    assert agrees(found["pieces.Wire.stun"], 3 * (1 / success - 1))
+
+
+def test_advice_puts_the_easier_node_first():
+    nodes = ("node", "a", {"ice": 5}), ("node", "b", {"ice": 4})
+    first, second = advise(fight_of(HACKER, *nodes), "Wire")
+    assert (first.move.roles.target, second.move.roles.target) == ("b", "a")
+    assert first.reason == "56% to hack b, for 1.3 stun on average."
