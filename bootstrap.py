@@ -1,6 +1,7 @@
 """Set up Overpen in .venv, with the pinned versions of constraints.txt, and run something there.
 
 python bootstrap.py overpen ...   the command, with its arguments
+python bootstrap.py site FOLDER   build the web app as static files, to run in a browser with no server
 python bootstrap.py test ...      the tests, with any arguments for pytest
 python bootstrap.py lint          Ruff, mypy and the import contract
 python bootstrap.py packaging     check a wheel, an install from git, and the lowest versions that we state
@@ -77,28 +78,35 @@ def make_venv():
         sys.exit(NO_VENV.format(VERSION))
 
 
+def install_from_debian(program):
+    if not shutil.which(program) and shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.call(["apt-get", "update", "-qq"])
+        subprocess.call(["apt-get", "install", "-y", "-qq", program], stdout=subprocess.DEVNULL)
+
+
 def install_chromium():
     """The browser tests take the system's Chromium if there is one, and otherwise Playwright's."""
     if os.environ.get("OVERPEN_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser"):
         return
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.call(["apt-get", "update", "-qq"])
-        subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"], stdout=subprocess.DEVNULL)
+    install_from_debian("chromium")
     if not shutil.which("chromium"):
         subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"])
 
 
 def main(task, args):
-    if task not in ("overpen", "test", "lint", "packaging", "bench"):
+    if task not in ("overpen", "site", "test", "lint", "packaging", "bench"):
         sys.exit(__doc__)
-    install("" if task == "overpen" else "[dev]")
+    install("" if task in ("overpen", "site") else "[dev]")
     if task == "overpen":
         overpen = [PYTHON, "-P", "-m", "overpen"] + args
         if os.name == "posix":
             os.execv(PYTHON, overpen)  # So that a signal meant for Overpen reaches it.
         run(overpen, cwd=None)
+    elif task == "site":
+        run([PYTHON, "-m", "static_site"] + [Path(folder).expanduser().resolve() for folder in args])
     elif task == "test":
         install_chromium()
+        install_from_debian("npm")  # The static site is built with it.
         run([PYTHON, "-m", "pytest"] + (args or ["-q", "-n", "auto"]))
     elif task == "lint":
         run([PYTHON, "-m", "ruff", "check"])

@@ -16,7 +16,7 @@ def serve(home, monkeypatch):
     monkeypatch.setattr(listening, "local_addresses", lambda: ())
     monkeypatch.setenv("PYTHONSAFEPATH", "1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(STUDIER, "state", None)
+    STUDIER.findings = STUDIER.error = None
     running = []
 
     def start(**options):

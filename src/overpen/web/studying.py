@@ -1,7 +1,11 @@
 """The catalogue study, which runs in the background while pages ask how far it has got."""
 
 import logging
-from threading import Event, Lock, Thread
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from threading import Lock, Thread
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -22,6 +26,7 @@ class Progress(Struct, frozen=True):
 class Findings(Struct, frozen=True, kw_only=True):
     """A study, written out once for every page and download."""
 
+    crits: bool
     units: int
     bins: int
     verdict: list[str]
@@ -33,52 +38,88 @@ class Findings(Struct, frozen=True, kw_only=True):
     spreadsheet: bytes
 
 
-class _Stopped(Exception):
-    """Leaves the study from its progress callback."""
+News = Progress | Findings | OverpenError
+Tell = Callable[[News], None]
+Job = Callable[[Tell], None]
+
+
+class Stopped(Exception):
+    """Leaves a study that is no longer wanted, when it next has news."""
+
+
+class Background(Protocol):
+    """Somewhere for a job to run that does not hold up the pages."""
+
+    def start(self, job: Job, tell: Tell) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class _Threads:
+    """A thread mostly waits, since the study starts processes of its own."""
+
+    def start(self, job: Job, tell: Tell) -> None:
+        Thread(target=job, args=[tell]).start()
+
+    def stop(self) -> None:
+        """A thread cannot be killed. Its next news ends it."""
 
 
 class Studier:
-    """Runs one study at a time. Its thread mostly waits, since the study starts processes of its own."""
+    """Runs one study at a time, and keeps the findings of the last that finished."""
 
     def __init__(self) -> None:
-        self.state: Progress | Findings | OverpenError | None = None
-        self._starting = Lock()
-        self._stopping = Event()
+        self.background: Background = _Threads()
+        self.progress: Progress | None = None
+        self.findings: Findings | None = None
+        self.error: OverpenError | None = None
+        self._run: object = None
+        self._changing = Lock()
 
     def start(self, *, crits: bool) -> None:
-        with self._starting:
-            if isinstance(self.state, Progress):
+        with self._changing:
+            if self.progress:
                 raise InputError("A study is running already.")
-            self.state = Progress()
-            self._stopping.clear()
-        Thread(target=self._run, args=[crits]).start()
+            self._run, self.progress, self.error = object(), Progress(), None
+            self.background.start(partial(_study, crits), partial(self._hear, self._run))
 
     def stop(self) -> None:
-        self._stopping.set()
+        with self._changing:
+            self._run = self.progress = None
+            self.background.stop()
 
-    def _run(self, crits: bool) -> None:
-        try:
-            self.state = _written(study.run_study(crits=crits, progress=self._advance))
-        except _Stopped:
-            self.state = None
-        except OverpenError as error:
-            self.state = error
-        except Exception:
-            logging.getLogger(__name__).exception("The study failed.")
-            self.state = OverpenError("The study failed. The terminal that Overpen runs in has the details.")
-
-    def _advance(self, done: int, total: int) -> None:
-        if self._stopping.is_set():
-            raise _Stopped
-        self.state = Progress(done, total)
+    def _hear(self, run: object, news: News) -> None:
+        with self._changing:
+            if run is not self._run:
+                raise Stopped
+            if isinstance(news, Findings):
+                self.findings = news
+            elif isinstance(news, OverpenError):
+                self.error = news
+            self.progress = news if isinstance(news, Progress) else None
 
 
 STUDIER = Studier()
 
 
-def _written(done: study.Study) -> Findings:
+def _study(crits: bool, tell: Tell) -> None:
+    with suppress(Stopped):
+        try:
+            done = study.run_study(crits=crits, progress=lambda *so_far: tell(Progress(*so_far)))
+            tell(_written(done, crits))
+        except OverpenError as error:
+            tell(error)
+        except Stopped:
+            raise
+        except Exception:
+            logging.getLogger(__name__).exception("The study failed.")
+            tell(OverpenError("The study failed, which is a bug in Overpen."))
+
+
+def _written(done: study.Study, crits: bool) -> Findings:
     first = next(iter(splits(done)), None)
     return Findings(
+        crits=crits,
         units=done.units,
         bins=done.bins,
         verdict=study.verdict(done),

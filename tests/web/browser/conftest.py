@@ -1,17 +1,34 @@
-"""Real Chromium. A script error or a breach of the Content Security Policy fails the test."""
+"""Real Chromium. A script error or a breach of the Content Security Policy fails the test.
+
+A test that takes `server` runs against both `overpen serve` and the static site, unless it is marked `served`.
+"""
 
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from overpen.library.database import Database
+from static_site.build import build
+from tests.web.browser.site import Host, Tab, hosting
 
 PATIENCE = 60_000
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=PATIENCE)
+
+
+def give_up(why):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+def pytest_generate_tests(metafunc):
+    if "server" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("served"):
+        metafunc.parametrize("server", ["served", "site"], indirect=True)
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests must not inherit.
@@ -21,33 +38,137 @@ def browser():
         on_path = shutil.which("chromium") or shutil.which("chromium-browser")
         path = os.environ.get("OVERPEN_CHROMIUM") or on_path or playwright.chromium.executable_path
         if not Path(path).is_file():
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up("Chromium was not found. Put it on PATH or in OVERPEN_CHROMIUM, or run bootstrap.py.")
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
         yield playwright.chromium.launch(executable_path=path, args=offline)
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The built site. OVERPEN_SITE names one that is built already."""
+    if built := os.environ.get("OVERPEN_SITE"):
+        return Path(built)
+    if not shutil.which("npm"):
+        give_up("The static site is built with npm, which was not found.")
+    build(folder := tmp_path_factory.mktemp("site"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def host(site):
+    with hosting(site) as running:
+        yield running
+
+
 @pytest.fixture
-def visit(browser, serve):
-    """Opens an address in a browser of its own."""
-    contexts, faults = [], []
+def server(request, serve):
+    return request.getfixturevalue("host") if getattr(request, "param", "") == "site" else serve()
+
+
+@pytest.fixture
+def watch():
+    """Fails the test, at its end, for any fault in a page that it was given."""
+    pages, faults = [], []
 
     def note(message):
         # The browser logs every refusal too, and those are the pages' to show.
         if message.type == "error" and "status of 4" not in message.text:
             faults.append(message.text)
 
-    def open_page(server, path, *, phone=False, **options):
-        address = f"http://127.0.0.1:{server.port}"
-        contexts.append(browser.new_context(base_url=address, **(PHONE if phone else LAPTOP), **options))
-        page = contexts[-1].new_page()
+    def note_error(error):
+        faults.append(error)
+
+    def watching(page):
+        pages.append(page)
         page.set_default_timeout(PATIENCE)
         page.on("console", note)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", note_error)
+        return page
+
+    yield watching
+    for page in pages:
+        page.remove_listener("console", note)
+        page.remove_listener("pageerror", note_error)
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def started_tabs():
+    """A tab of the site for each kind of device, kept from test to test since Python is slow to start."""
+    return {}
+
+
+@pytest.fixture
+def visit_site(browser, watch, started_tabs, home, monkeypatch):
+    """The browser is given the test's data folder, and the test's own Python then works on the browser's data."""
+    opened = []
+
+    def open_tab(host, path, options):
+        if (device := repr(options)) not in started_tabs:
+            shell = browser.new_context(**options).new_page()
+            shell.set_default_timeout(PATIENCE)
+            started_tabs[device] = Tab(shell, host.url).open()
+        tab = started_tabs[device]
+        if opened:
+            assert tab is opened[0], "Two devices share no data on the static site. Mark this test `served`."
+            opened.append(Tab(watch(tab.shell.context.new_page()), host.url))
+            return opened[-1].open(path)
+        opened.append(tab)
+        watch(tab.shell)
+        tab.store(_files_in(home))
+        monkeypatch.setattr(Database, "transaction", _on_the_data_of(tab, home))
+        tab.goto(path)
+        return tab
+
+    yield open_tab
+    for tab in opened[1:]:
+        tab.shell.close()
+    for tab in opened[:1]:
+        tab.goto("/nowhere")
+        tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+
+
+def _files_in(home):
+    files = (path for path in home.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(home).as_posix(): path.read_bytes() for path in files}
+
+
+def _on_the_data_of(tab, home):
+    usual, open_now = Database.transaction, []
+
+    @contextmanager
+    def transaction(database, path, *, write):
+        stored = {} if open_now else tab.stored()
+        if path.name in stored:
+            home.mkdir(exist_ok=True)
+            path.write_bytes(stored[path.name])
+        is_outermost = not open_now
+        open_now.append(path)
+        try:
+            with usual(database, path, write=write) as connection:
+                yield connection
+        finally:
+            open_now.pop()
+        if write and is_outermost:
+            tab.store(stored | {path.name: path.read_bytes()})
+
+    return transaction
+
+
+@pytest.fixture
+def visit(browser, serve, watch, visit_site):
+    """Opens an address in a browser of its own."""
+    contexts = []
+
+    def open_page(server, path, *, phone=False, **options):
+        options = (PHONE if phone else LAPTOP) | options
+        if isinstance(server, Host):
+            return visit_site(server, path, options)
+        contexts.append(browser.new_context(base_url=f"http://127.0.0.1:{server.port}", **options))
+        page = watch(contexts[-1].new_page())
         page.goto(path)
         return page
 
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []

@@ -2,24 +2,20 @@
 
 from http import HTTPStatus
 
-from overpen.core.errors import OverpenError
 from overpen.library import catalogue
 from overpen.web.exchange import Call, Refused, Reply, download, page
 from overpen.web.routes import Routes
-from overpen.web.studying import STUDIER, Findings, Progress
+from overpen.web.studying import STUDIER, Findings
 
 ROUTES = Routes()
 
 
 def _standing() -> dict[str, object]:
-    """Where the study stands. At most one of these is not None."""
-    state = STUDIER.state
-    kinds = {"progress": Progress, "findings": Findings, "error": OverpenError}
-    return {name: state if isinstance(state, kind) else None for name, kind in kinds.items()}
+    return {"progress": STUDIER.progress, "findings": STUDIER.findings, "error": STUDIER.error}
 
 
 def _findings() -> Findings:
-    if not isinstance(findings := STUDIER.state, Findings):
+    if (findings := STUDIER.findings) is None:
         raise Refused(HTTPStatus.NOT_FOUND)
     return findings
 

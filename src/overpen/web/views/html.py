@@ -29,16 +29,16 @@ def figure(chart: Chart) -> Markup:
 
 _TITLES = (game_title, action_title, input_title, rules_title, choice_title, value_title, spoken, in_words)
 _FILTERS = (figure, label, shown, percent, grouped, *_TITLES)
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("overpen.web"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {each.__name__: each for each in _FILTERS}
-_TEMPLATES.globals |= {"address": address, "asked": asked}
+TEMPLATES.filters |= {each.__name__: each for each in _FILTERS}
+TEMPLATES.globals |= {"address": address, "asked": asked}
 
 
 def render(template: str, **context: object) -> str:
-    return _TEMPLATES.get_template(template).render(context)
+    return TEMPLATES.get_template(template).render(context)

@@ -1,0 +1,33 @@
+"""Your data: where it is kept, and backing it up."""
+
+from datetime import date
+from http import HTTPStatus
+
+from overpen.library.home import home
+from overpen.table import backup
+from overpen.web.exchange import Call, Refused, Reply, download, page
+from overpen.web.routes import Routes, Work
+
+ROUTES = Routes()
+
+
+def _game_master_only(call: Call) -> None:
+    if not call.game_master:
+        raise Refused(HTTPStatus.FORBIDDEN, "Only the game master may see the stored data.")
+
+
+@ROUTES.get("/data")
+def show(call: Call) -> Reply:
+    _game_master_only(call)
+    return page(call, "data.html", folder=home())
+
+
+@ROUTES.get("/data/backup")
+def back_up(call: Call) -> Reply:
+    _game_master_only(call)
+    return download(backup.write(), f"overpen-backup-{date.today()}.zip", "application/zip")
+
+
+@ROUTES.post("/data/restore", Work.UPLOAD)
+def restore(call: Call) -> Reply:
+    return page(call, "parts/restored.html", lines=backup.restore(call.content))

@@ -1,0 +1,1 @@
+"""Building the static site: Overpen as files that any web host can serve, to run wholly in a browser."""
