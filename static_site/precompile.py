@@ -1,5 +1,6 @@
 """Compile ahead of time what a browser would otherwise compile at every start. This runs in Pyodide."""
 
+import json
 import py_compile
 import sys
 from importlib import import_module
@@ -19,13 +20,16 @@ def compile_app() -> None:
 
 
 def compile_templates() -> None:
+    from overpen.web.app import PAGES
     from overpen.web.in_browser import COMPILED_TEMPLATES, Adapter
     from overpen.web.views.html import TEMPLATES
 
     COMPILED_TEMPLATES.mkdir()
-    Adapter(lambda *_: None)
+    adapter = Adapter(lambda *_: None)
     for name in TEMPLATES.list_templates():
         TEMPLATES.get_template(name)
+    for route in PAGES:  # So that all that the pages need has been imported.
+        adapter.answer(json.dumps({"path": route.path}), b"")
 
 
 def compile_standard_library() -> None:

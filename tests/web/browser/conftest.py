@@ -28,7 +28,7 @@ def give_up(why):
 
 def pytest_generate_tests(metafunc):
     if "server" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("served"):
-        metafunc.parametrize("server", ["served", "site"], indirect=True)
+        metafunc.parametrize("server", ["served", "static"], indirect=True)
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests must not inherit.
@@ -62,7 +62,7 @@ def host(site):
 
 @pytest.fixture
 def server(request, serve):
-    return request.getfixturevalue("host") if getattr(request, "param", "") == "site" else serve()
+    return request.getfixturevalue("host") if getattr(request, "param", "") == "static" else serve()
 
 
 @pytest.fixture
@@ -104,15 +104,15 @@ def visit_site(browser, watch, started_tabs, home, monkeypatch):
     opened = []
 
     def open_tab(host, path, options):
+        if opened:  # Two browsers would share no data, so a second visit is in another tab.
+            opened.append(Tab(watch(opened[0].context.new_page()), host.url))
+            opened[-1].set_viewport_size(options["viewport"])
+            return opened[-1].open(path)
         if (device := repr(options)) not in started_tabs:
             shell = browser.new_context(**options).new_page()
             shell.set_default_timeout(PATIENCE)
             started_tabs[device] = Tab(shell, host.url).open()
         tab = started_tabs[device]
-        if opened:
-            assert tab is opened[0], "Two devices share no data on the static site. Mark this test `served`."
-            opened.append(Tab(watch(tab.shell.context.new_page()), host.url))
-            return opened[-1].open(path)
         opened.append(tab)
         watch(tab.shell)
         tab.store(_files_in(home))

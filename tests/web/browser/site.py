@@ -95,4 +95,6 @@ class Tab(Page):
         return {name: b64decode(text) for name, text in self.shell.evaluate(_READ)}
 
     def store(self, files):
-        self.shell.evaluate(_REPLACE, [[name, b64encode(content).decode()] for name, content in files.items()])
+        self.shell.evaluate(
+            _REPLACE, [[name, b64encode(content).decode()] for name, content in files.items()]
+        )

@@ -1,6 +1,7 @@
 import html
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.finding import button, tab_to
@@ -62,6 +63,7 @@ def test_a_worked_example_opens_on_its_outcome_on_a_phone(server, visit):
     expect(page.locator("#outcome .headline")).to_be_in_viewport()
 
 
+@pytest.mark.served
 def test_odds_that_are_slow_to_come_say_so(server, visit):
     page = visit(server, "/")
     page.route("**/odds?*", lambda _: None)
@@ -103,6 +105,7 @@ def test_a_question_opens_on_its_answer_on_a_phone(server, visit):
     expect(page.locator(".chart")).to_be_in_viewport()
 
 
+@pytest.mark.served
 def test_a_comparison_asked_for_during_another_is_not_lost(server, visit):
     page, held = visit(server, "/"), []
     page.route("**/lab/comparison?*", lambda route: held.append(route), times=1)

@@ -212,6 +212,7 @@ def test_dice_rolled_against_an_older_table_are_refused(server, visit):
     assert table.view().entries == 2
 
 
+@pytest.mark.served
 def test_a_move_for_several_targets_takes_each_that_is_tapped(server, visit, monkeypatch):
     monkeypatch.setattr("overpen.games._installed", lambda: {RALLY.name: SimpleNamespace(load=lambda: RALLY)})
     table = Table.create("t")
