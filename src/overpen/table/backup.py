@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import count
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -51,6 +52,12 @@ def _is_code(it: kept.Kept) -> bool:
     return it.kind == RULES and bool(it.thing.path)
 
 
+def is_backup(data: bytes) -> bool:
+    with suppress(*_BROKEN), ZipFile(BytesIO(data)) as archive:
+        return _CONTENTS in archive.namelist()
+    return False
+
+
 def restore(data: bytes) -> list[str]:
     """Add what the backup has and the user has not, and say what was done."""
     files = _unpacked(data)
@@ -61,15 +68,15 @@ def restore(data: bytes) -> list[str]:
 
 
 def _unpacked(data: bytes) -> dict[str, bytes]:
+    if not is_backup(data):
+        raise InputError("This is not a whole backup, which is a zip that Overpen made.", "file")
     try:
         with ZipFile(BytesIO(data)) as archive:
-            if _CONTENTS not in archive.namelist():
-                raise InputError("This zip is not a backup of Overpen's.", "file")
             if sum(member.file_size for member in archive.infolist()) > (most := limits.TABLE_EXPORT_BYTES):
                 raise InputError(f"A backup may unpack to at most {most:,} bytes.", "file")
             return {each.filename: archive.read(each) for each in archive.infolist() if not each.is_dir()}
     except _BROKEN:
-        raise InputError("This is not a backup, or it is damaged. Nothing was restored.", "file") from None
+        raise InputError("This backup is damaged. Nothing was restored.", "file") from None
 
 
 def _library_in(text: bytes) -> list[kept.Kept]:
