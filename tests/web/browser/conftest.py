@@ -1,6 +1,6 @@
 """Real Chromium. A script error or a breach of the Content Security Policy fails the test.
 
-A test that takes `server` runs against both `overpen serve` and the static site, unless it is marked `served`.
+A test that takes `server` runs against `overpen serve` and the static site, unless it is marked `served`.
 """
 
 import os
@@ -100,7 +100,7 @@ def started_tabs():
 
 @pytest.fixture
 def visit_site(browser, watch, started_tabs, home, monkeypatch):
-    """The browser is given the test's data folder, and the test's own Python then works on the browser's data."""
+    """The browser is given the test's data folder. From then on, the test works on the browser's data."""
     opened = []
 
     def open_tab(host, path, options):

@@ -19,7 +19,9 @@ _REPLACE = """async (files) => {
   const { read, write } = await import("./store.js");
   const known = await read();
   const changes = new Map([...known.keys()].map((name) => [name, null]));
-  for (const [name, text] of files) changes.set(name, { time: Date.now(), content: Uint8Array.fromBase64(text) });
+  for (const [name, text] of files) {
+    changes.set(name, { time: Date.now(), content: Uint8Array.fromBase64(text) });
+  }
   await write(known, changes);
 }"""
 
