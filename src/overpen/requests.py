@@ -10,20 +10,21 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.answer import Answer, dice_for, resolve
-from overpen.core.dice.budget import Budget
 from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.fight import ROLES, Roles
 from overpen.core.form import Values
 from overpen.core.names import unknown
-from overpen.core.odds.offers import Offer, offers
-from overpen.core.odds.query import Calculator, Query
-from overpen.core.odds.result import Odds
 from overpen.core.shelf import Shelf
 from overpen.core.values import from_json, to_json
 from overpen.games import find_action
 
+# One roll at the command line does not wait for the odds or the tables to be imported.
 if TYPE_CHECKING:
+    from overpen.core.dice.budget import Budget
+    from overpen.core.odds.offers import Offer
+    from overpen.core.odds.query import Query
+    from overpen.core.odds.result import Odds
     from overpen.lab.comparison import Comparison
     from overpen.table import Table
 
@@ -74,7 +75,9 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Whether answering it may change a table."""
         return self.at_table and not self.wants_odds
 
-    def query(self, budget: Budget) -> Query:
+    def query(self, budget: "Budget") -> "Query":
+        from overpen.core.odds.query import Query
+
         return Query(
             of=self.odds,
             repeat=self.repeat,
@@ -130,8 +133,10 @@ def play(request: Request, shelf: Shelf) -> Answer[Any]:
     )
 
 
-def weigh(request: Request, shelf: Shelf, budget: Budget) -> tuple[dict[str, object], Odds]:
+def weigh(request: Request, shelf: Shelf, budget: "Budget") -> tuple[dict[str, object], "Odds"]:
     """The inputs as they were read, and the odds that the request asks for."""
+    from overpen.core.odds.query import Calculator
+
     if request.rolls or request.ask:
         raise InputError("Odds cover every roll, so they take no typed dice.", "rolls")
     calculator = Calculator(find_action(request.action), request.query(budget))
@@ -158,8 +163,10 @@ def _reader(
     return read
 
 
-def offered(request: Request, needed: RollNeeded, shelf: Shelf) -> list[Offer]:
+def offered(request: Request, needed: RollNeeded, shelf: Shelf) -> list["Offer"]:
     """What can still be chosen before the roll that is needed, by sending the request again with it."""
+    from overpen.core.odds.offers import offers
+
     action, read = find_action(request.action), _reader(request, shelf)
     _, inputs, _ = read(request.input)
     open_now = action.offers(inputs, needed.roll, needed.who)
@@ -175,11 +182,11 @@ def offered(request: Request, needed: RollNeeded, shelf: Shelf) -> list[Offer]:
     return list(offers(action, choices, made, lambda name, count: read(request.input | {name: count})[1]))
 
 
-def odds_json(request: Request, echo: Mapping[str, object], odds: Odds) -> dict[str, Any]:
+def odds_json(request: Request, echo: Mapping[str, object], odds: "Odds") -> dict[str, Any]:
     return {"action": request.action, "input": to_json(echo), **odds.to_json(request.long_fractions)}
 
 
-def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
+def answer(request: Request, shelf: Shelf, budget: "Budget") -> dict[str, Any]:
     """The JSON answer to a request. Raises OverpenError if it will not do."""
     if request.wants_odds:
         return odds_json(request, *weigh(request, shelf, budget))
@@ -195,7 +202,10 @@ def answer(request: Request, shelf: Shelf, budget: Budget) -> dict[str, Any]:
 
 
 def compare(
-    request: CompareRequest, shelf: Shelf, budget: Budget, progress: Callable[[int, int], None] | None = None
+    request: CompareRequest,
+    shelf: Shelf,
+    budget: "Budget",
+    progress: Callable[[int, int], None] | None = None,
 ) -> "Comparison":
     """The odds for every combination of the request's varied inputs."""
     from overpen.lab.sweep import sweep
@@ -224,7 +234,7 @@ def read_request(data: object, kind: type[Shape]) -> Shape:
     return from_json(data, kind)
 
 
-def respond(text: bytes, shelf: Shelf, budget: Budget) -> dict[str, Any]:
+def respond(text: bytes, shelf: Shelf, budget: "Budget") -> dict[str, Any]:
     """The answer or the error for one request as it arrived, with its `id` if it had one."""
     data: object = None
     try:

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -11,7 +11,9 @@ from overpen.cli.terminal import complain, safe
 from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import InputError
 from overpen.core.names import either, fold, quoted
-from overpen.core.odds.offers import Offer
+
+if TYPE_CHECKING:
+    from overpen.core.odds.offers import Offer
 
 T = TypeVar("T")
 Rolls = dict[str, list[str | None]]
@@ -33,7 +35,7 @@ def typed_rolls(flags: Sequence[str]) -> Rolls:
 def ask_for_dice(
     attempt: Callable[[Rolls, Choices], T],
     rolls: Rolls,
-    offered: Callable[[Rolls, Choices, RollNeeded], Sequence[Offer]] = lambda *_: (),
+    offered: Callable[[Rolls, Choices, RollNeeded], Sequence["Offer"]] = lambda *_: (),
 ) -> T:
     """Make the attempt again with each new answer, so that nothing is held open while the dice are out."""
     asked: RollNeeded | None = None
@@ -58,7 +60,7 @@ def ask_for_dice(
             trying = rolls | {asked.roll: [*rolls.get(asked.roll, ()), line or None]}, choices
 
 
-def _print_offers(offers: Sequence[Offer]) -> None:
+def _print_offers(offers: Sequence["Offer"]) -> None:
     if not offers:
         return
     examples = either(f"`{offer.pool} 2`" for offer in offers)
@@ -70,7 +72,7 @@ def _print_offers(offers: Sequence[Offer]) -> None:
             click.echo(safe(f"  {offer.pool} {dice}: {line}"), err=True)
 
 
-def _choice(line: str, offers: Sequence[Offer]) -> Choices:
+def _choice(line: str, offers: Sequence["Offer"]) -> Choices:
     """An answer such as `dodge 3`. The start of the input's name will do."""
     typed = re.fullmatch(r"-*([a-z][a-z _-]*?)[ =]*([0-9]+)", line.lower())
     meant = [offer.input for offer in offers if typed and fold(offer.pool).startswith(fold(typed[1]))]

@@ -1,14 +1,12 @@
 """Writing to the terminal. Text is only ever text here: no markup is read, and control codes are dropped."""
 
-import json
 import os
 import re
-import shutil
 import sys
 import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
 import click
@@ -16,24 +14,36 @@ import click
 from overpen.core.dice.working import Source, Step
 from overpen.core.report import Report, Sheet, shown
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?( \u00b1[\d,.]+)?|-?")
 _COLOURS = {Source.HOUSE: "cyan", Source.BOOK: "green", Source.ASSUMED: "yellow"}
 _UNWRAPPED = 10_000
-# Each byte of a file's name that is not UTF-8 reaches Python as one of these.
-_NOT_TEXT = re.compile("[\ud800-\udfff]")
+_CONTROLS = (
+    *range(9),
+    *range(0x0B, 0x20),
+    *range(0x7F, 0xA0),
+    *range(0x202A, 0x202F),
+    *range(0x2066, 0x206A),
+)
+# Each byte of a file's name that is not UTF-8 reaches Python as a lone surrogate.
+_SAFE = dict.fromkeys(_CONTROLS, "") | dict.fromkeys(range(0xD800, 0xE000), "?")
 _SECONDS_BEFORE_A_BAR = 0.8
 _SECONDS_A_FRAME = 0.1
 
 
 def safe(text: object) -> str:
-    return _NOT_TEXT.sub("?", _CONTROLS.sub("", str(text)))
+    return str(text).translate(_SAFE)
 
 
 def width() -> int:
     """Output that goes to a file or a pipe is not wrapped."""
-    wrapped = sys.stdout.isatty() or "COLUMNS" in os.environ
-    return max(shutil.get_terminal_size().columns, 20) if wrapped else _UNWRAPPED
+    if not (sys.stdout.isatty() or "COLUMNS" in os.environ):
+        return _UNWRAPPED
+    # shutil has this too, but imports every kind of archive.
+    with suppress(KeyError, ValueError):
+        return max(int(os.environ["COLUMNS"]) or 80, 20)
+    with suppress(OSError):
+        return max(os.get_terminal_size().columns or 80, 20)
+    return 80
 
 
 def _echo(text: str = "", *, err: bool = False) -> None:
@@ -61,6 +71,8 @@ def complain(text: str) -> None:
 
 
 def print_json(data: object) -> None:
+    import json
+
     click.echo(json.dumps(data))
 
 

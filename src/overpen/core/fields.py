@@ -1,6 +1,5 @@
 """One input of an action: how it is declared, and how what people type becomes its value."""
 
-import json
 import math
 import re
 from collections.abc import Mapping
@@ -244,6 +243,8 @@ def _member(raw: object, kind: type[Enum], name: str) -> Enum:
 def unpack(text: str, kind: Any, name: str) -> object:
     """A list or a table typed on one line: as JSON, as `a,b,c`, or as `RT.structure=14,RT.rear=0`."""
     if text.lstrip().startswith(("{", "[")):
+        import json
+
         try:
             return json.loads(text)
         except (ValueError, RecursionError):

@@ -1,10 +1,10 @@
 """Immutable values, and their way to and from JSON."""
 
-import json
 import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self, TypeVar, get_args, get_origin
 
 import msgspec
@@ -12,6 +12,11 @@ from msgspec import Struct
 
 from overpen.core.errors import InputError
 from overpen.core.names import fold, unknown
+
+try:
+    from tomli import loads  # This is tomllib compiled, which reads the rule tables in half the time.
+except ImportError:  # As in a browser.
+    from tomllib import loads
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -81,11 +86,18 @@ class Notation(str):
         raise NotImplementedError
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    """One of our own files of tables."""
+    return loads(path.read_text(encoding="utf-8"))
+
+
 def to_json(value: object) -> Any:
     """Any of our values as plain dicts, lists, strings and numbers."""
     try:
         return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_encode))
     except UnicodeEncodeError:  # As in the name of a file that is not UTF-8, which only json will escape.
+        import json
+
         return json.loads(json.dumps(msgspec.to_builtins(value, enc_hook=_encode, str_keys=True)))
 
 

@@ -1,6 +1,5 @@
 """What players call an action, an input or one of its values, where the command line has a shorter name."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -8,12 +7,13 @@ from overpen.core.errors import OverpenError
 from overpen.core.fields import Field
 from overpen.core.report import label
 from overpen.core.shelf import RULES
+from overpen.core.values import read_toml
 from overpen.games import find_action
 
 
 @cache
 def _words() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return read_toml(Path(__file__).with_name("words.toml"))
 
 
 def action_title(name: str) -> str:

@@ -1,11 +1,9 @@
 """The ready-made fights."""
 
-import tomllib
-
 from msgspec import Struct
 
 from overpen.core.names import unknown
-from overpen.core.values import from_json
+from overpen.core.values import from_json, read_toml
 from overpen.fight.edits import NewPiece
 from overpen.games import fight_files
 
@@ -22,7 +20,7 @@ class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def fights() -> list[ReadyMade]:
-    files = ({"game": game} | tomllib.loads(path.read_text(encoding="utf-8")) for game, path in fight_files())
+    files = ({"game": game} | read_toml(path) for game, path in fight_files())
     return [from_json(file, ReadyMade) for file in files]
 
 

@@ -1,6 +1,5 @@
 """The stored list of the 'Mechs in the user's folders and archives, kept in step with their files."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -73,6 +72,8 @@ def _encoded(stored: _Stored) -> bytes:
     try:
         return msgspec.json.encode(stored)
     except UnicodeEncodeError:
+        import json
+
         return json.dumps(stored, default=_plain).encode()
 
 
@@ -85,6 +86,8 @@ def _decoded(data: bytes, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=kind)
     except msgspec.DecodeError:
+        import json
+
         return msgspec.convert(json.loads(data), kind)
 
 
