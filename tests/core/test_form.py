@@ -37,6 +37,7 @@ class Volley(Struct, frozen=True, kw_only=True):
     lit: bool = False
     metres: float = 0
     damage: FrozenMap[str, Wall] = FrozenMap()
+    arrows: FrozenMap[Stance, int] = FrozenMap()
     marks: tuple[int, ...] = ()
     rules: Rules
 
@@ -88,6 +89,7 @@ def test_a_users_rule_set_adds_to_its_base(fill):
         ("lit", "maybe", "true or false"),
         ("damage", {"gate": {"ratin": 2}}, "damage.gate.ratin"),
         ("damage", "gate", "KEY=VALUE"),
+        ("arrows", "lying=3", "Did you mean lying-down?"),
         ("skil", 1, "skill"),
         ("rules", "boook", "book"),
         ("rules", {"archery": {"cap": 0}}, "archery.cap"),

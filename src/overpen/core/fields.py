@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.errors import InputError
-from overpen.core.names import either, fold, plain_dashes, quoted, unknown
+from overpen.core.names import either, fold, plain_dashes, quoted
 from overpen.core.shelf import NO_SHELF, RULES, Shelf
-from overpen.core.values import FrozenMap, Notation, from_json, to_json
+from overpen.core.values import FrozenMap, Notation, from_json, member, to_json
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})")
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
@@ -67,7 +67,7 @@ class Field(Struct, frozen=True):
             return list(getattr(rules, self.about.table, ()))
         if self.kind is bool:
             return ["false", "true"]
-        return [str(member.value) for member in self.kind] if is_a(self.kind, Enum) else []
+        return [str(each.value) for each in self.kind] if is_a(self.kind, Enum) else []
 
     def read(self, raw: object, rules: object, shelf: Shelf) -> object:
         """The value for what a command line, a form or a JSON request gave."""
@@ -108,9 +108,13 @@ class Field(Struct, frozen=True):
         rows = unpack(raw, self.kind, self.name) if isinstance(raw, str) else raw
         if not isinstance(rows, Mapping):
             return self.read(raw, rules, shelf)
-        merged = to_json(value)
-        for key, row in rows.items():
-            merged = _with_rows(merged, {str(from_json(key, get_args(self.kind)[0], self.name)): row})
+        merged, keys = to_json(value), get_args(self.kind)[0]
+        for typed, row in rows.items():
+            if is_a(keys, Enum):
+                key = member(typed, keys, self.name).value
+            else:
+                key = from_json(typed, keys, self.name)
+            merged = _with_rows(merged, {str(key): row})
         return self.read(merged, rules, shelf)
 
     def checked(self, value: object, rules: object) -> object:
@@ -194,7 +198,7 @@ def read_value(raw: object, kind: Any, name: str) -> Any:
             raise InputError(f"{name} must be a number, not {quoted(raw)}.", name)
         return number
     if is_a(kind, Enum):
-        return _member(raw, kind, name)
+        return member(raw, kind, name)
     if is_a(kind, str):
         if not isinstance(raw, str) or len(raw) > limits.TEXT_CHARACTERS:
             what = f"text of at most {limits.TEXT_CHARACTERS} characters"
@@ -227,17 +231,6 @@ def _number(raw: object, kind: type) -> float | None:
     if kind is int:
         return int(raw) if raw == int(raw) else None
     return raw
-
-
-def _member(raw: object, kind: type[Enum], name: str) -> Enum:
-    if isinstance(raw, str | int):
-        try:
-            return kind(raw)  # An enum's `_missing_` may know other spellings.
-        except ValueError:
-            for member in kind:
-                if fold(str(raw)) in (fold(str(member.value)), fold(member.name)):
-                    return member
-    raise unknown(name.replace("_", " "), raw, [str(member.value) for member in kind], name)
 
 
 def unpack(text: str, kind: Any, name: str) -> object:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -111,6 +112,18 @@ def from_json(data: object, kind: type[T], key: str = "") -> T:
         raise InputError(f"{place}: {problem}" if place else problem, place or None) from None
 
 
+def member(raw: object, kind: type[Enum], name: str) -> Enum:
+    """The member of an enum that is spelt like this."""
+    if isinstance(raw, str | int):
+        try:
+            return kind(raw)  # An enum's `_missing_` may know other spellings.
+        except ValueError:
+            for each in kind:
+                if fold(str(raw)) in (fold(str(each.value)), fold(each.name)):
+                    return each
+    raise unknown(name.replace("_", " "), raw, [str(each.value) for each in kind], name)
+
+
 def _encode(value: object) -> object:
     if isinstance(value, Fraction):
         return float(value)
@@ -135,13 +148,19 @@ def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, obj
     rows = {}
     for key, row in data.items():
         try:
-            name = msgspec.convert(key, key_kind, strict=False, dec_hook=_decode)
+            name = _decode_key(key, key_kind)
             # A row of one action's result may be another's input, though it is of another type.
             plain = to_json(row) if isinstance(row, Struct) else row
             rows[name] = msgspec.convert(plain, row_kind, strict=False, str_keys=True, dec_hook=_decode)
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, InputError) as error:
             raise ValueError(f"{error} - at `$.{key}`") from None
     return rows
+
+
+def _decode_key(key: object, kind: Any) -> object:
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return member(key, kind, "key")
+    return msgspec.convert(key, kind, strict=False, dec_hook=_decode)
 
 
 def _problem_and_key(message: str) -> tuple[str, str]:
