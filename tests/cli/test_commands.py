@@ -174,3 +174,12 @@ def test_a_list_may_be_given_a_piece_at_a_time(capsys):
     given = json.loads(capsys.readouterr().out)["input"]
     assert given["slots_hit"] == ["CT1", "CT2", "CT3"]
     assert given["locations"] == {"RA": {"armor": 1}, "LA": {"armor": 2}}
+
+
+def test_odds_of_a_whole_result_point_to_one_part_of_it(capsys):
+    blast = ["odds", "sr3", "grenade", "--damage", "10S", "--dice", "3", "--body", "3"]
+    blast += ["--others", '[{"name": "Guard 2", "body": 3}]']
+    assert run([*blast, "--of", "others"]) == 0
+    advice = shlex.split(capsys.readouterr().out.splitlines()[-1])
+    assert advice == ["--of", "others.Guard 2.wound"]
+    assert run([*blast, *advice]) == 0

@@ -1,23 +1,28 @@
 """`overpen odds GAME ACTION`: the chance of each outcome."""
 
+from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any
 
 import click
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from overpen.cli.flags import JSON_FLAG, action_command
 from overpen.cli.games import GameMenu
 from overpen.cli.roles import request_for, table_flags
-from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, progress_bar, say
+from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, progress_bar, say, say_command
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget
 from overpen.core.odds.result import Attempts, Odds
 from overpen.core.report import Sheet, label, percent
+from overpen.core.shell import shell_word
 from overpen.games import find_action
 from overpen.library import Library
 from overpen.requests import Request, odds_json, read_request, weigh
 
 _SHORT_FRACTION = 25
+_WHOLE_RESULTS_SHOWN = 8
 _ATTEMPTS_SHOWN = 0.995
 
 
@@ -69,8 +74,12 @@ def _command(name: str) -> click.Command:
 
 def _print_odds(odds: Odds, long_fractions: bool, *, every_row: bool) -> None:
     values = odds.values() if every_row else _likely_values(odds)
-    columns = _columns(odds, values, long_fractions)
     say(_title(odds), bold=True)
+    if len(values) > _WHOLE_RESULTS_SHOWN and (part := _a_part(values[-1])):
+        say(f"There are {len(values):,} ways for all of that to come out; --json lists them. For one part:")
+        say_command(f"  --of {shell_word(odds.of + part)}")
+        return
+    columns = _columns(odds, values, long_fractions)
     if values:
         print_sheet(Sheet("", tuple(columns), tuple(zip(*columns.values(), strict=True))))
         if unlisted := odds.total - sum(odds.weights[value] for value in values):
@@ -80,6 +89,15 @@ def _print_odds(odds: Odds, long_fractions: bool, *, every_row: bool) -> None:
     if odds.exact and values and "Exactly" not in columns:
         say("The exact fractions are long: --long-fractions shows them.", dim=True)
     print_notes(odds.warnings, odds.assumptions)
+
+
+def _a_part(value: object) -> str:
+    """The way to one figure inside a value, such as `.Guard.wound`; nothing if it has no parts."""
+    parts = asdict(value) if isinstance(value, Struct) else value
+    if not (isinstance(parts, Mapping) and parts):
+        return ""
+    name = "wound" if "wound" in parts else next(iter(parts))
+    return f".{name}{_a_part(parts[name])}"
 
 
 def _likely_values(odds: Odds) -> list[Any]:
