@@ -178,7 +178,7 @@ def test_users_text_stays_text(client):
         *(client.get(path, params=at_table) for path in ("/table", "/table/set/editor")),
         client.get("/table"),
         client.get("/resolve/cs.attack", params={"pool": MARKUP, "material": MARKUP, "_of": MARKUP}),
-        client.get("/lab", params={"_action": "cs.hack", "_over1": MARKUP}),
+        client.get("/lab", params={"_action": "cs.hack", "_vary1": "pool", "_to.pool": MARKUP}),
         client.get("/mech", params={"unit": MARKUP}, headers=BROWSING),
     ]
     for page in pages:
@@ -193,7 +193,7 @@ def test_bodies_are_bounded(client, monkeypatch):
         client.post(RUN, content=too_long),
         client.post(RUN, content=iter([too_long])),
         client.post("/table/new", content=too_long),
-        *(client.post(path, content=b" " * 1001) for path in ("/mech/upload", "/import", "/table/restore")),
+        *(client.post(path, content=b" " * 1001) for path in ("/import",)),
     ]
     for response in responses:
         assert response.status_code == 413

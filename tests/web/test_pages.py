@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import zipfile
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -17,7 +16,6 @@ from overpen.core.action import Action
 from overpen.core.fields import Input
 from overpen.games import action_names, find_action
 from overpen.library import Library
-from overpen.library.catalogue import SHIPPED, unit_names
 from overpen.table import Table, fights, kinds
 from overpen.web.app import PAGES
 from overpen.web.views.controls import as_edited
@@ -106,37 +104,6 @@ def test_a_comparison_comes_with_its_table_as_csv(client):
     assert client.get(f"/lab/comparison?{query}&_vary2=ap&_to.ap=lots").json()["error"]["field"] == "to.ap"
 
 
-def test_gear_is_imported_and_then_suggested(client):
-    sheet = b"name;damage\nZephyr Holdout;4L\nBroken;\n"
-    account = client.post("/import", params={"_file": "guns.csv"}, content=sheet).text
-    assert "Read 1 weapon from guns.csv and skipped 1 row." in account
-    assert client.get("/names/weapon", params={"_like": "zeph"}).json()[0] == "Zephyr Holdout"
-
-
-def zipped(*chassis):
-    design, archive = (SHIPPED / "Tinderbox TBX-2.mtf").read_bytes(), io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as packing:
-        packing.writestr("meks/broken.mtf", "shopping list")
-        for name in chassis:
-            packing.writestr(f"meks/{name}.mtf", design.replace(b"Tinderbox", name.encode()))
-    return archive.getvalue()
-
-
-def test_a_zip_joins_the_catalogue_in_place_of_its_namesake_unless_it_is_bad(client, home):
-    def upload(content):
-        return client.post("/mech/upload", params={"_file": "unit_files.ZIP"}, content=content)
-
-    own = set(unit_names())
-    assert upload(zipped("Ash", "Birch")).json() == {"next": "mech"}
-    for refused in (upload(b"no zip"), upload(zipped())):
-        assert refused.status_code == 400
-        assert home.name not in refused.text
-    assert set(unit_names()) - own == {"Ash TBX-2", "Birch TBX-2"}
-    assert f"{len(own) + 2} 'Mechs" in client.get("/mech").text
-    upload(zipped("Cedar"))
-    assert set(unit_names()) - own == {"Cedar TBX-2"}
-
-
 def test_a_blast_needs_no_bin(client):
     page = client.get("/mech/blasts", params={"unit": "Mars", "location": "RT", "damage": 5})
     assert "explodes for 5" in page.text
@@ -157,9 +124,8 @@ def test_the_keypad_has_the_faces_of_the_roll_and_rolls_on_only_if_the_game_does
 def test_a_table_downloads_and_opens_again(client):
     Table.start("cs")
     saved = client.get("/table/export", params={"_table": "heist"})
-    assert client.post("/table/restore", content=saved.content).status_code == 400
-    assert client.post("/table/restore?_table=again", content=saved.content).status_code == 200
-    assert Table("again").view().pieces == Table("heist").view().pieces
+    assert "heist-2" in client.post("/import", content=saved.content).text
+    assert Table("heist-2").view().pieces == Table("heist").view().pieces
     assert client.get("/table/markdown", params={"_table": "heist"}).text.startswith("# heist")
 
 

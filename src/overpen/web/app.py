@@ -1,10 +1,11 @@
 """The routes of every page, which a server and a browser both answer."""
 
-from overpen.web.pages import assets, data, home, lab, mech, resolve, study, table, table_edits, tables
+from overpen.web.pages import assets, data, files, home, lab, mech, resolve, study, table, table_edits, tables
 
 PAGES = [
     *assets.ROUTES,
     *home.ROUTES,
+    *files.ROUTES,
     *data.ROUTES,
     *resolve.ROUTES,
     *tables.ROUTES,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from overpen.core.errors import InputError
+from overpen.core.errors import InputError, StorageError
 from overpen.core.names import fold, nearest, quoted, unknown
 from overpen.formats.mtf import read_mtf
 from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, printable
@@ -34,6 +34,16 @@ class Source(Struct, frozen=True):
     path: str
     units: int
     failed: tuple[Unreadable, ...]
+
+
+class Holding(Struct, frozen=True):
+    """Something that was added to the catalogue. Its key names it without giving its path away."""
+
+    key: str
+    title: str
+    units: int
+    uploaded: bool
+    failed: tuple[Unreadable, ...] = ()
 
 
 def find_unit(name_or_path: str, *, files: bool) -> Design:
@@ -114,17 +124,55 @@ def keep_unit(data: bytes, file_name: str = "The file") -> Design:
     return design
 
 
-def keep_archive(data: bytes, file_name: str) -> None:
+def keep_archive(data: bytes, file_name: str) -> Source:
     """Keep a copy of an uploaded zip of `.mtf` files, in place of any earlier one of the same name."""
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder:
-        draft = Path(folder) / "The upload"
+        draft = Path(folder) / "It"
         store(draft, data)
         _refuse_empty(read_source(draft, Contents()), file_name)
     path = home() / "archives" / f"{_file_stem(file_name)}.zip"
     store(path, data)
-    add_source(path)
+    return add_source(path)
+
+
+def holdings() -> list[Holding]:
+    """Each uploaded 'Mech, each uploaded zip, and each folder or archive that was added where it is."""
+    return list(_holdings().values())
+
+
+def _holdings() -> dict[str, Holding]:
+    """By their paths."""
+    held: dict[str, Holding] = {}
+    for path, contents in index.current().items():
+        names = sorted((entry.name for entry in contents.entries), key=str.casefold)
+        if path == _source_name(home() / "mechs"):
+            held |= {
+                it.file.path: Holding(_file_stem(it.file.path), it.name, 1, True) for it in contents.entries
+            }
+            continue
+        uploaded = str(Path(path).parent) == _source_name(home() / "archives")
+        title = " ".join(["A zip:", " to ".join(dict.fromkeys(names[:1] + names[-1:]))])
+        held[path] = Holding(
+            _file_stem(path), title if uploaded else printable(path), len(names), uploaded, contents.failed
+        )
+    return held
+
+
+def discard(key: str) -> Holding:
+    """Take a holding out of the catalogue. Only Overpen's own copy of an upload is deleted."""
+    for path, holding in _holdings().items():
+        if holding.key == key:
+            if path in index.load():
+                remove_source(Path(path))
+            if holding.uploaded:
+                try:
+                    Path(path).unlink(missing_ok=True)
+                except OSError as error:
+                    raise StorageError(f"{path} cannot be deleted: {error.strerror}.") from None
+            return holding
+    raise InputError("That is no longer in the catalogue.")
 
 
 def _file_stem(name: str) -> str:

@@ -10,27 +10,22 @@ from overpen.core.shelf import RULES
 from overpen.games.battletech.actions import EXPLODE
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
+from overpen.games.words import rules_title
 from overpen.library import catalogue
 from overpen.web.exchange import Call, Reply, page
 from overpen.web.library import LIBRARY
-from overpen.web.routes import Routes, Work
-from overpen.web.uploads import keep_mechs
+from overpen.web.routes import Routes
 from overpen.web.views.controls import lay_out
 from overpen.web.views.diagram import Diagram, draw
 from overpen.web.views.sent import Sent
 
 ROUTES = Routes()
 
-_FOUND = 60
+_FOUND = 6
+_MORE = 50
 _CHOICES = ("shots", "crits", "case", "eject")
 # Without follow-on critical hits no dice decide, so the rule sets alone make the difference.
 _NO_DICE = {"crits": False}
-_TITLES = {
-    "omni": "Omnidirectional",
-    "multi": "Multidirectional",
-    "tw": "Total Warfare",
-    "core": "Core Rulebook",
-}
 
 
 class Panel(Struct, frozen=True):
@@ -40,8 +35,11 @@ class Panel(Struct, frozen=True):
 
 
 def _found(sent: Sent) -> dict[str, object]:
-    like = sent.text("like")
-    return {"like": like, "found": catalogue.search(like or "", _FOUND)}
+    """The first few that fit; or, `after` those that are listed already, as many again and more."""
+    like, after = sent.text("like"), sent.number("after")
+    found = catalogue.search(like or "")
+    listed = found[: max(after, 0) + _MORE if after else _FOUND]
+    return {"like": like, "found": listed, "more": len(found) - len(listed)}
 
 
 @ROUTES.get("/mech")
@@ -77,10 +75,5 @@ def blasts(call: Call) -> Reply:
     for rules in RULEBOOK.names:
         answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
         diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
-        drawn.append(Panel(_TITLES.get(rules, rules), answer, diagram))
+        drawn.append(Panel(rules_title(rules), answer, diagram))
     return page(call, "parts/blasts.html", blasts=drawn)
-
-
-@ROUTES.post("/mech/upload", Work.UPLOAD)
-def upload(call: Call) -> dict[str, str]:
-    return keep_mechs(call.sent, call.content)

@@ -1,11 +1,10 @@
-"""Whole tables: starting, saving, opening and deleting them, and importing files."""
+"""Whole tables: starting, saving, opening and deleting them."""
 
 from overpen.table import Table, forces
 from overpen.web.exchange import Call, Reply, download, going_to
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table import table_in
-from overpen.web.routes import Routes, Work
-from overpen.web.uploads import imported_html, restore_table
+from overpen.web.routes import Routes
 
 ROUTES = Routes()
 
@@ -42,13 +41,3 @@ def unit_list(call: Call) -> Reply:
 def markdown(call: Call) -> Reply:
     table = table_in(call.sent)
     return download(table.markdown().encode(), f"{table.name}.md", "text/markdown")
-
-
-@ROUTES.post("/table/restore", Work.UPLOAD)
-def restore(call: Call) -> dict[str, str]:
-    return restore_table(call.sent, call.content)
-
-
-@ROUTES.post("/import", Work.UPLOAD)
-def bring(call: Call) -> str:
-    return imported_html(call.sent, call.content)

@@ -1,6 +1,6 @@
 // The 'Mech page. Its address holds the 'Mech and the bin that was set off.
 
-import { byId, following, on, values } from "./page.js";
+import { attempt, byId, fetchText, following, on, swap, values } from "./page.js";
 
 const form = byId("inputs");
 const { location: place, slot, shots } = form.elements;
@@ -32,6 +32,14 @@ on("click", "[data-slot]", ({ dataset }) => {
 on("input", "#inputs", explode);
 on("submit", "#inputs", explode);
 on("input", "#search", search);
+on("focusin", "#search", (search) => search.parentElement.classList.add("searching"));
+document.addEventListener("brought", search);
+on("click", "#more", ({ value }) =>
+  attempt(byId("search"), async () => {
+    swap(await fetchText(`mech/search?${values(byId("search"))}&_after=${value}`));
+    byId(`found-${Number(value) + 1}`)?.focus();
+  }),
+);
 on("submit", "#search", async () => {
   await search();
   byId("found").querySelector("a")?.click();

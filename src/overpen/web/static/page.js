@@ -150,26 +150,9 @@ export function showProblem(form, error, { focus = false } = {}) {
 // A form marked data-goes is posted, and the server says which page comes next.
 on("submit", "form[data-goes]", (form, { submitter }) =>
   attempt(form, async () => {
-    if (form.querySelector("[type=file]")) return;
     const response = await ask(form.action, { method: "POST", body: values(form, submitter) });
     location.assign((await response.json()).next);
   }),
-);
-
-// A file that is chosen or dropped is posted as it is.
-function upload(input) {
-  const [file] = input.files;
-  const query = new URLSearchParams([...values(input.form)].filter(([name]) => name.startsWith("_")));
-  query.set("_file", file.name);
-  return ask(`${input.form.action}?${query}`, { method: "POST", body: file }).finally(() => (input.value = ""));
-}
-
-on("change", "form[data-goes] [type=file]", (input) =>
-  attempt(input.form, async () => location.assign((await (await upload(input)).json()).next)),
-);
-
-on("change", "form[data-imports] [type=file]", (input) =>
-  attempt(input.form, async () => swap(await (await upload(input)).text())),
 );
 
 // The second click of a double click must not fire a second shot.

@@ -26,6 +26,7 @@ _IN_PLACE_OF = {
     "overpen table set": "Edit its card to give them.",
     "overpen table use": "Choose one on the Table page.",
     "table set PIECE --team": "Edit a card to give it one.",
+    "and give its folder": "A zip of .mtf files would do.",
     "--kind armor": "If it is, choose Armor on the Files page, and bring it again.",
 }
 _SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`'])")
