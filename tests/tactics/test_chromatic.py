@@ -34,4 +34,4 @@ def test_advice_puts_the_easier_node_first():
     nodes = ("node", "a", {"ice": 5}), ("node", "b", {"ice": 4})
     first, second = advise(fight_of(HACKER, *nodes), "Wire")
     assert (first.move.roles.target, second.move.roles.target) == ("b", "a")
-    assert first.reason == "56% to hack b, for 1.3 stun on average."
+    assert first.reason == "The chance to hack b is 56%, for 1.3 stun on average."

@@ -227,7 +227,7 @@ def test_advice_gives_the_exact_odds():
     fight = fight_of(
         character("A", "a", skill=1, damage="9D", combat_pool=0), character("B", "b", body=0, combat_pool=0)
     )
-    assert advise(fight, "A")[0].reason == "50% to wound B and 50% to put them down."
+    assert advise(fight, "A")[0].reason == "The chance to wound B is 50%, and to put them down 50%."
 
 
 def test_advice_passes_over_a_target_that_cannot_be_hurt():

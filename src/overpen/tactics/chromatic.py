@@ -15,7 +15,7 @@ from overpen.games.chromatic.actions import ATTACK, HACK
 from overpen.games.chromatic.rules import RULEBOOK
 from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
 from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
-from overpen.tactics.game import Advice, Figure, GameTactics, opponents
+from overpen.tactics.game import Advice, Figure, GameTactics, opponents, percent
 from overpen.tactics.playout import Playout
 
 _WORTH_OF_STUN = 0.02
@@ -115,7 +115,7 @@ def _hack(move: Move[Any, Any]) -> Advice:
     results = _chances(move).items()
     success = sum(chance for done, chance in results if done.success)
     stun = sum(chance * (done.stun - move.inputs.stun) for done, chance in results)
-    reason = f"{success:.0%} to hack {move.roles.target}, for {stun:.1f} stun on average."
+    reason = f"The chance to hack {move.roles.target} is {percent(success)}, for {stun:.1f} stun on average."
     return Advice(move, success / (1 + _WORTH_OF_STUN * stun), reason)
 
 
@@ -123,5 +123,5 @@ def _attack(move: Move[Any, Any]) -> Advice:
     results, rating = _chances(move).items(), attack.starting_rating(move.inputs)
     wear = sum(chance * (rating - done.rating) for done, chance in results)
     broken = sum(chance for done, chance in results if not done.rating)
-    reason = f"{move.roles.target} loses {wear:.1f} of its {rating} on average, and {broken:.0%} to break it."
-    return Advice(move, wear / max(rating, 1), reason)
+    reason = f"It takes {wear:.1f} off the {rating} of {move.roles.target} on average"
+    return Advice(move, wear / max(rating, 1), f"{reason}, and the chance to break it is {percent(broken)}.")

@@ -32,6 +32,7 @@ _KEPT_FOR_DEFENCE = 1 / 3
 _SPARE_DIE, _DIE_FOR_DEFENCE = 0.002, 0.05
 _FRIEND, _BYSTANDER = -1.5, -0.5
 _FOR_EACH_WOUND_MODIFIER = 0.75
+_DANGEROUS = 1.1
 _WAYS_LISTED = 4
 
 
@@ -158,19 +159,23 @@ class Weighing:
 
     def _odds(self, attack: Attack, target: str, caught: dict[str, Wounds]) -> str:
         (wounds, risk, _), victim = attack.forecast, combatant(self._fight, target)
-        down, unless = (
-            wounds.chance_down(victim.condition),
-            f", unless {target} spends pool" * bool(victim.pool_left),
-        )
-        odds = f"{percent(wounds.chance)} to wound {target} and {percent(down)} to put them down{unless}."
-        sentences = [odds if wounds.exact else f"About {odds}"]
+        hurt, down = (percent(each) for each in (wounds.chance, wounds.chance_down(victim.condition)))
+        about, unless = "about " * (not wounds.exact), ", if they spend no pool" * bool(victim.pool_left)
+        sentences = [f"The chance to wound {target} is {about}{hurt}, and to put them down {down}{unless}."]
+        if self.enemies[target] == max(self.enemies.values()) > _DANGEROUS:
+            sentences.append(f"No enemy is a greater danger to {self._name}.")
         if caught:
             others = ", ".join(f"{name} ({percent(each.chance)})" for name, each in caught.items())
             sentences.append(f"It may also wound {others}.")
         if risk.chance:
             cause = "a counterstrike" if attack.action is MELEE else "drain"
-            sentences.append(f"{percent(risk.chance)} to be hurt by {cause}.")
+            sentences.append(f"The chance of a wound from {cause} is {percent(risk.chance)}.")
         if attack.action is not SPELL and (dice := attack.given.get("pool")):
-            left = self._name, self._actor.pool_left - dice
-            sentences.append(words("{} keeps {:pool die|pool dice} for defence.", left))
+            left = self._actor.pool_left - dice
+            kept = (
+                words("{}{:pool die|pool dice}", ("only " * (dice > self._spare), left))
+                if left
+                else "no pool"
+            )
+            sentences.append(f"It leaves {kept} for defence.")
         return " ".join(sentences)
