@@ -24,6 +24,8 @@ class Piece(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Anything on a table. Its inputs are its flags, its form, and what is stored."""
 
     kind: ClassVar[str]
+    can_be_fought: ClassVar[bool] = True
+    """The light, or a lane of fire, cannot."""
     team: Annotated[str | None, Input("The side that it is on.", usual=True)] = None
     at: Annotated[
         float | None, Input("Its place on one line, in metres or hexes.", -limits.PLACE, limits.PLACE)

@@ -20,6 +20,8 @@ USUAL_TURNS = 30
 def _game_of(fight: Fight, name: str) -> str | None:
     """A vehicle belongs to Chromatic Shadows if it has that game's figures or company, and no gun."""
     piece = fight.pieces[name]
+    if not piece.can_be_fought:
+        return None
     if isinstance(piece, Vehicle) and not find_kind(piece.kind).takes_turns(piece):
         kinds = {each.kind for each in fight.pieces.values()}
         if piece.dv is not None or ("character" not in kinds and kinds & {"fighter", "hacker"}):
@@ -55,7 +57,7 @@ class Playtester:
 
     def __init__(self, fight: Fight, turns: int = USUAL_TURNS) -> None:
         pieces = sorted(fight.pieces.items(), key=lambda item: name_order(item[0]))
-        self._teams = {name: piece.team for name, piece in pieces if piece.team}
+        self._teams = {name: piece.team for name, piece in pieces if piece.team and piece.can_be_fought}
         self._fight, self._turns = _with_focus_checked(fight), turns
         games = {name: game for name in self._teams if (game := _game_of(fight, name))}
         self._games = [

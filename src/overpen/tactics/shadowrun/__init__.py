@@ -158,11 +158,11 @@ class Tactics(GameTactics):
     def _why_idle(self, name: str) -> Iterator[str]:
         fight = self.start.put(name, for_next_pass(combatant(self.start, name)))
         enemies = self._targets(fight, opponents(fight, name))
-        if not enemies or (
-            combatant(fight, name).tactic is Tactic.BEST and self._best.intent(fight, name, enemies)
-        ):
+        if not enemies:
+            yield f"{name} can attack none of the other teams' pieces."
+        elif combatant(fight, name).tactic is Tactic.BEST and self._best.intent(fight, name, enemies):
             return
-        if intent := steady.intent(fight, name, enemies[0]):
+        elif intent := steady.intent(fight, name, enemies[0]):
             try:
                 declare(fight, *intent)
             except InputError as error:

@@ -23,6 +23,7 @@ _OUTRANKED_BY = {"distance": "range", "cover": "in_cover", "behind": "material"}
 
 class Scene(Piece, frozen=True, kw_only=True):
     kind: ClassVar[str] = "scene"
+    can_be_fought: ClassVar[bool] = False
     light: Annotated[Visibility, Input("The light or the weather, for every attack.", usual=True)] = (
         Visibility.CLEAR
     )

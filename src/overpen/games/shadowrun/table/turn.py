@@ -32,6 +32,7 @@ class Turn(Struct, frozen=True, kw_only=True):
 
 class Zone(Piece, frozen=True, kw_only=True):
     kind: ClassVar[str] = "zone"
+    can_be_fought: ClassVar[bool] = False
     shooter: Annotated[str, Input("The character who suppresses it.")]
     squares: Annotated[
         int | None, Input("Square metres under fire; by default, the fewest allowed.", 1, ROUNDS, usual=True)
