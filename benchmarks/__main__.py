@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import overpen
-from benchmarks import scale, study, table
+from benchmarks import playtest, scale, study, table
 from benchmarks.odds import ratios
 
 
@@ -34,6 +34,9 @@ def log_length():
 BENCHMARKS = {
     "odds": ratios.odds,
     "processes": ratios.processes,
+    "squads": playtest.squads,
+    "ready-made": playtest.ready_made,
+    "tactics": playtest.mirrors,
     "scale": scale.growth,
     "study": study_beside_mtf2json,
     "study-scale": study_growth,
