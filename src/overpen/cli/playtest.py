@@ -17,6 +17,7 @@ from overpen.lab.playtest.report import destination
 from overpen.lab.playtest.results import Playtest
 from overpen.lab.playtest.running import run
 from overpen.lab.playtest.sheets import heading, sheets
+from overpen.lab.playtest.verdict import ending
 from overpen.library import Library
 from overpen.playtests import PlaytestRequest, keep_fight, planned
 from overpen.tactics import USUAL_TURNS
@@ -76,7 +77,7 @@ def playtest(
         _tell(found)
     _save(found, files, quietly=as_json)
     if kept and not as_json:
-        say(f"Kept the first fight. Read it with `overpen table log {shell_word(kept)}`.")
+        say(f"Kept the first fight. {ending(plan)} Read it with `overpen table log {shell_word(kept)}`.")
     if found.stopped:
         complain(f"Stopped after {found.fights:,} of {plan.fights:,} fights.")
     return _INTERRUPTED if found.stopped else 0

@@ -1,6 +1,6 @@
 """The routes of every page, which a server and a browser both answer."""
 
-from overpen.web.pages import assets, data, files, home, lab, mech, resolve, study, table, table_edits, tables
+from overpen.web.pages import assets, data, files, home, lab, mech, playtest, resolve, study, table, table_edits, tables
 
 PAGES = [
     *assets.ROUTES,
@@ -13,5 +13,6 @@ PAGES = [
     *table_edits.ROUTES,
     *mech.ROUTES,
     *lab.ROUTES,
+    *playtest.ROUTES,
     *study.ROUTES,
 ]

@@ -1,11 +1,12 @@
 """A playtest as charts, each figure with its interval."""
 
 from overpen.core import limits
+from overpen.core.report import label
 from overpen.core.shelf import RULES
 from overpen.lab.charts import MOST_SERIES, Chart, Panel, Point, Scale, Series
 from overpen.lab.playtest.measures import DICE, DRAWS, PIECES, TURNS, WINS, Measure, Path
 from overpen.lab.playtest.results import Cell, Playtest
-from overpen.lab.playtest.wording import amount, described, sentence, value_of, wins
+from overpen.lab.playtest.wording import amount, described, title_of, value_of, wins
 
 
 def charts(playtest: Playtest) -> list[Chart]:
@@ -84,15 +85,13 @@ def chart(playtest: Playtest, measure: Measure) -> Chart:
         len(drawn) > limits.CHART_PANELS
     )
     return Chart(
-        title=sentence(f"how often {wins(measure.path[1])}")[:-1]
-        if measure.path[0] == WINS
-        else measure.title,
+        title=f"How often {wins(measure.path[1])}" if measure.path[0] == WINS else measure.title,
         kind="heat" if is_crowded else "lines" if is_a_line else "bars",
-        along=along,
+        along=label(title_of(along)),
         places=places if is_a_line and not is_crowded else [value_of(along, place) for place in places],
         scale=Scale("Share of fights" if measure.chance else "Mean in a fight", measure.chance),
         panels=drawn[: limits.CHART_PANELS],
-        key=key,
+        key=key and label(title_of(key)),
         goal=playtest.goal_level if goal and goal.measure.path == measure.path else None,
         caption=_caption(playtest) + hidden,
     )

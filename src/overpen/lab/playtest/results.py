@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from math import inf
 from operator import add
 from os import PathLike
 from typing import Any, Self
@@ -29,6 +30,21 @@ class Totals(Struct, frozen=True, array_like=True):
 
     def __add__(self, other: Self) -> Self:
         return type(self)(tuple(map(add, self.sums, other.sums)))
+
+    def fits(self, plan: Plan) -> bool:
+        """Whether a plan's fights could have given these totals, which have been in a browser's keeping."""
+        if len(self.sums) != len(plan.subjects) or not 0 < self.fights <= plan.fights:
+            return False
+        for (places, path), sums in zip(plan.subjects, self.sums, strict=True):
+            measure = plan.played[places[0]].measures[path]
+            columns = len(places) * (1 if measure.per is None else 2)
+            shape = (self.fights, columns, columns * (columns + 1) // 2)
+            most = self.fights if measure.chance and measure.per is None else inf
+            if (sums.fights, len(sums.totals), len(sums.products)) != shape:
+                return False
+            if not all(0 <= total <= most for total in sums.totals):
+                return False
+        return True
 
 
 def summed(plan: Plan, figures: Sequence[Columns]) -> Totals:

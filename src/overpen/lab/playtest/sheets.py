@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from overpen.core.report import Sheet, shown
+from overpen.core.report import Sheet, label, shown
 from overpen.lab.playtest.goal import ABOUT
 from overpen.lab.playtest.measures import PIECES, TEAMS, WINS, Measure, Path
 from overpen.lab.playtest.results import Cell, Playtest
-from overpen.lab.playtest.wording import amount, change, described, value_of, with_interval
+from overpen.lab.playtest.wording import amount, change, described, title_of, value_of, with_interval
 
 _SIDE_BY_SIDE = 4
 
@@ -50,6 +50,10 @@ def _briefly(cell: Cell, path: Path) -> str:
     return amount(cell.measures[path], figure) if figure and is_plain else _figure(cell, path)
 
 
+def _titles(playtest: Playtest) -> list[str]:
+    return [label(title_of(name)) for name in playtest.varied]
+
+
 def _values(playtest: Playtest, cell: Cell) -> list[str]:
     return [value_of(name, cell.input[name]) for name in playtest.varied]
 
@@ -75,7 +79,7 @@ def _a_column_a_cell(playtest: Playtest) -> Sheet:
     if playtest.plan.goal:
         rows.append(("Goal", *(_goal(playtest, cell) for cell in cells), *[""] * len(compared)))
     names = [", ".join(_values(playtest, cell)) or "Mean" for cell in cells]
-    return Sheet("The fight", (", ".join(playtest.varied), *names, *["Difference"] * len(compared)), (*rows,))
+    return Sheet("The fight", (", ".join(_titles(playtest)), *names, *["Difference"] * len(compared)), (*rows,))
 
 
 def _a_row_a_cell(playtest: Playtest) -> Sheet:
@@ -94,7 +98,7 @@ def _a_row_a_cell(playtest: Playtest) -> Sheet:
         )
         for cell in playtest.cells
     )
-    columns = (*playtest.varied, *(measure.title for measure in measures), *(["Goal"] if goal else ()))
+    columns = (*_titles(playtest), *(measure.title for measure in measures), *(["Goal"] if goal else ()))
     return Sheet("The fight", columns, tuple(rows))
 
 
@@ -103,7 +107,7 @@ def _losses(playtest: Playtest) -> Sheet:
     paths = [path for path in paths if path in playtest.measures]
     rows = ((*_values(playtest, cell), *(_briefly(cell, path) for path in paths)) for cell in playtest.cells)
     return Sheet(
-        "Pieces lost", (*playtest.varied, *(playtest.measures[path].title for path in paths)), (*rows,)
+        "Pieces lost", (*_titles(playtest), *(playtest.measures[path].title for path in paths)), (*rows,)
     )
 
 
@@ -121,7 +125,7 @@ def _pieces(playtest: Playtest) -> Sheet:
         for cell in playtest.cells
         if (*owner, "down") in cell.measures
     ]
-    return Sheet("The pieces", ("Piece", *playtest.varied, *columns.values()), tuple(rows))
+    return Sheet("The pieces", ("Piece", *_titles(playtest), *columns.values()), tuple(rows))
 
 
 def _owners(playtest: Playtest, team: str) -> Iterator[tuple[str, Path]]:
@@ -138,7 +142,7 @@ def spreadsheet(playtest: Playtest) -> Iterator[Sequence[object]]:
     beside = ("baseline", "difference", "difference_low", "difference_high")
     yield *playtest.cells[0].input, "figure", "mean", "low", "high", *beside, "fights", "seed"
     for cell in playtest.cells:
-        values = [value if type(value) in (int, float) else shown(value) for value in cell.input.values()]
+        values = [value_of(name, value) if isinstance(value, dict) else value for name, value in cell.input.items()]
         baseline = None if cell.baseline is None else playtest.name_of(playtest.cells[cell.baseline])
         for path, figure in cell.figures.items():
             gap = cell.differences.get(path)

@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from overpen.core.dice.working import words
 from overpen.core.names import either
 from overpen.core.shelf import RULES
 from overpen.lab.playtest.goal import ABOUT, Goal
 from overpen.lab.playtest.measures import DICE, DRAWS, ROLLS, TEAMS, TURNS, WINS, Measure, Path
+from overpen.lab.playtest.plan import Plan
 from overpen.lab.playtest.results import Cell, Playtest
 from overpen.lab.playtest.wording import (
     amount,
+    any_of,
     described,
     joined,
     number,
     sentence,
     team_name,
+    title_of,
     value_of,
     wins,
     with_interval,
@@ -91,58 +95,56 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
     winners = [team for team in playtest.teams if (WINS, team) in found][: max(len(playtest.teams) - 1, 1)]
     clauses = [joined(f"{wins(team)} {both((WINS, team))}" for team in winners)] if winners else []
     if turns := found.get(TURNS):
-        length = f"{_rounded(turns)} turns {'longer' if turns > 0 else 'shorter'}"
+        length = f"{number(abs(turns), 0.1)} turns {'longer' if turns > 0 else 'shorter'}"
         clauses.append(f"in fights {length}" if clauses else f"fights are {length}")
     if dice := found.get(DICE):
-        usual = baseline.figures[DICE].mean
-        size = f"{_rounded(100 * dice / usual, 1)}%" if usual else _rounded(dice)
-        clauses.append(
-            f"{'with' if clauses else 'fights take'} {size} {'more' if dice > 0 else 'fewer'} dice"
-        )
-    others = [f"{subject} {both(path)}" for path in found if (subject := _subject(cell.measures[path]))]
+        clauses.append(f"{'with' if clauses else 'fights take'} {_more_dice(dice, baseline.figures[DICE].mean)}")
     asked = (("who wins", winners), ("how long a fight lasts", turns), ("the dice rolled", dice))
     alike = [what for what, differs in asked if not differs]
     setting = _setting({name: cell.input[name] for name in playtest.varied})
-    if clauses:
-        told = [
-            f"{setting} {', '.join(clauses)}.",
-            *([f"No difference was found in {either(alike)}."] if alike else ()),
-        ]
+    if not clauses:
+        told = [f"{setting} no difference from {described({parted: value})} was found in {either(alike)}"]
     else:
-        told = [f"{setting} no difference from {theirs} was found in {either(alike)}."]
-    return " ".join([*told, *map(sentence, others)])
+        told = [f"{setting} {', '.join(clauses)}"]
+        told += [f"no difference was found in {either(alike)}"] if alike else []
+    told += [f"{subject} {both(path)}" for path in found if (subject := _subject(cell.measures[path]))]
+    return " ".join(map(sentence, told))
+
+
+def _more_dice(more: float, usual: float) -> str:
+    if 0 < usual <= more:
+        return f"{1 + more / usual:,.1f} times the dice"
+    size = f"{number(abs(more) / usual, 0.01, percent=True)}%" if usual else number(more, 0.1)
+    return f"{size} {'more' if more > 0 else 'fewer'} dice"
 
 
 def _subject(measure: Measure) -> str | None:
     """Besides who wins and how soon, a verdict tells of each team's dead, and of any ratio."""
     if measure.path[0] == TEAMS and measure.path[2:] == ("dead",):
-        return f"the dead of {team_name(measure.path[1])} average"
+        return f"deaths among {team_name(measure.path[1])} average"
     return f"{measure.label}:" if measure.per is not None else None
-
-
-def _rounded(size: float, grain: float = 0.1) -> str:
-    return number(abs(size), grain)
 
 
 def _setting(values: dict[str, object]) -> str:
     rules, others = values.pop(RULES, None), described(values)
     if rules is None:
         return f"With {others},"
-    return f"Under the {value_of(RULES, rules)} rules" + (f", with {others}," if others else "")
+    return f"Under {described({RULES: rules})}" + (f", with {others}," if others else "")
 
 
-def goal_in_words(playtest: Playtest, goal: Goal) -> str:
-    """`wins.runners at least 80%`."""
+def _in_words(playtest: Playtest, goal: Goal) -> str:
+    """`runners win at least 80%`."""
     if goal.level is not None:
         level = f"{goal.level * 100:g}%" if goal.measure.chance else f"{goal.level:,g}"
     else:
         figure = playtest.reference.figures.get(goal.measure.path) if playtest.reference else None
-        level = f"what the {goal.rules} rules give ({amount(goal.measure, figure) if figure else 'nothing'})"
-    return f"{goal.measure.name} {_SIGNS[goal.sign]} {level}"
+        given = amount(goal.measure, figure) if figure else "nothing"
+        level = f"{given}, as the table stands under {described({RULES: goal.rules})}"
+    return f"{goal.measure.title} {_SIGNS[goal.sign]} {level}"
 
 
 def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
-    wanted, nearest = f"The goal, {goal_in_words(playtest, goal)},", playtest.nearest
+    wanted, nearest = f"The goal ({_in_words(playtest, goal)})", playtest.nearest
     if nearest is None:
         yield f"{wanted} cannot be judged, since no fight gave that figure."
         return
@@ -151,23 +153,29 @@ def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
         yield f"{wanted} is {'met' if playtest.met else 'not met'}: the figure is {figure}."
     else:
         met = f"is met with {_named(playtest, playtest.met)}" if playtest.met else "is met by none of these"
-        yield f"{wanted} {met}. The nearest to it is {playtest.name_of(nearest)}, at {figure}."
+        yield f"{wanted} {met}. It is nearest with {playtest.name_of(nearest)}, at {figure}."
     if playtest.unsure:
         where = f" with {_named(playtest, playtest.unsure)}" if playtest.varied else ""
         yield f"The interval straddles the goal{where}, so more fights could settle that either way."
 
 
 def _named(playtest: Playtest, cells: Sequence[Cell]) -> str:
-    """Such as `Guard.count 2, 3 or 4`. Cells are gathered by all but the last thing varied."""
+    """Such as `Guard count 2, 3 or 4`. Cells are gathered by all but the last thing varied."""
     *outer, inner = playtest.varied
     groups = defaultdict(list)
     for cell in cells:
-        groups[described({name: cell.input[name] for name in outer})].append(
-            value_of(inner, cell.input[inner])
-        )
-    names = [f"{start}{', ' if start else ''}{inner} {either(values)}" for start, values in groups.items()]
+        groups[described({name: cell.input[name] for name in outer})].append(cell.input[inner])
+    names = [", ".join(filter(None, (start, any_of(inner, values)))) for start, values in groups.items()]
     more = [f"and more, {len(cells)} cells in all"] if names[_CELLS_NAMED:] else []
     return "; ".join([*names[:_CELLS_NAMED], *more])
+
+
+def ending(plan: Plan, cell: int = 0, number: int = 0) -> str:
+    """How one of the fights ends."""
+    player = plan.variants[cell].player
+    fight = dict(zip((figure.path for figure in player.figures), player.play(plan.seed, number), strict=True))
+    winners = [wins(path[1]) for path, won in fight.items() if path[0] == WINS and won]
+    return sentence(words("{} after {:turn|turns}", (next(iter(winners), "it is a draw"), fight[TURNS])))
 
 
 def warnings(playtest: Playtest) -> list[str]:
@@ -181,7 +189,7 @@ def warnings(playtest: Playtest) -> list[str]:
         for warning, cells in warned.items()
     ]
     told += [
-        f"Varying {name} changed nothing: another value overrides it, or it never came into play."
+        f"Varying {title_of(name)} changed nothing: another value overrides it, or it never came into play."
         for name in playtest.varied
         if _changes_nothing(playtest, name)
     ]

@@ -1,11 +1,14 @@
 """A playtest's figures in words, to no more places than their intervals bear out."""
 
+import re
 from collections.abc import Iterable
 from math import ceil, log10
 
 from overpen.core.form import Values
+from overpen.core.names import either
 from overpen.core.report import shown
 from overpen.core.shelf import RULES
+from overpen.games.words import input_title, rules_title
 from overpen.lab.playtest.measures import Measure
 from overpen.lab.playtest.sums import Estimate
 
@@ -48,13 +51,30 @@ def change(measure: Measure, difference: Estimate | None) -> str:
 
 
 def described(values: Values) -> str:
-    """A cell, such as `rules book, Guard.count 4`."""
-    return ", ".join(f"{name} {value_of(name, value)}" for name, value in values.items())
+    """A cell, such as `the book rules, Guard count 4`."""
+    return ", ".join(any_of(name, [value]) for name, value in values.items())
+
+
+def any_of(name: str, values: Iterable[object]) -> str:
+    """`Guard count 2, 3 or 4`."""
+    listed = either(value_of(name, value) for value in values)
+    return f"the {listed} rules" if name == RULES else f"{title_of(name)} {listed}"
+
+
+def title_of(name: str) -> str:
+    """What players call something that is varied: `Guard armor` for `Guard.armor`."""
+    *who, key = re.split(r"\.(?! )", name)
+    title = RULES if name == RULES else input_title(key)
+    return " ".join([*who, title[0].lower() + title[1:] if title[1:2].islower() else title])
 
 
 def value_of(name: str, value: object) -> str:
-    """A rule set that was given whole goes by its name."""
-    return str(value.get("name", "custom")) if name == RULES and isinstance(value, dict) else shown(value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if name != RULES:
+        return shown(value)
+    rules = str(value.get("name", "custom") if isinstance(value, dict) else value)
+    return rules if rules_title(rules).lower() == rules else rules_title(rules)
 
 
 def joined(words: Iterable[str]) -> str:

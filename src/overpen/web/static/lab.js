@@ -1,6 +1,6 @@
 // The Lab's comparison. Its address holds the whole question, and an answer to any other is marked.
 
-import { byId, clearProblems, fetchText, on, redraw, showProblem, swap, values } from "./page.js";
+import { byId, clearProblems, fetchText, on, redraw, saveAs, showProblem, swap, values } from "./page.js";
 
 const form = byId("inputs");
 const result = byId("comparison");
@@ -67,7 +67,7 @@ on("click", "[data-save]", async ({ dataset: { save, content } }) => {
   // Without the mark at its start, Excel would not take a CSV for UTF-8.
   const text = save.endsWith(".csv") ? `\ufeff${content}` : content;
   const file = content ? new Blob([text]) : await asPng(result.querySelector("[data-save$=svg]").dataset.content);
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: save }).click();
+  saveAs(save, file);
 });
 
 // An address that asks a question opens on its answer.

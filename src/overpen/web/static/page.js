@@ -37,6 +37,11 @@ export async function ask(url, options) {
 
 export const fetchText = async (url, options) => (await ask(url, options)).text();
 
+/** Hand the user a file that the page holds. */
+export function saveAs(name, blob) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name }).click();
+}
+
 /** Refill regions from the server's HTML: those with these ids, or else all at its top level. */
 export function swap(html, ids) {
   const fresh = new DOMParser().parseFromString(html, "text/html");

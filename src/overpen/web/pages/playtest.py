@@ -1,0 +1,132 @@
+"""Playtest: the page asks for one short run of fights after another, and holds their totals in between."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import lru_cache
+from secrets import token_hex
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec.structs import replace
+
+from overpen.core.errors import InputError
+from overpen.core.pieces import free_name
+from overpen.lab.playtest import report
+from overpen.lab.playtest.plan import Plan
+from overpen.lab.playtest.plots import charts
+from overpen.lab.playtest.results import Playtest, Totals
+from overpen.lab.playtest.running import continued
+from overpen.lab.playtest.sheets import heading, sheets
+from overpen.lab.playtest.verdict import ending
+from overpen.lab.playtest.wording import described
+from overpen.playtests import fight_log, keep_fight, planned
+from overpen.table import NoSuchTable, StaleRevision, Table, fights, tables, wording
+from overpen.web.exchange import Call, Refused, Reply, download, going_to, html, page
+from overpen.web.library import LIBRARY
+from overpen.web.routes import Routes, Work
+from overpen.web.views.html import render
+from overpen.web.views.playtest import PlaytestForm
+from overpen.web.views.sent import Sent
+
+ROUTES = Routes()
+
+_FIRST_SECONDS, _LATER_SECONDS = 0.25, 0.8
+_FILES = {"html": "text/html", "csv": "text/csv", "svg": "image/svg+xml"}
+
+
+@ROUTES.get("/playtest")
+def show(call: Call) -> Reply:
+    sent = call.sent
+    name = sent.text("table") or sent.inputs.get("table")
+    try:
+        table = Table(name, LIBRARY)
+    except NoSuchTable:
+        if name:
+            raise
+        return page(call, "playtest.html", table=None, tables=tables(), fights=fights())
+    try:
+        form, problem = PlaytestForm(table.fight(), sent), None
+        form = form.opened() if sent.controls.keys() <= {"table"} else form
+    except InputError as error:
+        form, problem = None, error.message
+    context = {"table": table, "tables": tables(), "form": form, "problem": problem}
+    return page(call, "playtest.html", **context)
+
+
+@ROUTES.post("/playtest/start")
+def start(call: Call) -> dict[str, str]:
+    return going_to("/playtest", {}, table=Table.start(call.sent.needed("fight"), shelf=LIBRARY).name)
+
+
+@lru_cache(maxsize=1)
+def _plan(asked: str, revision: int | None, run: str) -> Plan:
+    """It is kept only for its caches, which make the next fights of the same `run` faster."""
+    sent = Sent.of(parse_qsl(asked))
+    try:
+        form = PlaytestForm(Table(sent.needed("table"), LIBRARY).fight(revision), sent)
+        return planned(replace(form.request(), revision=revision), LIBRARY)
+    except StaleRevision:
+        raise StaleRevision("The table has changed since these fights began. Play them again.") from None
+
+
+def _played(sent: Sent) -> Playtest:
+    """The playtest that the page holds, which could have been tampered with."""
+    plan = _plan(sent.needed("asked"), sent.number("revision"), sent.needed("run"))
+    try:
+        totals = msgspec.msgpack.decode(urlsafe_b64decode(sent.needed("totals")), type=Totals)
+    except (msgspec.DecodeError, ValueError):
+        totals = None
+    if totals is None or not totals.fits(plan):
+        raise InputError("These figures are not of this playtest. Play it again.")
+    return Playtest(plan, totals)
+
+
+@ROUTES.post("/playtest/fights", Work.LONG)
+def play(call: Call) -> Reply:
+    """Start a playtest of what was `asked`; or, given its `totals`, go on with it."""
+    sent = call.sent
+    asked = sent.needed("asked")
+    if sent.text("totals"):
+        before, run, revision = _played(sent), sent.needed("run"), sent.number("revision")
+        found = continued(before.plan, before.totals, _LATER_SECONDS)
+    else:
+        run, revision = token_hex(8), Table(Sent.of(parse_qsl(asked)).needed("table"), LIBRARY).revision()
+        found = continued(_plan(asked, revision, run), None, _FIRST_SECONDS)
+    totals = urlsafe_b64encode(msgspec.msgpack.encode(found.totals)).decode()
+    held = {"asked": asked, "revision": revision, "run": run, "totals": totals}
+    parts = {"heading": heading(found), "sheets": sheets(found), "charts": charts(found)}
+    return html(render("parts/playtest.html", it=found, held=held, **parts))
+
+
+@ROUTES.post("/playtest/report/{kind}", Work.LONG)
+def saved(call: Call, kind: str) -> Reply:
+    if kind not in _FILES:
+        raise Refused(404)
+    found = _played(call.sent)
+    return download(report.contents(found, f".{kind}"), f"{found.plan.name}.{kind}", _FILES[kind])
+
+
+def _fight_in(sent: Sent) -> tuple[Plan, int, int]:
+    plan = _plan(sent.needed("asked"), sent.number("revision"), sent.needed("run"))
+    return plan, sent.number("cell") or 0, sent.number("number") or 0
+
+
+@ROUTES.post("/playtest/fight", Work.LONG)
+def read(call: Call) -> Reply:
+    plan, cell, number = _fight_in(call.sent)
+    log = fight_log(plan, LIBRARY, cell, number)
+    context = {
+        "plan": plan,
+        "cell": cell,
+        "number": number,
+        "log": log,
+        "wording": wording,
+        "described": described,
+    }
+    return page(call, "parts/playtest_fight.html", ending=ending(plan, cell, number), **context)
+
+
+@ROUTES.post("/playtest/keep")
+def keep(call: Call) -> dict[str, str]:
+    plan, cell, number = _fight_in(call.sent)
+    name = free_name(f"{plan.name[:150]} fight {number + 1}", (table.name for table in tables()))
+    return going_to("/table", {}, table=keep_fight(name, plan, LIBRARY, cell, number).name)

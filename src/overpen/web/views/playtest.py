@@ -1,0 +1,234 @@
+"""The Playtest page's form: the rule sets, what else is varied, and the goal. Each is drawn and read here."""
+
+import json
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+from typing import Any, Self, get_args, get_origin
+
+from msgspec.structs import replace
+
+from overpen.core import limits
+from overpen.core.dice.rolled import new_seed
+from overpen.core.errors import InputError
+from overpen.core.fields import Field, Input, bare, is_a, read_value
+from overpen.core.fight import Fight
+from overpen.core.names import fold
+from overpen.core.pieces import name_key, name_order
+from overpen.core.report import label
+from overpen.core.shelf import RULES
+from overpen.core.values import FrozenMap
+from overpen.games import SECTIONS, find_kind, find_rulebook
+from overpen.games.words import choice_title, input_title, rules_title
+from overpen.lab.playtest.goal import ABOUT
+from overpen.lab.playtest.measures import PIECES, TEAMS, Measure, measures_of
+from overpen.lab.playtest.plan import BOOKS, USUAL_FIGHTS
+from overpen.lab.playtest.varying import COUNT, EVERYONE, groups, rule_forms, stem
+from overpen.playtests import PlaytestRequest
+from overpen.tactics import USUAL_TURNS, Playtester, games_in
+from overpen.web.library import LIBRARY
+from overpen.web.views.controls import by_name
+from overpen.web.views.sent import Sent, as_typed
+from overpen.web.views.widgets import Choices, Control, Widgets, choice
+
+TABLES_OWN, SWITCH = "(table)", "(switch)"
+_AXES = ("1", "2")
+_SIGNS = {">=": "At least", "<=": "At most", ABOUT: "About"}
+_STEPS_EACH_WAY = 2
+_COUNT = Field(COUNT, int, 1, False, Input("", 0, limits.PIECES))
+# What the turn keeps on a piece, which nobody would want to vary.
+_OF_THE_TURN = (
+    "actions free_actions aim fired initiative moved pace pool_spent spell_pool_spent bleeding stabilized "
+    "overflow full_rating round heat_made hexes ejected pilot_dead"
+).split()
+
+
+def _menu(name: str, title: str, choices: Choices, sent: Sent, default: str = "") -> Control:
+    """What is chosen is always sent, so that nothing hangs on a default that the screen does not show."""
+    chosen = sent.text(name) or ""
+    control = choice(f"_{name}", title, choices, chosen if chosen in choices else default)
+    return replace(control, widget="menu", wide=False)
+
+
+def _box(name: str, title: str, sent: Sent, default: object, signed: bool = False) -> Control:
+    value = sent.text(name) or ""
+    widget: Any = "text" if signed else "numeric"
+    return Control(name=f"_{name}", title=title, widget=widget, value=value, default=str(default))
+
+
+def _whole(box: Control) -> int:
+    try:
+        return int(read_value(box.value or box.default, int, box.title))
+    except InputError:
+        raise InputError(f"{box.title} must be a whole number.", box.name.removeprefix("_")) from None
+
+
+class PlaytestForm:
+    """It is drawn from what was sent, and `request` asks for just what it shows."""
+
+    def __init__(self, fight: Fight, sent: Sent) -> None:
+        """Raises InputError if the fight cannot be played, as when it has no teams."""
+        self._fight, self._sent, self._groups = fight, sent, groups(fight)
+        self._forms = rule_forms(fight)
+        teams = {name: piece.team for name, piece in fight.pieces.items() if piece.team}
+        measures = measures_of(Playtester(fight).figures, teams).values()
+        self._measures = {measure.name: measure for measure in measures}
+        self._names = sorted(teams, key=name_order)
+        kept = (fight.group_rules.get(game) for game in games_in(fight))
+        self._kept = next((rules.settings.get(RULES) for rules in kept if rules), None)
+        names = [name for form in self._forms.values() for name in form.choices(RULES, None, LIBRARY)]
+        self._rule_sets = {name: rules_title(name) for name in names}
+        # A table keeps its own copy of a user's rule set, which the library may lack or have changed.
+        self._own = TABLES_OWN if isinstance(self._kept, dict) else self._kept or next(iter(names), TABLES_OWN)
+
+    def opened(self) -> Self:
+        """The question to start from: the table's rules beside the book's, on a new seed."""
+        books = [name for name in self._rule_sets if name in BOOKS]
+        beside = list(self._rule_sets)[:1] if self._own in books else books
+        asked = {RULES: [json.dumps([self._own, *beside])], "seed": [str(new_seed())]}
+        self._sent = Sent({}, self._sent.controls | asked)
+        return self
+
+    @property
+    def rules(self) -> Control:
+        choices = {self._own: "The table's own"} | self._rule_sets
+        control = self._list(RULES, Field(RULES, str, None, False, Input("")), choices, [])
+        return replace(control, title="Rule sets")
+
+    def _list(self, name: str, field: Field, choices: Choices, usual: list[str]) -> Control:
+        several = Field(field.name, tuple[str, ...], (), False, Input("", shelf=field.about.shelf))
+        control = Widgets(lambda _: choices).control(several, self._sent.text(name) or json.dumps(usual))
+        return replace(control, name=f"_{name}", title="Over")
+
+    @property
+    def axes(self) -> list[list[Control]]:
+        """A second is offered once the first is used."""
+        axes = [self._axis(axis) for axis in _AXES]
+        return axes if any(controls[1:] for controls in axes) else axes[:1]
+
+    def _axis(self, axis: str) -> list[Control]:
+        teams = dict.fromkeys(self._fight.pieces[name].team or "" for name in self._names)
+        whose = {"": "Nothing"} | {stem(name): stem(name) for name in self._names}
+        whose |= {team: f"All of {team}" for team in teams if team not in whose}
+        whose |= {EVERYONE: "Every piece", SWITCH: "A ruling"}
+        who = _menu(f"who{axis}", "Vary" if axis == _AXES[0] else "And vary", whose, self._sent)
+        if not who.value:
+            return [replace(who, wide=True)]
+        offered = dict(self._switches() if who.value == SWITCH else self._values_of(who.value))
+        titles = {key: "How many" if key == COUNT else _title(key) for key in offered}
+        what = _menu(f"what{axis}", "Which" if who.value == SWITCH else "Its", titles, self._sent, next(iter(titles)))
+        name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
+        return [who, what, *self._over(name, offered[what.value])]
+
+    def _switches(self) -> Iterator[tuple[str, Field]]:
+        for section, form in self._forms.items():
+            usual = find_rulebook(section).built_in()
+            for name, field in form.fields.items():
+                if name != RULES and _can_vary(field):
+                    yield name, replace(field, default=getattr(usual, name))
+
+    def _values_of(self, who: str) -> Iterator[tuple[str, Field]]:
+        """Each with the value that the first such piece has now as its default."""
+        names = self._groups[name_key(who)]
+        if len({name_key(stem(name)) for name in names}) == 1:
+            yield COUNT, replace(_COUNT, default=len(names))
+        found: dict[str, Field] = {}
+        for piece in (self._fight.pieces[name] for name in names):
+            form = find_kind(piece.kind).form
+            for key, field in form.fields.items():
+                value = form.get(piece, key)
+                if _can_vary(field) and key not in _OF_THE_TURN:
+                    found.setdefault(key, replace(field, default=by_name(value)))
+                elif key in ("orders", "skills"):
+                    found = dict(_rows(field, value)) | found
+        yield from sorted(found.items(), key=lambda item: _title(item[0]).casefold())
+
+    def _over(self, name: str, field: Field) -> list[Control]:
+        """The controls bear the name of what is varied, so that one's values never pass to another."""
+        key, now = fold(name), field.default
+        if field.kind in (int, float):
+            middle = int(now) if isinstance(now, int | float) else 1
+            low = max(middle - _STEPS_EACH_WAY, min(middle, 1), int(field.about.low))
+            high = int(min(low + 2 * _STEPS_EACH_WAY, field.about.high))
+            signed = field.about.low < 0
+            ends = (("from", "From", low), ("to", "To", high))
+            return [_box(f"{end}.{key}", title, self._sent, usual, signed) for end, title, usual in ends]
+        choices = {each: choice_title(field, each) for each in field.choices()}
+        usual = list(choices) or ([as_typed(now)] if now else [])
+        return [self._list(f"over.{key}", field, choices, usual)]
+
+    @property
+    def goal(self) -> list[Control]:
+        ranked = sorted(self._measures.values(), key=lambda each: (each.path[0] == PIECES, each.path[0] == TEAMS))
+        figures = {"": "None"} | {each.name: label(each.title) for each in ranked}
+        figure = replace(_menu("figure", "Goal", figures, self._sent), wide=True)
+        if not figure.value:
+            return [figure]
+        matching = {ABOUT + name: f"As under {title}" for name, title in self._rule_sets.items()}
+        sign = _menu("sign", "To be", _SIGNS | matching, self._sent, ">=")
+        if sign.value not in _SIGNS:
+            return [figure, replace(sign, wide=True)]
+        return [figure, sign, self._level(self._measures[figure.value])]
+
+    def _level(self, measure: Measure) -> Control:
+        if measure.chance:
+            return _box("percent", "Per cent", self._sent, 80, signed=True)
+        return _box("level", "On average", self._sent, 3, signed=True)
+
+    @property
+    def settings(self) -> list[Control]:
+        return [
+            _box("fights", "Fights", self._sent, USUAL_FIGHTS),
+            _box("turns", "Most turns", self._sent, USUAL_TURNS),
+            _box("seed", "Seed", self._sent, 0),
+        ]
+
+    def request(self) -> PlaytestRequest:
+        rule_sets = self._ticked(self.rules, "Choose a rule set.")
+        vary: dict[str, Any] = {}
+        if rule_sets != [self._own]:
+            vary[RULES] = [self._kept if name == TABLES_OWN else name for name in rule_sets]
+        for who, *rest in self.axes:
+            if rest:
+                what, *over = rest
+                name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
+                if name in vary:
+                    raise InputError("That is varied already.", what.name.removeprefix("_"))
+                vary[name] = "..".join(str(_whole(end)) for end in over) if over[1:] else self._ticked(over[0], "Give some values to try.")
+        fights, turns, seed = map(_whole, self.settings)
+        table = self._sent.needed("table")
+        return PlaytestRequest(table=table, fights=fights, turns=turns, seed=seed, vary=vary, want=self._want())
+
+    def _ticked(self, control: Control, if_none: str) -> list[str]:
+        name = control.name.removeprefix("_")
+        if not (items := list(read_value(self._sent.text(name) or "[]", tuple[str, ...], name))):
+            raise InputError(if_none, name)
+        return items
+
+    def _want(self) -> str | None:
+        figure, *rest = self.goal
+        if not rest[1:]:
+            return figure.value + rest[0].value if rest else None
+        sign, level = rest
+        amount = (level.value or level.default).removesuffix("%").strip().replace(",", ".")
+        is_chance = self._measures[figure.value].chance
+        about = Input("", 0, 100 if is_chance else limits.NUMBER)
+        Field(level.name.removeprefix("_"), float, None, True, about).read(amount, None, LIBRARY)
+        return f"{figure.value}{sign.value}{amount}{'%' * is_chance}"
+
+
+def _title(key: str) -> str:
+    table, _, row = key.partition(".")
+    return f"{input_title(table)}: {input_title(row).lower()}" if row else input_title(key)
+
+
+def _can_vary(field: Field) -> bool:
+    is_named = bool(field.about.shelf) and not field.is_a_list
+    return field.kind in (int, float, bool) or is_a(field.kind, Enum) or is_named
+
+
+def _rows(field: Field, table: FrozenMap[Any, Any]) -> Iterator[tuple[str, Field]]:
+    """Each order that there is, or each skill that the piece has, as a number of its own."""
+    keys = bare(get_args(field.kind)[0]) if get_origin(field.kind) is FrozenMap else None
+    for row in keys if keys and is_a(keys, Enum) else table:
+        yield f"{field.name}.{row}", Field(str(row), int, table.get(row), False, Input("", 0))
