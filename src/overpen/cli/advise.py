@@ -44,7 +44,7 @@ def advise(table: str | None, shooter: str | None, everything: bool, as_json: bo
         hang(f"{place:>3}. ", f"{action_title(move.request['action'])}. {move.reason}", "cyan")
         say_command(f"     {_command(move.request)}")
     if len(shown) < len(moves):
-        say(f"There are {len(moves) - len(shown):,} more, which --all lists.", dim=True)
+        say(f"These are the best of {len(moves):,}, which --all lists.", dim=True)
 
 
 def _command(request: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ import click
 
 from overpen.cli.flags import read_vary
 from overpen.cli.paths import FILE_TO_WRITE, say_written
-from overpen.cli.terminal import complain, hang, print_json, print_notes, print_sheet, progress_bar, say
+from overpen.cli.terminal import complain, hang, print_json, print_notes, print_sheet, progress_bar, say, width
 from overpen.core.errors import InputError
 from overpen.core.shelf import RULES
 from overpen.core.shell import shell_word
@@ -23,6 +23,7 @@ from overpen.playtests import PlaytestRequest, keep_fight, planned
 from overpen.tactics import USUAL_TURNS
 
 _INTERRUPTED = 130
+_WIDEST = 120
 
 
 @click.command()
@@ -85,10 +86,12 @@ def playtest(
 
 def _tell(found: Playtest) -> None:
     """The verdict comes last, so that it is what stays on the screen."""
-    say(f"{heading(found)}. Each \u00b1 is a 95% interval.", dim=True)
-    for sheet in reversed(sheets(found)):
-        say()
-        print_sheet(sheet)
+    say(heading(found), dim=True)
+    whole, *pieces = sheets(found)
+    for sheet in (*pieces, whole):
+        for part in sheet.fitted(min(width(), _WIDEST)):
+            say()
+            print_sheet(part)
     say()
     hang("Left out: ", " ".join(found.left_out), "yellow")
     print_notes(found.warnings)

@@ -14,7 +14,7 @@ import click
 from overpen.core.dice.working import Source, Step
 from overpen.core.report import Report, Sheet, shown
 
-_NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?( \u00b1[\d,.]+)?|-?")
+_NUMBER = re.compile(r"[-+~<>]?[\d,.]+%?( \u00b1[\d,.]+| \([-\d,.]+\))?|-?")
 _COLOURS = {Source.HOUSE: "cyan", Source.BOOK: "green", Source.ASSUMED: "yellow"}
 _UNWRAPPED = 10_000
 _CONTROLS = (

@@ -119,10 +119,10 @@ def _more_dice(more: float, usual: float) -> str:
 
 
 def _subject(measure: Measure) -> str | None:
-    """Besides who wins and how soon, a verdict tells of each team's dead, and of any ratio."""
+    """Besides who wins and how soon, a verdict tells of each team's dead, and of any ratio of the whole fight."""
     if measure.path[0] == TEAMS and measure.path[2:] == ("dead",):
         return f"deaths among {team_name(measure.path[1])} average"
-    return f"{measure.label}:" if measure.per is not None else None
+    return f"{measure.label}:" if measure.per is not None and not measure.path[1:] else None
 
 
 def _setting(values: dict[str, object]) -> str:

@@ -11,6 +11,7 @@ from overpen.core.shelf import RULES
 from overpen.games.words import input_title, rules_title
 from overpen.lab.playtest.measures import Measure
 from overpen.lab.playtest.sums import Estimate
+from overpen.lab.playtest.varying import EVERYONE
 
 _MOST_PLACES = 6
 
@@ -37,17 +38,27 @@ def amount(measure: Measure, figure: Estimate, grain: float | None = None) -> st
 
 
 def with_interval(measure: Measure, figure: Estimate | None) -> str:
-    """`71% ±3`."""
+    """`71% ±3`; or, so near to never or always that the interval is lopsided, `2% (0.5-6)`."""
     if figure is None:
         return "-"
-    return f"{amount(measure, figure)} \u00b1{number(reach(figure), reach(figure), measure.chance)}"
+    far = reach(figure)
+    if figure.mean >= far and not (measure.chance and figure.mean + far > 1):
+        return _plus_or_minus(measure, figure, far)
+    low, high = (number(end, far, measure.chance) for end in (figure.low, figure.high))
+    return f"{amount(measure, figure)} ({low}-{high})"
 
 
 def change(measure: Measure, difference: Estimate | None) -> str:
     """`+13% ±2`, if the interval supports it."""
     if difference is None or not difference.differs:
         return "none found" if difference else "-"
-    return "+" * (difference.mean > 0) + with_interval(measure, difference)
+    far = reach(difference)
+    grain = far if abs(difference.mean) > 2 * far else far / 10
+    return "+" * (difference.mean > 0) + _plus_or_minus(measure, difference, grain)
+
+
+def _plus_or_minus(measure: Measure, figure: Estimate, grain: float) -> str:
+    return f"{amount(measure, figure, grain)} \u00b1{number(reach(figure), grain, measure.chance)}"
 
 
 def described(values: Values) -> str:
@@ -65,6 +76,7 @@ def title_of(name: str) -> str:
     """What players call something that is varied: `Guard armor` for `Guard.armor`."""
     *who, key = re.split(r"\.(?! )", name)
     title = RULES if name == RULES else input_title(key)
+    who = [] if who == [EVERYONE] else who
     return " ".join([*who, title[0].lower() + title[1:] if title[1:2].islower() else title])
 
 

@@ -1,0 +1,189 @@
+"""Brick's chance to break the door in a round is that of a six on his dice, which gives exact figures."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+import overpen
+from overpen import Table
+from overpen.lab import workers
+from overpen.lab.playtest import running
+from overpen.lab.playtest.plan import plan_for
+from overpen.library import Library
+
+
+def in_a_round(pool):
+    return 1 - (5 / 6) ** (pool - 1)
+
+
+def plan(table, **asked):
+    return plan_for(table.name, table.fight(), Library(code=True), **asked)
+
+
+def holds(figure, truth):
+    return figure.low <= truth <= figure.high
+
+
+def test_the_figures_are_those_of_the_exact_calculation(door):
+    revision = door.revision()
+    found = overpen.playtest(door, fights=2000, turns=2, seed=1, vary={"Brick.pool": [3, 5]})
+    for cell, pool in zip(found.cells, (3, 5), strict=True):
+        miss = 1 - in_a_round(pool)
+        assert holds(cell["wins.crew"], 1 - miss**2)
+        assert holds(cell["draws"], miss**2)
+        assert holds(cell["turns"], 1 + miss)
+        assert holds(cell["dice"], (pool - 1) * (1 + miss))
+        assert cell["teams.bank.down"].mean == cell["pieces.door.down"].mean == cell["wins.crew"].mean
+    difference = found.to_json()["cells"][1]["difference"]["turns"]
+    assert difference["interval"][0] < in_a_round(3) - in_a_round(5) < difference["interval"][1] < 0
+    assert door.revision() == revision
+
+
+def test_a_teams_total_adds_up_its_pieces(alley):
+    (cell,) = overpen.playtest(alley, fights=50, seed=1).cells
+    pieces = sum(cell[f"pieces.{name}.down"].mean for name in ("Guard 1", "Guard 2", "crate"))
+    assert cell["teams.guards.down"].mean == pytest.approx(pieces)
+
+
+def test_the_verdict_claims_what_differs_and_says_what_was_not_found(door):
+    (verdict,) = overpen.playtest(door, fights=1000, seed=1, vary={"Brick.pool": "5,3"}).verdict
+    longer = re.fullmatch(
+        r"With Brick pool 3, fights are (.+) turns longer, with \d+% fewer dice\. "
+        r"No difference was found in who wins\.",
+        verdict,
+    )
+    assert float(longer[1]) == pytest.approx(1 / in_a_round(3) - 1 / in_a_round(5), abs=0.2)
+
+
+def test_what_makes_no_difference_is_said_to_make_none(door):
+    found = overpen.playtest(door, fights=100, seed=1, vary={"Brick.dv": "8,9"})
+    assert "no difference from Brick damage value 8 was found" in found.verdict[0]
+    assert found.warnings[0].startswith("Varying Brick damage value changed nothing")
+
+
+def test_a_goal_names_the_cells_that_meet_it_and_flags_the_one_that_straddles_it(door):
+    want = f"wins.crew >= {in_a_round(5):.1%}"
+    found = overpen.playtest(door, fights=600, turns=1, seed=1, vary={"Brick.pool": "2,5,9,12"}, want=want)
+    pools = [[cell.input["Brick.pool"] for cell in cells] for cells in (found.met, found.unsure)]
+    assert pools in ([[9, 12], [5]], [[5, 9, 12], [5]])
+    assert found.nearest is found.cells[1]
+    assert "9 or 12" in found.verdict[-2]
+    assert "straddles the goal with Brick pool 5," in found.verdict[-1]
+
+
+def test_a_goal_can_be_to_match_the_table_as_it_stands_under_a_rule_set(door):
+    # Against a rating of 1, armor piercing gives a die, which one die less of pool takes back.
+    vary = {"Brick.ap": "1", "Brick.pool": "1..4"}
+    found = overpen.playtest(door, fights=500, turns=1, seed=1, vary=vary, want="wins.crew=house")
+    want = found.to_json()["want"]
+    assert want["met"] == [want["nearest"]] == [{"Brick.ap": 1, "Brick.pool": 2}]
+    assert want["goal"] == pytest.approx(in_a_round(3), abs=0.05)
+
+
+@pytest.fixture
+def eager_to_share(monkeypatch):
+    """Three cores, and workers that are started at once. The list has how many were asked for."""
+    asked, in_order = [], workers.in_order
+
+    def shared(job, tasks, count, helping):
+        asked.append(count)
+        return in_order(job, tasks, count)  # Without help, so that it is surely the workers who play.
+
+    monkeypatch.setattr(running, "_SECONDS_ALONE", 0)
+    monkeypatch.setattr(running, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "workers_for", lambda _: 3)
+    monkeypatch.setattr(workers, "in_order", shared)
+    return asked
+
+
+def test_a_seed_gives_the_same_figures_alone_in_workers_and_in_short_runs(alley, eager_to_share, tmp_path):
+    steps = tmp_path / "gentle.py"
+    steps.write_text(
+        "from overpen.kit import replaces\n"
+        "@replaces('sr3.full_auto_hits')\n"
+        "def one(dice, rounds, compensated, over_minimum):\n"
+        "    return 1\n"
+    )
+    asked = {"fights": 60, "seed": 4, "vary": {"rules": ["book", str(steps)], "Guard.count": "1,2"}}
+    alone = running.run(plan(alley, **asked), share=False)
+    assert running.run(plan(alley, **asked)).to_json() == alone.to_json()
+    assert eager_to_share == [2]
+    totals = None
+    while totals is None or totals.fights < 60:
+        totals = running.continued(plan(alley, **asked), totals, 0).totals
+    assert totals == alone.totals
+
+
+def test_a_small_playtest_starts_no_worker(door, monkeypatch):
+    monkeypatch.setattr(running, "perf_counter", lambda: 0.0)
+    monkeypatch.setattr(workers, "workers_for", lambda _: pytest.fail("Workers were considered."))
+    assert running.run(plan(door, fights=200)).fights == 200
+
+
+def test_ctrl_c_gives_the_fights_so_far_as_a_shorter_playtest_would(door):
+    def interrupt(done, total):
+        if done > 20:
+            raise KeyboardInterrupt
+
+    stopped = running.run(plan(door, fights=10**6, seed=2, vary={"hit_on": "4,5"}), interrupt, share=False)
+    shorter = running.run(plan(door, fights=stopped.fights, seed=2, vary={"hit_on": "4,5"}))
+    assert stopped.to_json() == shorter.to_json() | {"stopped": True}
+
+
+@pytest.mark.parametrize(
+    ("fight", "vary"),
+    [
+        ("ambush", {"rules": "book", "knockdown": "yes", "Guard.count": "2"}),
+        ("ambush", {"all.tactic": "steady", "Guard.flee_at": "1"}),
+        ("extraction", {}),
+        ("heist", {"hit_on": "4"}),
+        ("duel", {"rules": "tw"}),
+    ],
+)
+def test_a_kept_fight_ends_as_the_counted_one_did_and_is_a_table_like_any_other(fight, vary):
+    (cell,) = overpen.playtest(Table.start(fight), fights=1, seed=3, vary=vary, keep="kept").cells
+    kept = Table("kept")
+    log, end = kept.log(), kept.fight().pieces
+    throws = [faces for entry in log for roll in (entry.rolls or {}).values() for faces in _throws(roll)]
+    assert sum(map(len, throws)) >= cell["dice"].mean > 0
+    for entry in log:
+        if entry.action:
+            again = overpen.run({"action": entry.action, "input": entry.input, "rolls": entry.rolls})
+            assert again["result"] == entry.result
+    for path, figure in cell.figures.items():
+        if path[0] == "pieces" and path[2] == "dead" and figure.mean:
+            assert kept.piece(path[1]).card.down
+        if path[0] == "pieces" and path[2] == "down" and not figure.mean:
+            assert not kept.piece(path[1]).card.down
+    kept.undo(len(log))
+    assert not kept.fight().pieces
+    kept.redo(len(log))
+    assert kept.fight().pieces == end == Table.from_export(kept.export(), "copy").fight().pieces
+
+
+def _throws(roll):
+    return roll if roll and isinstance(roll[0], list) else [roll]
+
+
+def test_a_fight_is_not_kept_over_another_table(door):
+    with pytest.raises(overpen.InputError, match="already a table"):
+        overpen.playtest(door, keep="Door")
+    assert len(door.log()) == 2
+
+
+def test_the_files_have_the_figures_and_keep_names_as_text(door, tmp_path):
+    door.add("fighter", "=<b>Ox", {"team": "<i>crew", "pool": 2, "dv": 9})
+    found = overpen.playtest(door, fights=40, seed=1, vary={"=<b>Ox.pool": "2..7"}, want="turns<2")
+    for name in ("r.html", "r.csv", "r.svg", "r.png"):
+        found.save(tmp_path / name)
+    page, chart = (Path(tmp_path, name).read_text("utf-8") for name in ("r.html", "r.svg"))
+    assert "<svg" in page
+    assert found.left_out[0].replace("'", "&#39;") in page
+    assert not re.search("<[bi]>(Ox|crew)|<script|src=|href=", page + chart)
+    with open(tmp_path / "r.csv", encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["figure"] == "turns"]
+    assert [(int(row["'=<b>Ox.pool"]), float(row["low"])) for row in rows] == [
+        (cell.input["=<b>Ox.pool"], cell["turns"].low) for cell in found.cells
+    ]
