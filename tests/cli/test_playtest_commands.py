@@ -75,8 +75,12 @@ def test_a_slip_keeps_no_table(overpen, flags, message):
     assert "kept" not in overpen("table list")
 
 
-@pytest.mark.parametrize(("fight", "turns"), [("ambush", 1), ("extraction", 1), ("heist", 0), ("duel", 1), ("duel", 2)])
-def test_advice_is_ranked_and_its_requests_and_commands_play_the_same_move(overpen, monkeypatch, fight, turns):
+@pytest.mark.parametrize(
+    ("fight", "turns"), [("ambush", 1), ("extraction", 1), ("heist", 0), ("duel", 1), ("duel", 2)]
+)
+def test_advice_is_ranked_and_its_requests_and_commands_play_the_same_move(
+    overpen, monkeypatch, fight, turns
+):
     table = Table.start(fight, "the fight")
     for _ in range(turns):
         table.next_turn(seed=8)

@@ -8,7 +8,16 @@ import click
 
 from overpen.cli.flags import read_vary
 from overpen.cli.paths import FILE_TO_WRITE, say_written
-from overpen.cli.terminal import complain, hang, print_json, print_notes, print_sheet, progress_bar, say, width
+from overpen.cli.terminal import (
+    complain,
+    hang,
+    print_json,
+    print_notes,
+    print_sheet,
+    progress_bar,
+    say,
+    width,
+)
 from overpen.core.errors import InputError
 from overpen.core.shelf import RULES
 from overpen.core.shell import shell_word

@@ -16,7 +16,11 @@ def door():
 def alley():
     table = Table.create("alley")
     steady = {"tactic": "steady", "damage": "9M"}
-    table.add("character", "Mr. Razor", {"team": "runners", "body": 6, "skill": 7, "armor": 5, "reaction": 6, **steady})
+    table.add(
+        "character",
+        "Mr. Razor",
+        {"team": "runners", "body": 6, "skill": 7, "armor": 5, "reaction": 6, **steady},
+    )
     table.add("character", "Guard", {"team": "guards", "body": 4, "skill": 3, "armor": 3, **steady}, count=2)
     table.add("barrier", "crate", {"team": "guards", "rating": 0})
     return table

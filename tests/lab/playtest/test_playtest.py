@@ -152,11 +152,13 @@ def test_a_kept_fight_ends_as_the_counted_one_did_and_is_a_table_like_any_other(
         if entry.action:
             again = overpen.run({"action": entry.action, "input": entry.input, "rolls": entry.rolls})
             assert again["result"] == entry.result
-    for path, figure in cell.figures.items():
-        if path[0] == "pieces" and path[2] == "dead" and figure.mean:
-            assert kept.piece(path[1]).card.down
-        if path[0] == "pieces" and path[2] == "down" and not figure.mean:
-            assert not kept.piece(path[1]).card.down
+    for name in {path[1] for path in cell.figures if path[0] == "pieces"} & end.keys():
+        is_disarmed = end[name].kind == "mech" and cell[f"pieces.{name}.disarmed"].mean
+        if end[name].kind in ("character", "mech") and not is_disarmed:
+            assert kept.piece(name).card.down == cell[f"pieces.{name}.down"].mean
+    assert not cell["draws"].mean
+    with pytest.raises(overpen.InputError, match=r"This fight is over|only the team"):
+        overpen.playtest(kept)
     kept.undo(len(log))
     assert not kept.fight().pieces
     kept.redo(len(log))

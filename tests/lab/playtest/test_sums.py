@@ -59,13 +59,18 @@ def test_the_interval_of_a_mean_holds_when_the_figure_seldom_moves(usual, chance
 
 @pytest.mark.parametrize("fights", [2, 5, 30])
 def test_the_interval_of_a_mean_holds_for_a_few_fights(fights):
-    assert coverage(lambda random: Sums.of([random.randint(40, 120) for _ in range(fights)]).mean(), 80) > 0.92
+    assert (
+        coverage(lambda random: Sums.of([random.randint(40, 120) for _ in range(fights)]).mean(), 80) > 0.92
+    )
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [(0.5, 0.5), (0.6, 0.5), (0.01, 0.002), (0.503, 0.5)])
 def test_the_interval_of_a_difference_holds_and_is_tighter_for_shared_luck(ours, theirs):
     def columns(random):
-        luck = [(number := random.random(), number if random.random() < 0.9 else random.random()) for _ in range(300)]
+        luck = [
+            (number := random.random(), number if random.random() < 0.9 else random.random())
+            for _ in range(300)
+        ]
         return [one < ours for one, _ in luck], [other < theirs for _, other in luck]
 
     assert coverage(lambda random: Sums.of(*columns(random)).difference(), ours - theirs) > 0.93
@@ -86,7 +91,9 @@ def test_the_intervals_of_ratios_hold(chance):
         return Sums.of(*kills_and_deaths(random, 60, chance)).ratio(chance=True)
 
     def difference(random):
-        return Sums.of(*kills_and_deaths(random, 60, chance), *kills_and_deaths(random, 60, 0.5)).difference_of_ratios()
+        return Sums.of(
+            *kills_and_deaths(random, 60, chance), *kills_and_deaths(random, 60, 0.5)
+        ).difference_of_ratios()
 
     assert coverage(ratio, chance) > 0.93
     assert 0.93 < coverage(difference, chance - 0.5) < 0.995

@@ -51,7 +51,10 @@ def test_an_order_is_varied_without_losing_the_others(alley):
 
 
 def test_every_piece_can_be_given_a_tactic(alley):
-    assert [set(cell.values()) for cell in values(alley, {"all.tactic": "all"}, "tactic")] == [{"best"}, {"steady"}]
+    assert [set(cell.values()) for cell in values(alley, {"all.tactic": "all"}, "tactic")] == [
+        {"best"},
+        {"steady"},
+    ]
 
 
 def test_the_tables_switches_hold_in_each_rule_set_unless_they_are_varied(alley):
@@ -106,7 +109,10 @@ def test_cells_are_set_beside_the_book_or_else_the_first_value(alley, vary, base
         ({"want": "wins.runners>=80"}, "give it as 0.8 or 80%"),
         ({"want": "turns<=80%"}, "not a chance"),
         ({"want": "turns=boook"}, "a number or a rule set"),
-        ({"vary": {"Guard.count": "3"}, "want": "Guard 3.dead=book"}, "as it stands has no pieces.Guard 3.dead"),
+        (
+            {"vary": {"Guard.count": "3"}, "want": "Guard 3.dead=book"},
+            "as it stands has no pieces.Guard 3.dead",
+        ),
     ],
 )
 def test_what_will_not_do_is_refused_before_any_fight(alley, asked, message):

@@ -98,35 +98,30 @@ def plan_for(
     _check("fights", fights, 1, limits.PLAYTEST_FIGHTS)
     _check("turns", turns, 1, limits.PLAYTEST_TURNS)
     _check("seed", seed, -(2**63), 2**63 - 1)
-    variables = read_variables(fight, vary or {}, shelf)
-    cells = combinations(variables)
-    if fights * len(cells) > limits.PLAYTEST_FIGHTS:
-        raise InputError(
-            f"That is {fights * len(cells):,} fights in all; a playtest may have {limits.PLAYTEST_FIGHTS:,}.",
-            "fights",
-        )
-    variants = []
+    try:
+        variants = _variants(fight, read_variables(fight, vary or {}, shelf), turns, shelf)
+    except InputError:
+        Playtester(fight, turns)  # If the table itself is at fault, as with no teams, that is what to say.
+        raise
+    if (in_all := fights * len(variants)) > limits.PLAYTEST_FIGHTS:
+        most = limits.PLAYTEST_FIGHTS
+        raise InputError(f"That is {in_all:,} fights in all; a playtest may have {most:,}.", "fights")
+    measures = (measure for variant in variants for measure in variant.measures.values())
+    goal = None if want is None else read_goal(want, measures)
+    reference = _reference(fight, goal, turns, shelf) if goal and goal.rules else None
+    return Plan(name=name, seed=seed, fights=fights, variants=variants, turns=turns, goal=goal, reference=reference)
+
+
+def _variants(fight: Fight, variables: Sequence[Variable], turns: int, shelf: Shelf) -> tuple[Variant, ...]:
+    cells, variants = combinations(variables), []
     for cell, baseline in zip(cells, _baselines(variables, cells), strict=True):
         try:
             variants.append(_variant(cell, *varied(fight, variables, cell, shelf), turns, baseline))
         except InputError as error:
-            if not cells[1:] or error.field == RULES:
+            if error.field == RULES:
                 raise
-            _variant({}, fight, [], turns)  # If the table itself is at fault, no cell is to blame.
             raise InputError(f"With {described(cell)}: {error}", "vary") from None
-    measures = (measure for variant in variants for measure in variant.measures.values())
-    goal, reference = None if want is None else read_goal(want, measures), None
-    if goal and goal.rules:
-        reference = _reference(fight, goal, turns, shelf)
-    return Plan(
-        name=name,
-        seed=seed,
-        fights=fights,
-        variants=(*variants,),
-        turns=turns,
-        goal=goal,
-        reference=reference,
-    )
+    return tuple(variants)
 
 
 def _check(name: str, number: object, low: int, high: int) -> None:

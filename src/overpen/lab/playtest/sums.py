@@ -109,6 +109,7 @@ def _slopes(top: int, per: int) -> list[float]:
 
 
 def _student(fights: int) -> float:
-    """Student's t for a 95% interval, by the first terms of its series."""
+    """Student's t for a 95% interval, by the first terms of its series where those are enough."""
     z, freedom = Z_95, max(fights - 1, 1)
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    series = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    return {1: 12.706, 2: 4.303}.get(freedom, series)

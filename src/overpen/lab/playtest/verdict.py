@@ -98,7 +98,9 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
         length = f"{number(abs(turns), 0.1)} turns {'longer' if turns > 0 else 'shorter'}"
         clauses.append(f"in fights {length}" if clauses else f"fights are {length}")
     if dice := found.get(DICE):
-        clauses.append(f"{'with' if clauses else 'fights take'} {_more_dice(dice, baseline.figures[DICE].mean)}")
+        clauses.append(
+            f"{'with' if clauses else 'fights take'} {_more_dice(dice, baseline.figures[DICE].mean)}"
+        )
     asked = (("who wins", winners), ("how long a fight lasts", turns), ("the dice rolled", dice))
     alike = [what for what, differs in asked if not differs]
     setting = _setting({name: cell.input[name] for name in playtest.varied})

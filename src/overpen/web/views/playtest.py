@@ -79,7 +79,9 @@ class PlaytestForm:
         names = [name for form in self._forms.values() for name in form.choices(RULES, None, LIBRARY)]
         self._rule_sets = {name: rules_title(name) for name in names}
         # A table keeps its own copy of a user's rule set, which the library may lack or have changed.
-        self._own = TABLES_OWN if isinstance(self._kept, dict) else self._kept or next(iter(names), TABLES_OWN)
+        self._own = (
+            TABLES_OWN if isinstance(self._kept, dict) else self._kept or next(iter(names), TABLES_OWN)
+        )
 
     def opened(self) -> Self:
         """The question to start from: the table's rules beside the book's, on a new seed."""
@@ -116,7 +118,9 @@ class PlaytestForm:
             return [replace(who, wide=True)]
         offered = dict(self._switches() if who.value == SWITCH else self._values_of(who.value))
         titles = {key: "How many" if key == COUNT else _title(key) for key in offered}
-        what = _menu(f"what{axis}", "Which" if who.value == SWITCH else "Its", titles, self._sent, next(iter(titles)))
+        what = _menu(
+            f"what{axis}", "Which" if who.value == SWITCH else "Its", titles, self._sent, next(iter(titles))
+        )
         name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
         return [who, what, *self._over(name, offered[what.value])]
 
@@ -159,7 +163,9 @@ class PlaytestForm:
 
     @property
     def goal(self) -> list[Control]:
-        ranked = sorted(self._measures.values(), key=lambda each: (each.path[0] == PIECES, each.path[0] == TEAMS))
+        ranked = sorted(
+            self._measures.values(), key=lambda each: (each.path[0] == PIECES, each.path[0] == TEAMS)
+        )
         figures = {"": "None"} | {each.name: label(each.title) for each in ranked}
         figure = replace(_menu("figure", "Goal", figures, self._sent), wide=True)
         if not figure.value:
@@ -194,10 +200,16 @@ class PlaytestForm:
                 name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
                 if name in vary:
                     raise InputError("That is varied already.", what.name.removeprefix("_"))
-                vary[name] = "..".join(str(_whole(end)) for end in over) if over[1:] else self._ticked(over[0], "Give some values to try.")
+                vary[name] = (
+                    "..".join(str(_whole(end)) for end in over)
+                    if over[1:]
+                    else self._ticked(over[0], "Give some values to try.")
+                )
         fights, turns, seed = map(_whole, self.settings)
         table = self._sent.needed("table")
-        return PlaytestRequest(table=table, fights=fights, turns=turns, seed=seed, vary=vary, want=self._want())
+        return PlaytestRequest(
+            table=table, fights=fights, turns=turns, seed=seed, vary=vary, want=self._want()
+        )
 
     def _ticked(self, control: Control, if_none: str) -> list[str]:
         name = control.name.removeprefix("_")
