@@ -109,7 +109,9 @@ def plan_for(
     measures = (measure for variant in variants for measure in variant.measures.values())
     goal = None if want is None else read_goal(want, measures)
     reference = _reference(fight, goal, turns, shelf) if goal and goal.rules else None
-    return Plan(name=name, seed=seed, fights=fights, variants=variants, turns=turns, goal=goal, reference=reference)
+    return Plan(
+        name=name, seed=seed, fights=fights, variants=variants, turns=turns, goal=goal, reference=reference
+    )
 
 
 def _variants(fight: Fight, variables: Sequence[Variable], turns: int, shelf: Shelf) -> tuple[Variant, ...]:

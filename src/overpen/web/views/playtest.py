@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from enum import Enum
-from functools import cached_property
 from typing import Any, Self, get_args, get_origin
 
 from msgspec.structs import replace
@@ -18,7 +17,7 @@ from overpen.core.pieces import name_key, name_order
 from overpen.core.report import label
 from overpen.core.shelf import RULES
 from overpen.core.values import FrozenMap
-from overpen.games import SECTIONS, find_kind, find_rulebook
+from overpen.games import find_kind, find_rulebook
 from overpen.games.words import choice_title, input_title, rules_title
 from overpen.lab.playtest.goal import ABOUT
 from overpen.lab.playtest.measures import PIECES, TEAMS, Measure, measures_of
@@ -37,10 +36,26 @@ _SIGNS = {">=": "At least", "<=": "At most", ABOUT: "About"}
 _STEPS_EACH_WAY = 2
 _COUNT = Field(COUNT, int, 1, False, Input("", 0, limits.PIECES))
 # What the turn keeps on a piece, which nobody would want to vary.
-_OF_THE_TURN = (
-    "actions free_actions aim fired initiative moved pace pool_spent spell_pool_spent bleeding stabilized "
-    "overflow full_rating round heat_made hexes ejected pilot_dead"
-).split()
+_OF_THE_TURN = [
+    "actions",
+    "free_actions",
+    "aim",
+    "fired",
+    "initiative",
+    "moved",
+    "pace",
+    "pool_spent",
+    "spell_pool_spent",
+    "bleeding",
+    "stabilized",
+    "overflow",
+    "full_rating",
+    "round",
+    "heat_made",
+    "hexes",
+    "ejected",
+    "pilot_dead",
+]
 
 
 def _menu(name: str, title: str, choices: Choices, sent: Sent, default: str = "") -> Control:
