@@ -21,6 +21,15 @@ def test_results_come_in_order_and_an_error_comes_in_its_turn():
     assert multiprocessing.active_children() == []
 
 
+def test_a_caller_that_helps_does_not_wait_for_a_worker_that_is_stuck():
+    stuck = (
+        f"__import__('time').sleep(10_000 * (__import__('os').getpid() != {os.getpid()})) or {n}"
+        for n in range(9)
+    )
+    assert list(in_order(eval, stuck, 1, helping=True)) == list(range(9))
+    assert multiprocessing.active_children() == []
+
+
 def test_closing_stops_the_workers_in_the_middle_of_their_jobs():
     with closing(in_order(time.sleep, [0, 10_000, 10_000], 2)) as results:
         next(results)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from overpen.core.fight import Fight
 from overpen.core.shelf import Shelf
 from overpen.fight import declare
-from overpen.games import find_action
+from overpen.games import find_action, find_clock
 from overpen.table import entries, house_rules
 from overpen.table.database import database_path, transaction
 from overpen.table.entries import Told
@@ -27,6 +29,7 @@ def retold(fight: Fight, script: Iterable[Event], shelf: Shelf) -> Iterator[Told
                 fight, entry = entries.turn_passed(fight, game, rolls, None, ask=True)
             case TurnSet(game, values):
                 fight, entry = entries.turn_set(fight, game, values)
+                entry = replace(entry, headline=f"A tie is broken by lot. {find_clock(game).describe(fight)}")
             case Fled(name):
                 fight, entry = fight.without(name), Entry(move=EntryKind.REMOVE, headline=f"{name} flees.")
         yield fight, entry

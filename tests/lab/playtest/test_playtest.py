@@ -51,7 +51,7 @@ def test_the_verdict_claims_what_differs_and_says_what_was_not_found(door):
     (verdict,) = overpen.playtest(door, fights=1000, seed=1, vary={"Brick.pool": "5,3"}).verdict
     longer = re.fullmatch(
         r"With Brick pool 3, fights are (.+) turns longer, with \d+% fewer dice\. "
-        r"No difference was found in who wins\.",
+        r"No difference was found in who wins \(team crew: 100%; Brick pool 5: 100%\)\.",
         verdict,
     )
     assert float(longer[1]) == pytest.approx(1 / in_a_round(3) - 1 / in_a_round(5), abs=0.2)
@@ -59,7 +59,7 @@ def test_the_verdict_claims_what_differs_and_says_what_was_not_found(door):
 
 def test_what_makes_no_difference_is_said_to_make_none(door):
     found = overpen.playtest(door, fights=100, seed=1, vary={"Brick.dv": "8,9"})
-    assert "no difference from Brick damage value 8 was found" in found.verdict[0]
+    assert found.verdict[0].startswith("With Brick damage value 9, no difference was found in who wins")
     assert found.warnings[0].startswith("Varying Brick damage value changed nothing")
 
 
@@ -157,8 +157,12 @@ def test_a_kept_fight_ends_as_the_counted_one_did_and_is_a_table_like_any_other(
         if end[name].kind in ("character", "mech") and not is_disarmed:
             assert kept.piece(name).card.down == cell[f"pieces.{name}.down"].mean
     assert not cell["draws"].mean
-    with pytest.raises(overpen.InputError, match=r"This fight is over|only the team"):
-        overpen.playtest(kept)
+    if fight == "heist":  # A table does not mark a node as hacked, so only its log can tell.
+        hacked = {entry.target for entry in log if entry.action == "cs.hack" and entry.result["success"]}
+        assert (hacked, end["door"].rating, end["van"].rating) == ({"vault", "cameras"}, 0, 0)
+    else:
+        with pytest.raises(overpen.InputError, match=r"This fight is over|only the team"):
+            overpen.playtest(kept)
     kept.undo(len(log))
     assert not kept.fight().pieces
     kept.redo(len(log))
@@ -184,7 +188,7 @@ def test_the_files_have_the_figures_and_keep_names_as_text(door, tmp_path):
     assert "<svg" in page
     assert found.left_out[0].replace("'", "&#39;") in page
     assert not re.search("<[bi]>(Ox|crew)|<script|src=|href=", page + chart)
-    with open(tmp_path / "r.csv", encoding="utf-8-sig") as file:
+    with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
         rows = [row for row in csv.DictReader(file) if row["figure"] == "turns"]
     assert [(int(row["'=<b>Ox.pool"]), float(row["low"])) for row in rows] == [
         (cell.input["=<b>Ox.pool"], cell["turns"].low) for cell in found.cells

@@ -20,6 +20,7 @@ VIEWS = [
     ("/mech?unit=Strongroom+SRG-8", ".stores button", ".blast"),
     ("/lab", None, ".chart"),
     ("/lab/study", "#start", ".verdict"),
+    ("/playtest?table=heist", "#fight button", ".script"),
     ("/share", None, "img[alt^=QR]"),
     ("/nowhere", None, "h1"),
 ]
@@ -28,6 +29,7 @@ VIEWS = [
 @pytest.mark.parametrize(("phone", "scheme"), [(True, "dark"), (False, "light")])
 def test_every_page(serve, visit, phone, scheme):
     Table.start("sr3").next_turn(seed=1)
+    Table.start("cs")
     Table.start("bt")
     server = serve(share=True)
     page = visit(server, f"/?key={server.access.keys.game_master}", phone=phone, color_scheme=scheme)

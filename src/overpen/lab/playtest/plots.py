@@ -46,7 +46,7 @@ def _chances(playtest: Playtest, title: str, along: str, series: dict[str, dict[
 
 def _who_wins(playtest: Playtest) -> Chart:
     ends: dict[str, Path] = {team: (WINS, team) for team in playtest.teams}
-    return _chances(playtest, "Who wins", "Winner", {"Wins": ends | {"(a draw)": DRAWS}})
+    return _chances(playtest, "Who wins", "Winner", {"": ends | {"(a draw)": DRAWS}})
 
 
 def _who_falls(playtest: Playtest) -> Chart:
@@ -68,7 +68,7 @@ def chart(playtest: Playtest, measure: Measure) -> Chart:
     panels: dict[str, dict[str, dict[str, Cell]]] = {}
     for cell in playtest.cells:
         panel = panels.setdefault(described({name: cell.input[name] for name in others}), {})
-        series = panel.setdefault(value_of(key, cell.input[key]) if key else measure.title, {})
+        series = panel.setdefault(value_of(key, cell.input[key]) if key else "", {})
         series[repr(cell.input[along])] = cell
     drawn = [
         Panel(

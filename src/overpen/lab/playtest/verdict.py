@@ -55,6 +55,10 @@ def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
         yield sentence(joined([f"{wins(first)} {_amount(cell, (WINS, first))} of fights", *shares, *draws]))
     turns, rolls, dice = (_amount(cell, path) for path in (TURNS, ROLLS, DICE))
     yield f"On average a fight lasts {turns} turns, and takes {rolls} rolls and {dice} dice."
+    down, dead = (TEAMS, first, "down"), (TEAMS, first, "dead")
+    if down in cell.figures and cell.figures[down].mean:
+        lost = f"{_amount(cell, down)} go down and {_amount(cell, dead)} die"
+        yield f"Of {team_name(first)}, {lost} on average."
 
 
 def _of_many(playtest: Playtest, compared: Sequence[Cell]) -> Iterator[str]:
@@ -101,11 +105,14 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
         clauses.append(
             f"{'with' if clauses else 'fights take'} {_more_dice(dice, baseline.figures[DICE].mean)}"
         )
-    asked = (("who wins", winners), ("how long a fight lasts", turns), ("the dice rolled", dice))
+    first = (WINS, playtest.teams[0])
+    shares = [_amount(each, first) if first in each.figures else "none" for each in (cell, baseline)]
+    who_wins = f"who wins ({team_name(first[1])}: {shares[0]}; {theirs}: {shares[1]})"
+    asked = ((who_wins, winners), ("how long a fight lasts", turns), ("the dice rolled", dice))
     alike = [what for what, differs in asked if not differs]
     setting = _setting({name: cell.input[name] for name in playtest.varied})
     if not clauses:
-        told = [f"{setting} no difference from {described({parted: value})} was found in {either(alike)}"]
+        told = [f"{setting} no difference was found in {either(alike)}"]
     else:
         told = [f"{setting} {', '.join(clauses)}"]
         told += [f"no difference was found in {either(alike)}"] if alike else []
@@ -121,7 +128,7 @@ def _more_dice(more: float, usual: float) -> str:
 
 
 def _subject(measure: Measure) -> str | None:
-    """Besides who wins and how soon, a verdict tells of each team's dead, and of any ratio of the whole fight."""
+    """Besides who wins and how soon, a verdict tells of each team's dead and of the fight's ratios."""
     if measure.path[0] == TEAMS and measure.path[2:] == ("dead",):
         return f"deaths among {team_name(measure.path[1])} average"
     return f"{measure.label}:" if measure.per is not None and not measure.path[1:] else None
@@ -154,7 +161,7 @@ def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
     if not playtest.varied:
         yield f"{wanted} is {'met' if playtest.met else 'not met'}: the figure is {figure}."
     else:
-        met = f"is met with {_named(playtest, playtest.met)}" if playtest.met else "is met by none of these"
+        met = f"is met with {_named(playtest, playtest.met)}" if playtest.met else "is met with none of these"
         yield f"{wanted} {met}. It is nearest with {playtest.name_of(nearest)}, at {figure}."
     if playtest.unsure:
         where = f" with {_named(playtest, playtest.unsure)}" if playtest.varied else ""
@@ -163,6 +170,8 @@ def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
 
 def _named(playtest: Playtest, cells: Sequence[Cell]) -> str:
     """Such as `Guard count 2, 3 or 4`. Cells are gathered by all but the last thing varied."""
+    if len(cells) == len(playtest.cells):
+        return "every one of these"
     *outer, inner = playtest.varied
     groups = defaultdict(list)
     for cell in cells:

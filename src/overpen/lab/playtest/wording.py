@@ -1,8 +1,10 @@
 """A playtest's figures in words, to no more places than their intervals bear out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from math import ceil, log10
+from typing import Any
 
 from overpen.core.form import Values
 from overpen.core.names import either
@@ -66,8 +68,11 @@ def described(values: Values) -> str:
     return ", ".join(any_of(name, [value]) for name, value in values.items())
 
 
-def any_of(name: str, values: Iterable[object]) -> str:
-    """`Guard count 2, 3 or 4`."""
+def any_of(name: str, values: Sequence[Any]) -> str:
+    """`Guard count 2 or 3`, or `Guard count 2 to 6`."""
+    is_a_run = all(type(one) is type(other) is int and one + 1 == other for one, other in pairwise(values))
+    if is_a_run and values[2:]:
+        return f"{title_of(name)} {values[0]} to {values[-1]}"
     listed = either(value_of(name, value) for value in values)
     return f"the {listed} rules" if name == RULES else f"{title_of(name)} {listed}"
 

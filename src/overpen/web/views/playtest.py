@@ -34,35 +34,31 @@ TABLES_OWN, SWITCH = "(table)", "(switch)"
 _AXES = ("1", "2")
 _SIGNS = {">=": "At least", "<=": "At most", ABOUT: "About"}
 _STEPS_EACH_WAY = 2
+_USUAL_FIGURE = 4
+"""What to vary around, where a piece leaves the figure to its gear."""
 _COUNT = Field(COUNT, int, 1, False, Input("", 0, limits.PIECES))
 # What the turn keeps on a piece, which nobody would want to vary.
-_OF_THE_TURN = [
-    "actions",
-    "free_actions",
-    "aim",
-    "fired",
-    "initiative",
-    "moved",
-    "pace",
-    "pool_spent",
-    "spell_pool_spent",
-    "bleeding",
-    "stabilized",
-    "overflow",
-    "full_rating",
-    "round",
-    "heat_made",
-    "hexes",
-    "ejected",
-    "pilot_dead",
-]
+_OF_THE_TURN = {
+    *(
+        "actions",
+        "free_actions",
+        "aim",
+        "fired",
+        "initiative",
+        "moved",
+        "pace",
+        "round",
+        "heat_made",
+        "hexes",
+    ),
+    *("pool_spent", "spell_pool_spent", "bleeding", "stabilized", "full_rating", "ejected", "pilot_dead"),
+}
 
 
-def _menu(name: str, title: str, choices: Choices, sent: Sent, default: str = "") -> Control:
-    """What is chosen is always sent, so that nothing hangs on a default that the screen does not show."""
-    chosen = sent.text(name) or ""
-    control = choice(f"_{name}", title, choices, chosen if chosen in choices else default)
-    return replace(control, widget="menu", wide=False)
+def _menu(name: str, title: str, choices: Choices, sent: Sent) -> Control:
+    """What is no longer on offer gives way to the first choice."""
+    chosen = asked if (asked := sent.text(name) or "") in choices else next(iter(choices))
+    return replace(choice(f"_{name}", title, choices, chosen, chosen), widget="menu", wide=False)
 
 
 def _box(name: str, title: str, sent: Sent, default: object, signed: bool = False) -> Control:
@@ -124,20 +120,19 @@ class PlaytestForm:
         return axes if any(controls[1:] for controls in axes) else axes[:1]
 
     def _axis(self, axis: str) -> list[Control]:
-        teams = dict.fromkeys(self._fight.pieces[name].team or "" for name in self._names)
-        whose = {"": "Nothing"} | {stem(name): stem(name) for name in self._names}
-        whose |= {team: f"All of {team}" for team in teams if team not in whose}
-        whose |= {EVERYONE: "Every piece", SWITCH: "A ruling"}
+        teams = (self._fight.pieces[name].team or "" for name in self._names)
+        offered = [*((stem(name), stem(name)) for name in self._names), *((t, f"All of {t}") for t in teams)]
+        unlike: dict[str, tuple[str, str]] = {}
+        for name, title in [("", "Nothing"), *offered, (EVERYONE, "Every piece"), (SWITCH, "A ruling")]:
+            unlike.setdefault(name_key(name), (name, title))
+        whose = dict(unlike.values())
         who = _menu(f"who{axis}", "Vary" if axis == _AXES[0] else "And vary", whose, self._sent)
         if not who.value:
             return [replace(who, wide=True)]
-        offered = dict(self._switches() if who.value == SWITCH else self._values_of(who.value))
-        titles = {key: "How many" if key == COUNT else _title(key) for key in offered}
-        what = _menu(
-            f"what{axis}", "Which" if who.value == SWITCH else "Its", titles, self._sent, next(iter(titles))
-        )
-        name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
-        return [who, what, *self._over(name, offered[what.value])]
+        fields = dict(self._switches() if who.value == SWITCH else self._values_of(who.value))
+        titles = {key: "How many" if key == COUNT else _title(key) for key in fields}
+        what = _menu(f"what{axis}", "Which" if who.value == SWITCH else "Its", titles, self._sent)
+        return [who, what, *self._over(_varied(who, what), fields[what.value])]
 
     def _switches(self) -> Iterator[tuple[str, Field]]:
         for section, form in self._forms.items():
@@ -166,12 +161,13 @@ class PlaytestForm:
         """The controls bear the name of what is varied, so that one's values never pass to another."""
         key, now = fold(name), field.default
         if field.kind in (int, float):
-            middle = int(now) if isinstance(now, int | float) else 1
+            middle = int(now) if isinstance(now, int | float) else _USUAL_FIGURE
             low = max(middle - _STEPS_EACH_WAY, min(middle, 1), int(field.about.low))
             high = int(min(low + 2 * _STEPS_EACH_WAY, field.about.high))
             signed = field.about.low < 0
             ends = (("from", "From", low), ("to", "To", high))
-            return [_box(f"{end}.{key}", title, self._sent, usual, signed) for end, title, usual in ends]
+            boxes = (_box(f"{end}.{key}", title, self._sent, usual, signed) for end, title, usual in ends)
+            return [replace(box, value=box.value or box.default) for box in boxes]
         choices = {each: choice_title(field, each) for each in field.choices()}
         usual = list(choices) or ([as_typed(now)] if now else [])
         return [self._list(f"over.{key}", field, choices, usual)]
@@ -186,7 +182,7 @@ class PlaytestForm:
         if not figure.value:
             return [figure]
         matching = {ABOUT + name: f"As under {title}" for name, title in self._rule_sets.items()}
-        sign = _menu("sign", "To be", _SIGNS | matching, self._sent, ">=")
+        sign = _menu("sign", "To be", _SIGNS | matching, self._sent)
         if sign.value not in _SIGNS:
             return [figure, replace(sign, wide=True)]
         return [figure, sign, self._level(self._measures[figure.value])]
@@ -205,26 +201,28 @@ class PlaytestForm:
         ]
 
     def request(self) -> PlaytestRequest:
-        rule_sets = self._ticked(self.rules, "Choose a rule set.")
-        vary: dict[str, Any] = {}
-        if rule_sets != [self._own]:
-            vary[RULES] = [self._kept if name == TABLES_OWN else name for name in rule_sets]
-        for who, *rest in self.axes:
-            if rest:
-                what, *over = rest
-                name = what.value if who.value == SWITCH else f"{who.value}.{what.value}"
-                if name in vary:
-                    raise InputError("That is varied already.", what.name.removeprefix("_"))
-                vary[name] = (
-                    "..".join(str(_whole(end)) for end in over)
-                    if over[1:]
-                    else self._ticked(over[0], "Give some values to try.")
-                )
+        for control in (*(control for axis in self.axes for control in axis), *self.goal):
+            name = control.name.removeprefix("_")
+            if control.widget == "menu" and self._sent.text(name) not in (None, control.value):
+                raise InputError("The table no longer has that. Choose again.", name)
         fights, turns, seed = map(_whole, self.settings)
-        table = self._sent.needed("table")
+        asked: dict[str, Any] = {"vary": self._vary(), "want": self._want()}
         return PlaytestRequest(
-            table=table, fights=fights, turns=turns, seed=seed, vary=vary, want=self._want()
+            table=self._sent.needed("table"), fights=fights, turns=turns, seed=seed, **asked
         )
+
+    def _vary(self) -> dict[str, list[Any] | str]:
+        vary: dict[str, list[Any] | str] = {}
+        if (rule_sets := self._ticked(self.rules, "Choose a rule set.")) != [self._own]:
+            vary[RULES] = [self._kept if name == TABLES_OWN else name for name in rule_sets]
+        for who, what, *over in (axis for axis in self.axes if axis[1:]):
+            if (name := _varied(who, what)) in vary:
+                raise InputError("That is varied already.", what.name.removeprefix("_"))
+            if over[1:]:
+                vary[name] = "..".join(str(_whole(end)) for end in over)
+            else:
+                vary[name] = self._ticked(over[0], "Give some values to try.")
+        return vary
 
     def _ticked(self, control: Control, if_none: str) -> list[str]:
         name = control.name.removeprefix("_")
@@ -242,6 +240,10 @@ class PlaytestForm:
         about = Input("", 0, 100 if is_chance else limits.NUMBER)
         Field(level.name.removeprefix("_"), float, None, True, about).read(amount, None, LIBRARY)
         return f"{figure.value}{sign.value}{amount}{'%' * is_chance}"
+
+
+def _varied(who: Control, what: Control) -> str:
+    return what.value if who.value == SWITCH else f"{who.value}.{what.value}"
 
 
 def _title(key: str) -> str:
