@@ -1,6 +1,19 @@
 """The routes of every page, which a server and a browser both answer."""
 
-from overpen.web.pages import assets, data, files, home, lab, mech, playtest, resolve, study, table, table_edits, tables
+from overpen.web.pages import (
+    assets,
+    data,
+    files,
+    home,
+    lab,
+    mech,
+    playtest,
+    resolve,
+    study,
+    table,
+    table_edits,
+    tables,
+)
 
 PAGES = [
     *assets.ROUTES,
