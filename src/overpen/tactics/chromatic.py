@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import attrgetter
 from typing import Any
 
-from overpen.core.dice.budget import Budget, Meter
-from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.pieces import Actor, Tactic
@@ -15,6 +14,7 @@ from overpen.games.chromatic.actions import ATTACK, HACK
 from overpen.games.chromatic.rules import RULEBOOK
 from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
 from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
+from overpen.tactics.dice import chances
 from overpen.tactics.game import Advice, Figure, GameTactics, opponents, percent
 from overpen.tactics.playout import Playout
 
@@ -104,24 +104,18 @@ def _rating(fight: Fight, name: str) -> int:
     return piece.ice if isinstance(piece, Node) else getattr(piece, "rating", 0)
 
 
-def _chances(move: Move[Any, Any]) -> dict[Any, float]:
-    dice = ExactDice(move.action.result.__struct_fields__, lambda result: result, Meter(Budget()))
-    weights, total = dice.weigh(move.action.rule, move.inputs)
-    return {result: weight / total for result, weight in weights.items()}
-
-
 def _hack(move: Move[Any, Any]) -> Advice:
     """Any chance of success is worth the stun, since nothing else wins the fight."""
-    results = _chances(move).items()
-    success = sum(chance for done, chance in results if done.success)
-    stun = sum(chance * (done.stun - move.inputs.stun) for done, chance in results)
+    results, _ = chances(HACK.rule, move.inputs, ("success", "stun"), attrgetter("success", "stun"))
+    success = sum(chance for (works, _), chance in results.items() if works)
+    stun = sum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())
     reason = f"The chance to hack {move.roles.target} is {percent(success)}, for {stun:.1f} stun on average."
     return Advice(move, success / (1 + _WORTH_OF_STUN * stun), reason)
 
 
 def _attack(move: Move[Any, Any]) -> Advice:
-    results, rating = _chances(move).items(), attack.starting_rating(move.inputs)
-    wear = sum(chance * (rating - done.rating) for done, chance in results)
-    broken = sum(chance for done, chance in results if not done.rating)
+    results, _ = chances(ATTACK.rule, move.inputs, ("rating",), attrgetter("rating"))
+    rating, broken = attack.starting_rating(move.inputs), results.get(0, 0)
+    wear = sum(chance * (rating - left) for left, chance in results.items())
     reason = f"It takes {wear:.1f} off the {rating} of {move.roles.target} on average"
     return Advice(move, wear / max(rating, 1), f"{reason}, and the chance to break it is {percent(broken)}.")

@@ -5,7 +5,8 @@ even after the two have parted ways, and the difference between them is known be
 """
 
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate, chain, count, islice, repeat
@@ -14,6 +15,8 @@ from struct import Struct
 from typing import Any, Self, TypeVar, cast
 
 from overpen.core.dice import Args, Dice, R, Stage, check_roll_count
+from overpen.core.dice.budget import Budget, Meter, OverBudget
+from overpen.core.dice.exact import ExactDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.fight import TurnDice
 
@@ -22,6 +25,9 @@ T = TypeVar("T", bound=Hashable)
 NUMBERS = 2**32
 _sixteen_numbers = Struct("<16I").unpack
 _MOST_ANSWERS = 2000
+# Steps alone limit the counting, so that a slow machine plays the same fight.
+_BUDGET = Budget(steps=20_000, seconds=3600)
+_TRIALS = 200
 
 
 def luck(key: str) -> Iterator[int]:
@@ -123,3 +129,16 @@ class FacedDice(DrawnDice):
         """Each roll since this was last asked, as a request types it."""
         faces, self._faces = self._faces, {}
         return faces
+
+
+def chances(
+    rule: Callable[..., Any], inputs: object, fields: Iterable[str], view: Callable[[Any], T]
+) -> tuple[dict[T, float], bool]:
+    """The chance of each `view` of some fields of a rule's result, and whether that is exact."""
+    try:
+        weights, total = ExactDice(fields, view, Meter(_BUDGET)).weigh(rule, inputs)
+    except OverBudget:
+        dice = DrawnDice("")
+        counts = Counter(view(dice.for_move("").run(rule, inputs)) for _ in range(_TRIALS))
+        return {seen: times / _TRIALS for seen, times in counts.items()}, False
+    return {seen: weight / total for seen, weight in weights.items()}, True

@@ -1,6 +1,5 @@
 """The exact odds of an attack's wounds, and what they are worth."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import lru_cache
 from math import inf
@@ -8,8 +7,6 @@ from typing import Any, NamedTuple
 
 from overpen.core.action import Action
 from overpen.core.dice import NO_DICE
-from overpen.core.dice.budget import Budget, Meter, OverBudget
-from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.values import FrozenMap
@@ -19,7 +16,7 @@ from overpen.games.shadowrun.actions.spell import SPELL
 from overpen.games.shadowrun.damage import Wound
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.wounds import Monitor, marked, wound_modifier
-from overpen.tactics.dice import DrawnDice
+from overpen.tactics.dice import chances
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.pairs import ATTACKER, PAIR, TARGET, Pair
 from overpen.tactics.shadowrun.steady import Intent
@@ -29,9 +26,6 @@ Hurt = tuple[Wound, bool]
 
 # What a piece that is still up has lost, as a share of being down.
 _FOR_A_BOX, _FOR_A_MODIFIER = 0.05, 0.1
-# Steps alone limit the counting, so that a slow machine plays the same fight.
-_BUDGET = Budget(steps=20_000, seconds=3600)
-_TRIALS = 200
 
 
 class Wounds:
@@ -122,11 +116,5 @@ class Forecasts:
             return None
 
     def _count(self, action: Action[Any, Any], inputs: Hashable, whose: str) -> Wounds:
-        fields, view = _VIEWS[whose]
-        try:
-            weights, total = ExactDice(fields, view, Meter(_BUDGET)).weigh(action.rule, inputs)
-        except OverBudget:
-            dice = DrawnDice("forecast")
-            counts = Counter(view(dice.for_move(ATTACKER).run(action.rule, inputs)) for _ in range(_TRIALS))
-            return Wounds({hurt: count / _TRIALS for hurt, count in counts.items()}, self._rules, exact=False)
-        return Wounds({hurt: weight / total for hurt, weight in weights.items()}, self._rules)
+        found, exact = chances(action.rule, inputs, *_VIEWS[whose])
+        return Wounds(found, self._rules, exact)

@@ -40,12 +40,12 @@ def scenery_of(fight: Fight) -> Scenery:
     """All that bears on an attack besides its two pieces, which a wall's holes do not."""
     scenery: dict[str, Piece] = {}
     for name, piece in fight.pieces.items():
-        if isinstance(piece, Barrier | Scene):
-            scenery[name] = replace(piece, holes=()) if isinstance(piece, Barrier) else piece
-        elif isinstance(piece, Combatant):
+        if isinstance(piece, Combatant):
             for shelter in (piece.position.inside, piece.position.behind):
                 if shelter and (vehicle := fight.piece(shelter, Vehicle)):
                     scenery[shelter] = as_target(vehicle)
+        elif isinstance(piece, (Barrier, Scene)):
+            scenery[name] = replace(piece, holes=()) if getattr(piece, "holes", ()) else piece
     return _one_of(FrozenMap(scenery))
 
 

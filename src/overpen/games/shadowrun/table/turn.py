@@ -52,12 +52,12 @@ class Zone(Piece, frozen=True, kw_only=True):
 
 
 def combatants(fight: Fight) -> dict[str, Combatant]:
-    return {name: piece for name, piece in fight.pieces.items() if isinstance(piece, Character | Vehicle)}
+    return {name: piece for name, piece in fight.pieces.items() if isinstance(piece, Combatant)}
 
 
 def combatant(fight: Fight, name: str) -> Combatant:
     piece = fight.pieces[name]
-    assert isinstance(piece, Character | Vehicle)
+    assert isinstance(piece, Combatant)
     return piece
 
 
@@ -78,15 +78,13 @@ def zone_of(fight: Fight, shooter: str | None) -> str | None:
 def _waiting(fight: Fight) -> list[str]:
     """Who has yet to act in this pass, highest first. Reaction breaks a tie."""
     turn = fight.turn(TURNS)
-    ready = {
-        name: character
-        for name, character in combatants(fight).items()
-        if count_of(character, fight) > 0 and not character.condition.down
-    }
-    order = sorted(
-        ready, key=lambda name: (-count_of(ready[name], fight), -ready[name].full_reaction, name_order(name))
-    )
-    return [name for name in order if name not in (turn.acting, *turn.acted)]
+    spent, done = _each_pass(fight) * (turn.initiative_pass - 1), (turn.acting, *turn.acted)
+    ready = [
+        (-score, -piece.full_reaction, name_order(name), name)
+        for name, piece in combatants(fight).items()
+        if (score := piece.initiative or 0) > spent and name not in done and not piece.condition.down
+    ]
+    return [name for *_, name in sorted(ready)]
 
 
 def advance(dice: TurnDice, fight: Fight) -> Fight:
