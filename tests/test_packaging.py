@@ -76,6 +76,9 @@ def test_an_installed_copy_is_whole(source, versions, tmp_path, monkeypatch):
     overpen("library template --out gear.xlsx")
     assert json.loads(overpen("import gear.xlsx --json"))["weapons"]
     assert "Wrote study.csv" in overpen("study --out study.html")
+    overpen("table start ambush")
+    (cell,) = json.loads(overpen("playtest --fights 300 --out playtest.html --json"))["cells"]
+    assert cell["wins"].keys() == {"runners", "guards"}
     check_the_web_app([scripts / "overpen"], tmp_path)
     check_the_web_app([scripts / "python", launcher(tmp_path)], tmp_path)
 

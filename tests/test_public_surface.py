@@ -25,6 +25,8 @@ from overpen.table import kinds
 from overpen.web.api.openapi import document
 
 RECORD = Path(__file__).with_name("public_surface.txt")
+RELEASED = RECORD.with_name("public_surface_1.0.txt")
+"""As it was at dbe3e67. It is never edited."""
 
 DOCUMENTED = {
     "Answer": "result steps warnings rolls seed input to_json",
@@ -153,8 +155,8 @@ def surface():
     return {(owner, name) for part in parts for owner, names in part() for name in names}
 
 
-def recorded():
-    lines = (line.split(" :: ") for line in RECORD.read_text("utf-8").splitlines())
+def recorded(record=RECORD):
+    lines = (line.split(" :: ") for line in record.read_text("utf-8").splitlines())
     return {(owner, name) for owner, names in lines for name in names.split(" | ")}
 
 
@@ -163,6 +165,10 @@ def test_the_public_surface_is_as_recorded(tmp_path, monkeypatch):
     now = surface()
     assert sorted(recorded() - now) == [], "These have gone, and programs rely on them."
     assert sorted(now - recorded()) == [], "These are new. If they are meant to be public, record them."
+
+
+def test_the_record_has_all_that_was_released():
+    assert sorted(recorded(RELEASED) - recorded()) == []
 
 
 if __name__ == "__main__":
