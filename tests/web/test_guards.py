@@ -1,5 +1,8 @@
+import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -10,6 +13,7 @@ from overpen.web.api import openapi
 from overpen.web.asgi import ROUTES
 from overpen.web.guards import Access
 from overpen.web.routes import Work
+from tests.web.waiting import eventually
 
 RUN = "/api/v1/run"
 ATTACK = {"action": "cs.attack", "input": {"pool": 9, "dv": 5, "rating": 5}}
@@ -221,3 +225,29 @@ def test_long_calculations_queue_and_hold_up_neither_the_table_nor_stopping(serv
         assert client.post(RUN, json=AT_THE_DOOR).status_code == 200
         assert sum(call.running() for call in calls) == 3
         server.stop()
+
+
+def test_work_stops_when_its_caller_leaves_and_an_upload_never_waits_for_it(client, monkeypatch):
+    monkeypatch.setattr(limits, "WEB_WAITING", 2)
+    monkeypatch.setattr(limits, "WEB_SECONDS", 600)
+    odds, body = ATTACK | {"odds": "rating"}, json.dumps(ENDLESS)
+    with ExitStack() as callers:
+        for _ in range(2):
+            caller = callers.enter_context(closing(HTTPConnection("127.0.0.1", client.base_url.port)))
+            caller.request("POST", "/api/v1/compare", body)
+        assert eventually(lambda: client.post(RUN, json=odds).status_code == 429)
+        guns = b"name,damage\nPea shooter,4L\n"
+        assert client.post("/import", params={"_file": "guns.csv"}, content=guns).status_code == 200
+        assert client.post(RUN, json=odds).status_code == 429
+    assert eventually(lambda: client.post(RUN, json=odds).status_code == 200)
+
+
+def test_the_api_takes_as_large_an_export_as_a_page(client):
+    export = json.dumps({"name": "copy", "export": json.loads(Table.start("cs").export())})
+    response = client.post("/api/v1/tables", content=export + " " * limits.REQUEST_BYTES)
+    assert (response.status_code, response.json()["name"]) == (201, "copy")
+
+
+def test_only_the_game_master_may_take_a_backup(player, game_master):
+    assert (player.get("/data/backup").status_code, player.get("/data").status_code) == (403, 403)
+    assert game_master.get("/data/backup").content.startswith(b"PK")

@@ -1,10 +1,10 @@
 from queue import Queue
-from time import sleep
 
 import pytest
 
 from overpen.core.errors import InputError
 from overpen.lab import study
+from tests.web.waiting import eventually
 
 
 @pytest.fixture
@@ -23,11 +23,7 @@ def steps(monkeypatch):
 
 
 def comes_to_say(client, words):
-    for _ in range(1000):
-        if words in client.get("/lab/study/progress").text:
-            return True
-        sleep(0.05)
-    return False
+    return eventually(lambda: words in client.get("/lab/study/progress").text)
 
 
 def test_a_study_shows_progress_runs_once_at_a_time_and_stops(client, steps):
@@ -45,3 +41,16 @@ def test_a_study_that_fails_says_why(client, steps):
     client.post("/lab/study/start")
     steps.put(InputError("There are no Mechs."))
     assert comes_to_say(client, "There are no Mechs.")
+
+
+def test_stopping_a_study_keeps_the_last_findings_and_their_files(client, request):
+    client.post("/lab/study/start")
+    assert comes_to_say(client, "bins in 5")
+    report = client.get("/lab/study/report").content
+    steps = request.getfixturevalue("steps")
+    client.post("/lab/study/start", params={"_crits": "yes"})
+    steps.put(1200)
+    assert comes_to_say(client, "1,200 of 4,189")
+    client.post("/lab/study/stop")
+    assert comes_to_say(client, "without follow-on critical hits")
+    assert client.get("/lab/study/report").content == report
