@@ -5,8 +5,7 @@ import { App } from "./app.js";
 import { install, ROOT } from "./release.js";
 
 const byId = (id) => document.getElementById(id);
-const frame = Object.assign(document.createElement("iframe"), { title: "Overpen" });
-let app;
+const frame = document.querySelector("iframe");
 
 function notify(text, upgrade = null) {
   byId("notice").hidden = false;
@@ -26,7 +25,7 @@ function wantedPage() {
 
 /** What frame.js asks of the shell, for the page that it is in. */
 globalThis.shell = {
-  answer: (request, signal) => app.answer(request, signal),
+  answer: async (request, signal) => (await started).answer(request, signal),
   notify,
   follow() {
     const address = frame.contentWindow.location.href.slice(ROOT.href.length);
@@ -44,24 +43,32 @@ async function start() {
   await install({ showProgress, offer: (upgrade) => notify("A new version of Overpen is ready.", upgrade) });
   document.querySelector("progress").removeAttribute("value");
   byId("stage").textContent = "Starting…";
-  app = new App();
+  const app = new App();
   await app.ready;
-  navigator.serviceWorker.onmessage = async ({ data: url, ports: [port] }) =>
-    port.postMessage(await app.answer(new Request(url, { headers: { accept: "text/html" } })));
-  frame.src = wantedPage();
-  document.body.append(frame);
+  return app;
+}
+
+async function showFirstPage(app) {
+  const show = () => frame.contentWindow.location.replace(wantedPage());
+  show();
   await new Promise((resolve) => frame.addEventListener("load", resolve));
   byId("starting").remove();
   frame.focus({ preventScroll: true });
-  addEventListener("hashchange", () => frame.contentWindow.location.replace(wantedPage()));
+  addEventListener("hashchange", show);
   app.warmUp();
 }
 
-byId("dismiss").onclick = () => (byId("notice").hidden = true);
-byId("again").onclick = () => location.reload();
-
-start().catch((error) => {
+function showFailure(error) {
   document.querySelector("progress").hidden = true;
   byId("stage").textContent = error.message;
   byId("again").hidden = false;
-});
+}
+
+const started = start();
+started.then(showFirstPage, showFailure);
+
+navigator.serviceWorker?.addEventListener("message", async ({ data: url, ports: [port] }) =>
+  port.postMessage(await shell.answer(new Request(url, { headers: { accept: "text/html" } }))),
+);
+byId("dismiss").onclick = () => (byId("notice").hidden = true);
+byId("again").onclick = () => location.reload();
