@@ -129,8 +129,7 @@ export class App {
       const answer = (python) => python.do("answer", call, content, writes);
       return await (work === "quick" ? answer(this.#main) : this.#helpers.run(answer, writes ? null : signal));
     } catch (error) {
-      const content = new TextEncoder().encode(JSON.stringify({ error: { message: error.message, field: null } }));
-      return { status: 500, headers: { "content-type": "application/json" }, content };
+      return this.#main.do("refuse", call, 500, error.message);
     }
   }
 

@@ -10,7 +10,7 @@
     request.signal.throwIfAborted();
     return new Promise((resolve, reject) => {
       request.signal.addEventListener("abort", () => reject(request.signal.reason));
-      shell.answer(request, stop.signal).then(resolve);
+      shell.answer(request, stop.signal).then(resolve, reject);
     });
   }
 

@@ -87,6 +87,7 @@ const tasks = {
     ask("run_job", job);
   },
 
+  refuse: (call, status, message) => ask("refuse", call, status, message),
   weigh: (call) => ask("weigh", call),
   hear: (news) => ask("hear", news),
   hearOfFailure: (message) => ask("hear_of_failure", message),
