@@ -127,10 +127,10 @@ def test_its_target_is_its_focus(focus, target):
     assert moves(fight, "a")[0][0].roles.target == target
 
 
-def test_it_stands_up_and_that_is_no_move():
-    fight = fight_of(a={"unit": design(RA=PPC), "prone": True, "piloting": 0, "gunnery": 12}, b=DUMMY)
-    stand, fire = moves(fight, "a")[0]
-    assert (stand.action, fire.given["moved"]) == ("bt.stand", "none")
+@pytest.mark.parametrize(("gunnery", "actions"), [(11, ["bt.stand", "bt.fire"]), (12, ["bt.stand"])])
+def test_it_stands_up_which_counts_as_walking_as_at_a_table(gunnery, actions):
+    fight = fight_of(a={"unit": design(RA=PPC), "prone": True, "piloting": 0, "gunnery": gunnery}, b=DUMMY)
+    assert [move.action for move in moves(fight, "a")[0]] == actions
 
 
 def test_a_move_that_is_set_on_the_piece_counts_in_every_turn():

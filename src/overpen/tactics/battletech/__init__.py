@@ -7,7 +7,7 @@ from overpen.core.fight import Fight
 from overpen.core.pieces import Tactic
 from overpen.fight import Move
 from overpen.games.battletech.firing.modifiers import Moved
-from overpen.games.battletech.table.piece import GAME, MechPiece, distance_between, rules_of
+from overpen.games.battletech.table.piece import GAME, MechPiece, rules_of
 from overpen.games.battletech.table.turn import (
     Phase,
     as_it_stood,
@@ -17,7 +17,7 @@ from overpen.games.battletech.table.turn import (
     turn_of,
 )
 from overpen.tactics.battletech import fates, losses, moving, steady
-from overpen.tactics.battletech.blows import blows
+from overpen.tactics.battletech.blows import adjacent, blows
 from overpen.tactics.battletech.volleys import Gunner
 from overpen.tactics.battletech.weapons import attack, distance_to, ways_to_fire
 from overpen.tactics.game import Advice, Figure, GameTactics, opponents
@@ -46,39 +46,35 @@ class Tactics(GameTactics):
         if not enemies or as_it_stood(fight, actor).why_idle(self._rules):
             return []
         advice = []
+        friends = sum(not self.is_down(fight, name) for name in self.names if name not in (actor, *others))
         if phase in (None, Phase.MOVEMENT) and (stand := moving.standing_up(fight, actor)):
             advice.append(stand)
         if phase is Phase.MOVEMENT and not (mech.moved or mech.prone):
-            friends = (name for name in self.names if name not in others and not self.is_down(fight, name))
-            advice += moving.Mover(fight, actor, enemies, len(set(friends) - {actor})).advice()
+            advice += moving.Mover(fight, actor, enemies, friends).advice()
         if phase in (None, Phase.WEAPONS):
-            advice += Gunner(fight, actor).advice(enemies)
+            advice += Gunner(fight, actor, enemies, friends).advice()
         if phase in (None, Phase.PHYSICAL):
-            advice += blows(fight, actor, enemies, fight)
+            advice += (blow.advice(fight) for blow in blows(fight, actor, adjacent(fight, actor, enemies)))
         return advice
 
     def play_turn(self, playout: Playout) -> None:
-        if not any(map(playout.fights, self.names)):
-            return
-        if turn_of(playout.fight).now in (None, Phase.END):
-            self._end_phase(playout)
-        phases = {Phase.MOVEMENT: self._move, Phase.WEAPONS: self._fire, Phase.PHYSICAL: self._strike}
-        while not playout.over and (play := phases.get(turn_of(playout.fight).phase)):
-            play(playout)
-            self._end_phase(playout)
-            if not any(map(playout.fights, self.names)):
+        acts = {Phase.MOVEMENT: self._move, Phase.WEAPONS: self._fire, Phase.PHYSICAL: self._strike}
+        while not playout.over and any(map(playout.fights, self.names)):
+            began = playout.fight
+            if (phase := turn_of(began).now) in acts:
+                acts[phase](playout)
+            self._end_phase(playout, began)
+            if phase is Phase.PHYSICAL:
                 return
 
-    def _end_phase(self, playout: Playout) -> None:
+    def _end_phase(self, playout: Playout, began: Fight) -> None:
         """It is only now that a 'Mech goes down, since until now it could still attack."""
-        before, began = playout.fight, turn_of(playout.fight)
+        before = playout.fight
         playout.pass_turn(GAME)
-        for name in self.names:
-            if (mech := playout.fight.piece(name, MechPiece)) is None:
-                continue
-            if is_changed := mech is not before.pieces[name]:
+        for name, mech in playout.fight.every(MechPiece).items():
+            if mech is not before.pieces[name]:
                 losses.note(playout, name, mech_in(before, name))
-            if name not in playout.down and (is_changed or name in began.done or name in began.suffered):
+            if playout.fights(name) and (began is self.start or _is_worse(mech, mech_in(began, name))):
                 if fates.flees(mech, self._rules):
                     playout.flee(name)
                 elif fates.is_down(mech, self._rules):
@@ -86,6 +82,9 @@ class Tactics(GameTactics):
 
     def _enemies(self, playout: Playout, name: str) -> list[str]:
         return [enemy for enemy in playout.enemies(name) if enemy in self._mechs]
+
+    def _friends(self, playout: Playout, enemies: list[str]) -> int:
+        return sum(map(playout.fights, self.names)) - len(enemies) - 1
 
     def _acting(self, playout: Playout) -> Iterator[tuple[str, list[str]]]:
         for name in still_to_act(playout.fight):
@@ -104,8 +103,9 @@ class Tactics(GameTactics):
             if mech_in(playout.fight, name).why_idle(self._rules) or mech_in(playout.fight, name).prone:
                 continue
             if name not in self._steady:
-                friends = sum(map(playout.fights, self.names)) - len(enemies) - 1
-                playout.play(moving.Mover(playout.fight, name, enemies, friends).choice())
+                playout.play(
+                    moving.Mover(playout.fight, name, enemies, self._friends(playout, enemies)).choice()
+                )
             elif name in self._set_moving and (move := steady.as_set(playout.fight, name, self._mechs[name])):
                 playout.play(move)
 
@@ -113,33 +113,25 @@ class Tactics(GameTactics):
         return name in self._steady and name not in self._set_moving and not mech_in(fight, name).prone
 
     def _fire(self, playout: Playout) -> None:
-        began = playout.fight
+        began, expected = playout.fight, dict[str, float]()
         for name, enemies in self._acting(playout):
-            given = {}
             if name in self._steady:
                 mech, enemy = as_it_stood(began, name), steady.target(playout, began, name, enemies)
-                ways = steady.volley(mech, self._rules, as_it_stood(began, enemy))
-                if not mech.moved and moved_by(began, name) is not Moved.NONE:
-                    given["moved"] = Moved.NONE.value
+                ways = steady.volley(mech, self._rules, moved_by(began, name), as_it_stood(began, enemy))
             else:
-                enemy, ways = Gunner(began, name).choice(enemies)
+                enemy, ways = Gunner(began, name, enemies, self._friends(playout, enemies)).choice(expected)
             if ways:
-                move = attack(playout.fight, name, enemy, ways, **given)
+                move = attack(playout.fight, name, enemy, ways)
                 losses.note_shots(playout, move, self._play(playout, move, enemy))
 
     def _strike(self, playout: Playout) -> None:
         began = playout.fight
-        brawlers = (name for name in self.names if name not in self._steady and playout.fights(name))
-        if not any(self._is_adjacent(playout, name) for name in brawlers):
-            return
-        for name, enemies in self._acting(playout):
-            options = [] if name in self._steady else blows(playout.fight, name, enemies, began)
-            if (best := max(options, key=lambda advice: advice.score, default=None)) and best.score > 0:
-                self._play(playout, best.move, best.move.roles.targets[0])
-
-    def _is_adjacent(self, playout: Playout, name: str) -> bool:
-        pieces = playout.fight.pieces
-        return any(distance_between(pieces[name], pieces[enemy]) == 1 for enemy in playout.enemies(name))
+        brawlers = [name for name in self.names if name not in self._steady and playout.fights(name)]
+        near = {name: adjacent(began, name, self._enemies(playout, name)) for name in brawlers}
+        for name in still_to_act(began) if any(near.values()) else ():
+            best = max(blows(began, name, near.get(name, ())), key=lambda blow: blow.score, default=None)
+            if best and best.score > 0:
+                self._play(playout, best.declared(playout.fight), best.enemy)
 
     def _play(self, playout: Playout, move: Move[Any, Any], struck: str) -> Any:
         before = mech_in(playout.fight, struck)
@@ -190,3 +182,7 @@ class Tactics(GameTactics):
         gear = {name for mech in self._mechs.values() for name in mech.target(self._rules).mech.left_to_you}
         if gear:
             yield f"This equipment does nothing in a playtest: {', '.join(sorted(gear))}."
+
+
+def _is_worse(now: MechPiece, was: MechPiece) -> bool:
+    return now.condition is not was.condition or now.prone > was.prone or now.jammed != was.jammed

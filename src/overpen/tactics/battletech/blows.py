@@ -1,69 +1,105 @@
 """Which physical attack a 'Mech does best to make."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
+from overpen.core.action import Action
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
-from overpen.fight import declare
-from overpen.games.battletech.mech.locations import NAMES
+from overpen.fight import Move, declare
+from overpen.games.battletech.firing.inputs import AttackerCondition
+from overpen.games.battletech.mech.locations import NAMES, Location
+from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.table.piece import MechPiece, distance_between, rules_of
-from overpen.games.battletech.table.turn import as_it_stood, done_by, mech_in
+from overpen.games.battletech.table.turn import as_it_stood, done_by, mech_in, moved_by
+from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn.actions import HATCHET, KICK, PUNCH, SWORD
-from overpen.games.battletech.turn.physical import Attack, swings_of
-from overpen.games.battletech.turn.systems import ARMS
+from overpen.games.battletech.turn.physical import Attack, PhysicalInputs, Struck, Swing, swings_by, swings_of
+from overpen.games.battletech.turn.systems import myomer_active
 from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
-from overpen.tactics.battletech.weapons import chance
+from overpen.tactics.battletech.weapons import chance, for_moves
 from overpen.tactics.game import Advice
 
-_ACTIONS = {"kick": KICK, "punch": PUNCH, "hatchet": HATCHET, "sword": SWORD}
+_ACTIONS: dict[Attack, Action[PhysicalInputs, Struck]] = {
+    "kick": KICK,
+    "punch": PUNCH,
+    "hatchet": HATCHET,
+    "sword": SWORD,
+}
 
 
-def blows(fight: Fight, name: str, enemies: Sequence[str], seen: Fight) -> list[Advice]:
-    """The enemies are sized up as they are in `seen`."""
-    rules, mech = rules_of(fight), mech_in(fight, name)
-    near = [enemy for enemy in enemies if distance_between(mech, fight.pieces[enemy]) == 1]
-    values = {enemy: strength_of(mech_in(seen, enemy), rules).as_a_target for enemy in near}
-    advice = []
-    for enemy, value in values.items():
-        for attack in _attacks(fight, name):
-            with suppress(InputError):
-                advice.append(_weighed(fight, name, enemy, attack, value / max(values.values())))
-    return advice
+class Blow(NamedTuple):
+    score: float
+    name: str
+    enemy: str
+    attack: Attack
+    falls: tuple[float, float]
+    """About the chances that the enemy falls, and that the attacker does."""
+
+    def declared(self, fight: Fight) -> Move[PhysicalInputs, Struck]:
+        return declare(fight, _ACTIONS[self.attack], Roles(self.name, (self.enemy,)), {})
+
+    def advice(self, fight: Fight) -> Advice:
+        swings = swings_of(self.attack, (move := self.declared(fight)).inputs)
+        each = (f"the {NAMES[swing.limb]} on {max(swing.tn, 2)}+ for {swing.damage}" for swing in swings)
+        reason = f"With {' and '.join(each)}: {_damage(swings):.1f} damage to {self.enemy} on average."
+        if any(self.falls):
+            theirs, own = self.falls
+            reason += f" About {theirs:.0%} that it falls, and {own:.0%} that {self.name} misses and falls."
+        return Advice(move, self.score, reason + " Making no attack is better." * (self.score <= 0))
 
 
-def _attacks(fight: Fight, name: str) -> Iterator[Attack]:
-    """Those that are worth trying to declare."""
-    mech = mech_in(fight, name).target(rules_of(fight)).mech
-    yield "kick"
-    if any(arm in mech.fresh and arm not in done_by(fight, name).fired_from for arm in ARMS):
-        yield "punch"
-        weapons: tuple[Attack, ...] = ("hatchet", "sword")
-        yield from (weapon for weapon in weapons if mech.fitted(weapon))  # type: ignore[arg-type]
+def adjacent(fight: Fight, name: str, enemies: Iterable[str]) -> list[str]:
+    return [enemy for enemy in enemies if distance_between(fight.pieces[name], fight.pieces[enemy]) == 1]
 
 
-def _weighed(fight: Fight, name: str, enemy: str, attack: Attack, value: float) -> Advice:
-    move = declare(fight, _ACTIONS[attack], Roles(name, (enemy,)), {})
-    swings = swings_of(attack, move.inputs)
-    damage = sum(chance(swing.tn) * swing.damage for swing in swings)
-    each = " and the ".join(
-        f"{NAMES[swing.limb]} on {max(swing.tn, 2)}+ for {swing.damage}" for swing in swings
+def blows(fight: Fight, name: str, enemies: Sequence[str]) -> Iterator[Blow]:
+    rules, mech, done = rules_of(fight), as_it_stood(fight, name), done_by(fight, name)
+    if done.struck or not enemies:
+        return
+    attacker = mech.target(rules).capability
+    heat = rules.movement.myomer_heat * myomer_active(attacker, mech.heat)
+    attacks = _attacks(attacker, mech.piloting_skill, heat, mech.prone, frozenset(done.fired_from))
+    values = {enemy: strength_of(mech_in(fight, enemy), rules).as_a_target for enemy in enemies}
+    for enemy in enemies:
+        other, value = as_it_stood(fight, enemy), values[enemy] / max(values.values())
+        modifier = for_moves(mech, rules, moved_by(fight, name), other)
+        for attack, swings in attacks:
+            score, theirs, own = value * _damage(swings, modifier), 0.0, 0.0
+            if attack == "kick":
+                hits = chance(swings[0].tn + modifier)
+                theirs, own = hits * _falls(other, rules), (1 - hits) * _falls(mech, rules)
+                score += value * theirs * cost_of_a_fall(other, rules) - own * cost_of_a_fall(mech, rules)
+            yield Blow(score, name, enemy, attack, (theirs, own))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _attacks(
+    attacker: Target, piloting: int, heat: int, prone: bool, fired_from: frozenset[Location]
+) -> list[tuple[Attack, list[Swing]]]:
+    """Those that it can make, with no modifier for how either 'Mech stands or moves."""
+    given = PhysicalInputs(
+        attacker=attacker.mech.design,
+        unit=attacker.mech.design,
+        rules=attacker.rules,
+        piloting=piloting,
+        fired_from=tuple(fired_from),
+        attacker_condition=AttackerCondition(attacker_heat=heat, attacker_prone=prone),
     )
-    score, reason = (
-        damage * value,
-        f"With the {each}: {damage:.1f} damage to {enemy} on average.",
-    )
-    if attack == "kick":
-        rules, hits = rules_of(fight), chance(swings[0].tn)
-        mech, other = as_it_stood(fight, name), as_it_stood(fight, enemy)
-        theirs, own = hits * _falls(fight, other), (1 - hits) * _falls(fight, mech)
-        score += value * theirs * cost_of_a_fall(other, rules) - own * cost_of_a_fall(mech, rules)
-        reason += f" About {theirs:.0%} that {enemy} falls, and {own:.0%} that {name} misses and falls."
-    return Advice(move, score, reason + " Making no attack is better." * (score <= 0))
+    attacks = []
+    for attack in _ACTIONS:
+        with suppress(InputError):
+            attacks.append((attack, swings_by(attack, attacker, given)))
+    return attacks
 
 
-def _falls(fight: Fight, mech: MechPiece) -> float:
-    rules = rules_of(fight)
+def _damage(swings: list[Swing], modifier: int = 0) -> float:
+    return sum([chance(swing.tn + modifier) * swing.damage for swing in swings])
+
+
+def _falls(mech: MechPiece, rules: Rules) -> float:
     if mech.prone:
         return 0
     return 1 if mech.why_idle(rules) else chance_to_fall(mech.target(rules).capability, mech.piloting_skill)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from overpen.core import limits
 from overpen.core.dice.working import words
 from overpen.core.fight import Fight, Roles
+from overpen.core.pieces import Tactic
 from overpen.fight import Move, declare
 from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.rules import Rules
@@ -20,16 +21,31 @@ from overpen.games.battletech.turn.movement import MovementPoints, why_no_try_at
 from overpen.games.battletech.turn.moving import roll_to_stand
 from overpen.games.battletech.turn.piloting import after_moving
 from overpen.tactics.battletech.fates import fires_lying_down
-from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
-from overpen.tactics.battletech.weapons import chance, for_movement, heat_left, skill
+from overpen.tactics.battletech.strength import (
+    chance_to_fall,
+    cost_of_a_fall,
+    cost_of_landing,
+    harmless_heat,
+    strength_of,
+)
+from overpen.tactics.battletech.weapons import chance, for_movement, skill
 from overpen.tactics.game import Advice
 
-_CAUTION = 0.7
+_CAUTION = 0.9
 """What damage taken counts for beside damage done. At 1, two like 'Mechs would see no reason to close."""
-_A_HEX_NEARER = 0.01
-_A_POINT_OF_HEAT = 0.03
+_MOST_CARE = 1.5
+"""A 'Mech that is a better target than its enemies takes more care, up to so many times as much."""
+_A_KICK = 1.3
+"""Beside its damage, since the target may fall."""
+_USUAL_WALK = 4
+_CANNOT = 20
+
+# In turns of the 'Mech's own fire.
+_A_HEX_AWAY = 0.01
+_A_HEX_OUT_OF_REACH = 0.2
+_A_POINT_OF_HEAT = 0.005
 _LYING_DOWN = 0.8
-"""These three are in turns of the 'Mech's own fire."""
+
 _SHOWN_FOR_EACH_PACE = 2
 _VERBS = {Moved.WALKED: "Walk", Moved.RAN: "Run", Moved.JUMPED: "Jump"}
 
@@ -75,22 +91,20 @@ class Foe:
 
     def __init__(self, enemy: MechPiece, rules: Rules) -> None:
         self.at, self.strength, idle = enemy.at, strength_of(enemy, rules), bool(enemy.why_idle(rules))
-        moved, hexes = enemy.moved or Moved.NONE, enemy.hexes
-        if not (enemy.moved or idle) and (points := enemy.movement_points(rules)):
-            moved, hexes = Moved.WALKED, 0 if enemy.prone else min(points.walk, 4)
+        moved, hexes, is_steady = enemy.moved or Moved.NONE, enemy.hexes, enemy.tactic is Tactic.STEADY
+        if not (enemy.moved or idle or is_steady) and (points := enemy.movement_points(rules)):
+            moved, hexes = Moved.WALKED, 0 if enemy.prone else min(points.walk, _USUAL_WALK)
         self.to_be_hit = for_movement(rules, Moved.NONE, hexes, moved is Moved.JUMPED, idle)
         self.to_hit = _CANNOT if idle else skill(enemy, rules) + for_movement(rules, moved)
+        self.spare = self.strength.cooling + max(harmless_heat(rules) - enemy.heat, 0)
         self.kick, self.kicks_on = _kick(enemy, rules)
-        self.kicks_on += _CANNOT if idle else for_movement(rules, moved)
-
-
-_CANNOT = 20
+        self.kicks_on += _CANNOT if idle or is_steady else for_movement(rules, moved)
 
 
 def _kick(mech: MechPiece, rules: Rules) -> tuple[float, int]:
-    """About its damage, and what it needs before movement."""
+    """About what it is worth, and what it needs before movement."""
     kick = rules.physical.kick
-    return mech.unit.tons / kick.tons_for_a_point, mech.piloting_skill + kick.to_hit
+    return _A_KICK * mech.unit.tons / kick.tons_for_a_point, mech.piloting_skill + kick.to_hit
 
 
 class Mover:
@@ -104,30 +118,26 @@ class Mover:
             skill(mech, rules),
             _kick(mech, rules),
         )
-        self.foes = {enemy: Foe(mech_in(fight, enemy), rules) for enemy in enemies}
-        best = max(foe.strength.as_a_target for foe in self.foes.values())
-        self.values = [(foe, foe.strength.as_a_target / best) for foe in self.foes.values()]
+        self.spare = self.strength.cooling + harmless_heat(rules) - mech.heat - mech.heat_made
+        foes = [Foe(mech_in(fight, enemy), rules) for enemy in enemies]
+        best = max([foe.strength.as_a_target for foe in foes])
+        self.values = [(foe, foe.strength.as_a_target / best) for foe in foes]
         self.share = 1 / (1 + friends)
-        self.caution = _CAUTION * min(max(self.strength.as_a_target / best, 0.5), 1.5)
+        self.caution = _CAUTION * min(max(self.strength.as_a_target / best, 1 / _MOST_CARE), _MOST_CARE)
 
     def steps(self) -> list[Step]:
         mech, rules, threat = self.mech, self.rules, self.strength.threat
         points, spent = mech.movement_points(rules), done_by(self.fight, self.name).spent
         assert points
-        warm = min(max((heat_left(mech, rules, Moved.NONE) + 12) / 12, 0.3), 2)
-        fall, steps = cost_of_a_fall(mech, rules), []
-        paces = _paces(mech.target(rules).capability, mech.piloting_skill, points, spent)
-        for pace in paces:
-            cost = pace.heat * _A_POINT_OF_HEAT * threat * warm + pace.falls * fall
+        steps = []
+        for pace in _paces(mech.target(rules).capability, mech.piloting_skill, points, spent):
+            cost = pace.heat * _A_POINT_OF_HEAT * threat
+            if pace.falls:
+                cost += pace.falls * cost_of_a_fall(mech, rules)
             for at in self._ends(pace):
                 done, taken, nearest = self.exchange(pace, at)
-                score = (
-                    done
-                    - self.caution * taken
-                    - cost
-                    - _A_HEX_NEARER * threat * nearest * (1 if done else 20)
-                )
-                steps.append(Step(score, pace, at))
+                away = nearest * threat * (_A_HEX_AWAY if done else _A_HEX_OUT_OF_REACH)
+                steps.append(Step(done - self.caution * taken - cost - away, pace, at))
         return steps
 
     def _ends(self, pace: Pace) -> Sequence[float | None]:
@@ -141,8 +151,8 @@ class Mover:
         nearest, firepower, own = 2 * limits.PLACE, self.strength.firepower, self.skill + pace.to_hit
         for foe, value in self.values:
             distance = UNPLACED_DISTANCE if at is None or foe.at is None else round(abs(at - foe.at)) or 1
-            ours = firepower[distance, own + foe.to_be_hit]
-            taken += foe.strength.firepower[distance, foe.to_hit + pace.to_be_hit]
+            ours = firepower.damage(distance, own + foe.to_be_hit, self.spare - pace.heat)
+            taken += foe.strength.firepower.damage(distance, foe.to_hit + pace.to_be_hit, foe.spare)
             if distance == 1:
                 ours += self.kick[0] * chance(self.kick[1] + pace.to_hit + foe.to_be_hit)
                 taken += foe.kick * chance(foe.kicks_on + pace.to_be_hit)
@@ -193,8 +203,7 @@ def standing_up(fight: Fight, name: str) -> Advice | None:
         return None
     mech, rules = mech_in(fight, name), rules_of(fight)
     turns = _LYING_DOWN if fires_lying_down(mech, rules) else 4 * _LYING_DOWN
-    damage = mech.unit.tons / rules.falling.tons_for_a_point
-    score = stands * turns * strength_of(mech, rules).threat - (1 - stands) * damage
+    score = stands * turns * strength_of(mech, rules).threat - (1 - stands) * cost_of_landing(mech, rules)
     reason = f"{stands:.0%} to get up" + (", or else it falls again." if stands < 1 else ".")
     return Advice(
         declare(fight, STAND, Roles(name), {}), score, reason + " Staying down is better." * (score <= 0)

@@ -46,9 +46,7 @@ def as_set(fight: Fight, name: str, set_to: MechPiece) -> Move[Any, Any] | None:
     return None
 
 
-def volley(mech: MechPiece, rules: Rules, enemy: MechPiece) -> Ways:
-    """Getting up does not count as a move: only one that the piece has set or made does."""
-    moved = mech.moved or Moved.NONE
+def volley(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> Ways:
     spare = mech.orders.get(Order.MAX_HEAT, MAX_HEAT) - heat_left(mech, rules, moved)
     fired = []
     for way in _in_order(ways_to_fire(mech, rules, enemy), to_hit(mech, rules, moved, enemy)):

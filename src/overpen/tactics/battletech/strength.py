@@ -1,7 +1,9 @@
 """Rules of thumb for what a 'Mech is worth, all in points of damage, and for what heat and falls cost it."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from array import array
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -20,24 +22,22 @@ from overpen.games.battletech.turn.heat_phase import of_running_systems
 from overpen.games.battletech.turn.piloting import check_for
 from overpen.tactics.battletech.weapons import Way, chance, ways_at
 
-USUAL_MODIFIER = 2
+_USUAL_MODIFIER = 2
 """For both 'Mechs' movement, before either is known."""
 _USUAL_DISTANCES = (2, 5, 8)
-_HEAT_TO_SPARE = 3
 _WORTH_OF_HEAT = 0.5
 """The damage that a point of heat on the enemy counts as."""
 _TURNS_OF_A_JAM = 3
-_POINTS_THAT_COUNT = 0.75
-"""The share of a 'Mech's armor and structure that has usually gone by the time that it is destroyed."""
+_POINTS_THAT_COUNT = 0.6
+"""The share of a 'Mech's armor and structure that has usually gone by the time that it is down."""
 
 # What each ill costs, in turns of the 'Mech's own fire.
-_A_POINT_OF_HEAT = 0.01
-_A_POINT_TO_HIT = 0.15
 _A_HEX_LOST = 0.03
 _A_SHUTDOWN = 2.5
 _AN_EXPLOSION = 5
-_A_PILOT_HIT = 1
-_A_FALL = 0.6
+_A_PILOT_HIT = 0.2
+_A_KNOCKOUT = 4
+_A_FALL = 0.5
 
 
 def worth(way: Way, modifier: int) -> float:
@@ -48,44 +48,42 @@ def worth(way: Way, modifier: int) -> float:
     return chance((aim.tn or 0) + modifier) * (way.damage + _WORTH_OF_HEAT * heat - jam)
 
 
-class Firepower(dict[tuple[int, int], float]):
-    """For a distance and a modifier, about the damage that some weapons can do in every turn."""
+class Firepower(dict[tuple[int, int], Sequence[float]]):
+    """For a distance and a modifier, about the damage that some weapons do for each amount of heat."""
 
-    def __init__(self, fresh: Target, slots: frozenset[Slot], heat: int) -> None:
-        self._fresh, self._slots, self._heat = fresh, slots, heat
+    def __init__(self, fresh: Target, slots: frozenset[Slot]) -> None:
+        self._fresh, self._slots = fresh, slots
         weapons = [fresh.mech.mounts[slot].weapon for slot in slots]
-        self.reach = max((load.reach for weapon in weapons for load in (weapon, *weapon.loads)), default=0)
+        self._reach = max((load.reach for weapon in weapons for load in (weapon, *weapon.loads)), default=0)
 
-    def __missing__(self, key: tuple[int, int]) -> float:
+    def __missing__(self, key: tuple[int, int]) -> Sequence[float]:
         distance, modifier = key
-        if distance > self.reach:
-            return 0
+        if distance > self._reach:
+            return (0,)
         own = (ways for ways in ways_at(self._fresh, distance) if ways[0].aim.mount.slot in self._slots)
-        self[key] = damage = self._sustained(
-            max((worth(way, modifier), way.aim.heat) for way in ways) for ways in own
-        )
-        return damage
+        shots = [max([(worth(way, modifier), way.aim.heat) for way in ways]) for ways in own]
+        gains = sorted([gain / heat for gain, heat in shots if gain > 0 for _ in range(heat)], reverse=True)
+        self[key] = array("f", accumulate(gains, initial=sum([gain for gain, heat in shots if not heat])))
+        return self[key]
 
-    def _sustained(self, shots: Iterable[tuple[float, int]]) -> float:
-        """A weapon that there is not quite the cooling for is fired in some turns."""
-        damage, spare = 0.0, self._heat
-        for each, heat in sorted(shots, key=lambda shot: shot[1] / (shot[0] + 1e-9)):
-            damage += each if heat <= spare else each * spare / heat
-            spare = max(spare - heat, 0)
-        return damage
+    def damage(self, distance: int, modifier: int, heat: int) -> float:
+        by_heat = self[distance, modifier]
+        return by_heat[-1 if heat >= len(by_heat) else heat if heat > 0 else 0]
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _firepower(unit: Design, rules: Rules, slots: frozenset[Slot], heat: int) -> Firepower:
-    return Firepower(target_for(unit, Condition(), rules, False, None, False).capability, slots, heat)
+def _firepower(unit: Design, rules: Rules, slots: frozenset[Slot]) -> Firepower:
+    return Firepower(target_for(unit, Condition(), rules, False, None, False).capability, slots)
 
 
 class Strength(Struct, frozen=True):
     firepower: Firepower
+    cooling: int
+    """The heat that its weapons can make in every turn."""
     threat: float
     """Its damage in a usual turn."""
     toughness: float
-    """About the damage that it will take to destroy it."""
+    """About the damage that it will take to put it down."""
 
     @property
     def as_a_target(self) -> float:
@@ -94,20 +92,43 @@ class Strength(Struct, frozen=True):
 
 
 def strength_of(mech: MechPiece, rules: Rules) -> Strength:
-    target = mech.target(rules)
-    left, shed = target.start.locations["CT"], mech.heat_shed(rules) or 0
-    center = (left.structure + left.armor) / _share_of_the_center(rules)
-    firepower, threat = _arms(target.capability, mech.jammed, shed, mech.gunnery_skill)
-    return Strength(firepower, threat, max(min(_POINTS_THAT_COUNT * target.start.points, center), 1))
+    return _strength(mech.unit, mech.condition, rules, mech.jammed, mech.sinks, mech.gunnery)
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _arms(target: Target, jammed: tuple[Slot, ...], shed: int, gunnery: int) -> tuple[Firepower, float]:
+def _strength(
+    unit: Design,
+    condition: Condition,
+    rules: Rules,
+    jammed: tuple[Slot, ...],
+    sinks: int | None,
+    gunnery: int | None,
+) -> Strength:
+    mech = MechPiece(unit=unit, condition=condition, sinks=sinks, gunnery=gunnery)
+    target = mech.target(rules)
+    left = target.start.locations["CT"]
+    center = (left.structure + left.armor) / _share_of_the_center(rules)
+    toughness = max(min(_POINTS_THAT_COUNT * target.start.points, center), 1)
+    return Strength(
+        *_arms(target.capability, jammed, mech.heat_shed(rules) or 0, mech.gunnery_skill), toughness
+    )
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _arms(target: Target, jammed: tuple[Slot, ...], shed: int, gunnery: int) -> tuple[Firepower, int, float]:
     slots = frozenset(() if is_blind(target) else (mount.slot for mount in usable(target, jammed)))
-    made = sum(heat for _, heat in of_running_systems(target, Moved.WALKED, 0, stealth=False))
-    firepower = _firepower(target.mech.design, target.rules, slots, max(shed - made + _HEAT_TO_SPARE, 0))
-    usual = [firepower[distance, gunnery + USUAL_MODIFIER] for distance in _USUAL_DISTANCES]
-    return firepower, max(sum(usual) / len(usual), 0.1)
+    firepower = _firepower(target.mech.design, target.rules, slots)
+    cooling = shed - sum(heat for _, heat in of_running_systems(target, Moved.NONE, 0, stealth=False))
+    usual = [
+        firepower.damage(distance, gunnery + _USUAL_MODIFIER, cooling + 2) for distance in _USUAL_DISTANCES
+    ]
+    return firepower, cooling, max(sum(usual) / len(usual), 0.1)
+
+
+@lru_cache(maxsize=16)
+def harmless_heat(rules: Rules) -> int:
+    """The most that does not spoil a 'Mech's aim."""
+    return min((level for level, penalty in rules.fire.heat if penalty > 0), default=14) - 1
 
 
 @lru_cache(maxsize=16)
@@ -116,7 +137,7 @@ def _share_of_the_center(rules: Rules) -> float:
     return max(sum(ways for location, ways in rows if location.startswith("CT")), 1) / 36
 
 
-class Risks(Struct, frozen=True):
+class Risks(Struct, frozen=True, dict=True):
     """What a 'Mech faces at the end of a turn with some heat."""
 
     to_hit: int
@@ -124,6 +145,12 @@ class Risks(Struct, frozen=True):
     shutdown: float
     explosion: float
     pilot_hits: int
+
+    @cached_property
+    def cost(self) -> float:
+        """Of all but the modifier to hit, in turns of its own fire."""
+        dangers = _A_SHUTDOWN * self.shutdown + _AN_EXPLOSION * self.explosion
+        return dangers + _A_HEX_LOST * self.hexes_lost + _A_KNOCKOUT / 4 * self.pilot_hits
 
 
 @lru_cache(maxsize=4 * REMEMBERED)
@@ -144,22 +171,16 @@ def risks_at(target: Target, heat: int) -> Risks:
     )
 
 
-@lru_cache(maxsize=4 * REMEMBERED)
-def cost_of_heat(target: Target, heat: int) -> float:
-    """In turns of its own fire."""
-    risks = risks_at(target, heat)
-    return (
-        _A_POINT_OF_HEAT * heat
-        + _A_POINT_TO_HIT * risks.to_hit
-        + _A_HEX_LOST * risks.hexes_lost
-        + _A_SHUTDOWN * risks.shutdown
-        + _AN_EXPLOSION * risks.explosion
-        + _A_PILOT_HIT * risks.pilot_hits
-    )
-
-
 def cost_of_a_fall(mech: MechPiece, rules: Rules) -> float:
-    return mech.unit.tons / rules.falling.tons_for_a_point + _A_FALL * strength_of(mech, rules).threat
+    """Its damage, the pilot's chance of being hurt, and a turn of getting up."""
+    return cost_of_landing(mech, rules) + _A_FALL * strength_of(mech, rules).threat
+
+
+def cost_of_landing(mech: MechPiece, rules: Rules) -> float:
+    hurt = chance_to_fall(mech.target(rules).capability, mech.piloting_skill)
+    knockout = 1 - chance(rules.stays_awake_on[: mech.condition.pilot_hits + 1][-1])
+    turns = hurt * (_A_PILOT_HIT + knockout * _A_KNOCKOUT)
+    return mech.unit.tons / rules.falling.tons_for_a_point + turns * strength_of(mech, rules).threat
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from overpen.core.dice.budget import Budget, Meter, OverBudget
@@ -14,8 +15,8 @@ from overpen.games.battletech.firing.inputs import FireInputs
 from overpen.games.battletech.firing.shots import ams_ready
 from overpen.games.battletech.table.piece import rules_of
 from overpen.games.battletech.table.turn import as_it_stood, done_by, mech_in, moved_by
-from overpen.games.battletech.target import REMEMBERED, Target
-from overpen.tactics.battletech.strength import Risks, cost_of_heat, risks_at, strength_of, worth
+from overpen.games.battletech.target import REMEMBERED
+from overpen.tactics.battletech.strength import Risks, harmless_heat, risks_at, strength_of, worth
 from overpen.tactics.battletech.weapons import (
     Ways,
     attack,
@@ -27,6 +28,10 @@ from overpen.tactics.battletech.weapons import (
 )
 from overpen.tactics.game import Advice
 
+_LAST_TURN = 0.7
+"""With about so many turns to go, it is even whether there will be another."""
+_OVERKILL = 2
+"""A target on which friends expect to do all that it can take is worth a third as much."""
 _SHOWN_FOR_EACH_TARGET = 4
 _WITH_ODDS_OF_A_KILL = 3
 _FOR_ODDS_OF_A_KILL = Budget(steps=1500)
@@ -55,63 +60,65 @@ def _volleys(weapons: tuple[Ways, ...], modifier: int) -> list[Volley]:
     return list(map(Volley._make, best))
 
 
-@lru_cache(maxsize=4 * REMEMBERED)
-def _gains(weapons: tuple[Ways, ...], modifier: int, mech: Target, heat: int, threat: float) -> list[float]:
-    """For each volley, its worth less what its heat will cost, beside holding fire."""
-    cool = cost_of_heat(mech, max(heat, 0))
-    return [
-        volley.worth - threat * (cost_of_heat(mech, max(heat + volley.heat, 0)) - cool)
-        for volley in _volleys(weapons, modifier)
-    ]
-
-
 class Gunner:
     """A 'Mech that is about to fire, as it stood when the phase began."""
 
-    def __init__(self, fight: Fight, name: str) -> None:
-        self.fight, self.name, self.rules = fight, name, rules_of(fight)
-        self.mech, self.moved, self.done = (
-            as_it_stood(fight, name),
-            moved_by(fight, name),
-            done_by(fight, name),
-        )
-        self.strength, self.heat = (
-            strength_of(self.mech, self.rules),
-            heat_left(self.mech, self.rules, self.moved),
-        )
+    def __init__(self, fight: Fight, name: str, enemies: Sequence[str], friends: int) -> None:
+        self.fight, self.name, self.rules, self.done = fight, name, rules_of(fight), done_by(fight, name)
+        self.mech, self.moved = as_it_stood(fight, name), moved_by(fight, name)
+        self.strength = strength_of(self.mech, self.rules)
+        self.heat = heat_left(self.mech, self.rules, self.moved)
         self.capability = self.mech.target(self.rules).capability
+        self.enemies = {enemy: strength_of(mech_in(fight, enemy), self.rules) for enemy in enemies}
+        threat, toughness = map(
+            sum, zip(*[(it.threat, it.toughness) for it in self.enemies.values()], strict=True)
+        )
+        turns = min(self.strength.toughness / threat, toughness / self.strength.threat / (1 + friends))
+        self.goes_on = turns / (turns + _LAST_TURN)
+        """About the chance that it will fight another turn, without which heat costs nothing."""
 
     def modifier(self, enemy: str) -> int:
         secondary = self.rules.fire.secondary_in_front if self.done.fired_at not in (None, enemy) else 0
         return to_hit(self.mech, self.rules, self.moved, as_it_stood(self.fight, enemy)) + secondary
 
-    def volleys(self, enemy: str) -> Iterator[tuple[float, Volley]]:
-        weapons = ways_to_fire(self.mech, self.rules, mech_in(self.fight, enemy), self.done.fired)
-        modifier = self.modifier(enemy)
-        gains = _gains(weapons, modifier, self.capability, self.heat, self.strength.threat)
-        return zip(gains, _volleys(weapons, modifier), strict=True)
+    def volleys(self, name: str) -> list[tuple[float, Volley]]:
+        """Each with its worth, less what its heat will cost in the next turn. The first is to hold fire."""
+        enemy, modifier, own = mech_in(self.fight, name), self.modifier(name), self.strength
+        distance, damage = distance_to(self.mech, enemy), own.firepower.damage
+        cool = modifier - risks_at(self.capability, self.mech.heat).to_hit
+        spare = own.cooling + harmless_heat(self.rules)
+        scored = []
+        for volley in _volleys(ways_to_fire(self.mech, self.rules, enemy, self.done.fired), modifier):
+            risks = risks_at(self.capability, heat := max(self.heat + volley.heat, 0))
+            next_turn = damage(distance, cool + risks.to_hit, spare - heat) - own.threat * risks.cost
+            scored.append((volley.worth + self.goes_on * next_turn, volley))
+        return scored
 
-    def choice(self, enemies: Sequence[str]) -> tuple[str, Ways]:
-        """The target is chosen by rule of thumb, which saves weighing every volley at each."""
+    def choice(self, expected: dict[str, float]) -> tuple[str, Ways]:
+        """The target is chosen by rule of thumb, knowing the damage `expected` on each from friends."""
+        spare = harmless_heat(self.rules) - self.heat
 
         def promise(name: str) -> float:
-            enemy = mech_in(self.fight, name)
-            damage = self.strength.firepower[distance_to(self.mech, enemy), self.modifier(name)]
-            return damage * strength_of(enemy, self.rules).as_a_target
+            distance, enemy = distance_to(self.mech, mech_in(self.fight, name)), self.enemies[name]
+            damage = self.strength.firepower.damage(distance, self.modifier(name), spare)
+            return (
+                damage * enemy.as_a_target / (1 + (expected.get(name, 0) / enemy.toughness) ** 2 * _OVERKILL)
+            )
 
-        enemy = max(enemies, key=promise) if enemies[1:] else enemies[0]
-        return enemy, max(self.volleys(enemy), key=lambda scored: scored[0])[1].ways
+        first, *others = self.enemies
+        enemy = max(self.enemies, key=promise) if others else first
+        _, volley = max(self.volleys(enemy), key=itemgetter(0))
+        expected[enemy] = expected.get(enemy, 0) + volley.worth
+        return enemy, volley.ways
 
-    def advice(self, enemies: Sequence[str]) -> list[Advice]:
-        values = {name: strength_of(mech_in(self.fight, name), self.rules).as_a_target for name in enemies}
-        options = []
-        for enemy, value in values.items():
-            if self.done.fired_at in (None, enemy) or not mech_in(self.fight, enemy).stealth:
-                ranked = sorted((it for it in self.volleys(enemy) if it[1].ways), key=lambda it: -it[0])
-                options += [
-                    (gain * value / max(values.values()), enemy, volley) for gain, volley in _varied(ranked)
-                ]
-        options.sort(key=lambda option: -option[0])
+    def advice(self) -> list[Advice]:
+        best, options = max(enemy.as_a_target for enemy in self.enemies.values()), []
+        for name, enemy in self.enemies.items():
+            if self.done.fired_at in (None, name) or not mech_in(self.fight, name).stealth:
+                (holding, _), *scored = self.volleys(name)
+                for gain, volley in _varied(sorted(scored, key=itemgetter(0), reverse=True)):
+                    options.append(((gain - holding) * enemy.as_a_target / best, name, volley))
+        options.sort(key=itemgetter(0), reverse=True)
         return [self._advised(*option, place < _WITH_ODDS_OF_A_KILL) for place, option in enumerate(options)]
 
     def _advised(self, score: float, enemy: str, volley: Volley, with_odds: bool) -> Advice:

@@ -125,8 +125,12 @@ def distance_to(mech: MechPiece, enemy: MechPiece) -> int:
 
 def to_hit(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> int:
     """What is added to the target number of each of its ways to fire."""
+    return skill(mech, rules) + for_moves(mech, rules, moved, enemy)
+
+
+def for_moves(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> int:
     how = enemy.hexes, enemy.moved is Moved.JUMPED, bool(enemy.why_idle(rules)), enemy.prone
-    return skill(mech, rules) + for_movement(rules, moved, *how, distance_to(mech, enemy) == 1)
+    return for_movement(rules, moved, *how, distance_to(mech, enemy) == 1)
 
 
 def skill(mech: MechPiece, rules: Rules) -> int:
@@ -153,12 +157,11 @@ def heat_left(mech: MechPiece, rules: Rules, moved: Moved) -> int:
     return mech.heat + sum(mech.heat_sources(rules, moved).values()) - (mech.heat_shed(rules) or 0)
 
 
-def attack(
-    fight: Fight, name: str, enemy: str, ways: Iterable[Way], **given: object
-) -> Move[FireInputs, Fired]:
+def attack(fight: Fight, name: str, enemy: str, ways: Iterable[Way]) -> Move[FireInputs, Fired]:
+    given = dict(_as_given(list(ways)))
     if distance_between(fight.pieces[name], fight.pieces[enemy]) is None:
         given["distance"] = UNPLACED_DISTANCE
-    return declare(fight, FIRE, Roles(name, (enemy,)), dict(_as_given(list(ways))) | given)
+    return declare(fight, FIRE, Roles(name, (enemy,)), given)
 
 
 def _as_given(ways: list[Way]) -> Iterator[tuple[str, object]]:

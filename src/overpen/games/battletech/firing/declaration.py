@@ -18,13 +18,13 @@ from overpen.games.battletech.mech.equipment import Bin
 from overpen.games.battletech.mech.locations import NAMES, Side, Slot
 from overpen.games.battletech.mech.mounts import Mount
 from overpen.games.battletech.mech.parts import Mech
-from overpen.games.battletech.mech.state import Condition
+from overpen.games.battletech.mech.state import FRESH, Condition
 from overpen.games.battletech.mech.weapons import Range, Weapon
 from overpen.games.battletech.target import REMEMBERED, Target, slot_on
 
 T = TypeVar("T")
 
-_AWAKE, _UNCONSCIOUS = Condition(), Condition(conscious=False)
+_UNCONSCIOUS = Condition(conscious=False)
 _ARM_THAT_COVERS = {Side.LEFT: "LA", Side.RIGHT: "RA"}
 
 
@@ -59,7 +59,7 @@ def every_aim(given: FireInputs) -> tuple[Aim, ...]:
     situation = replace(
         given,
         unit=given.attacker,
-        condition=_AWAKE if given.condition.conscious else _UNCONSCIOUS,
+        condition=FRESH if given.condition.conscious else _UNCONSCIOUS,
         attacker_condition=AttackerCondition(
             attacker_heat=heat, attacker_prone=own.attacker_prone, attacker_jammed=own.attacker_jammed
         ),

@@ -59,6 +59,9 @@ class Condition(Struct, frozen=True, kw_only=True, cache_hash=True):
     pilot_dead: Annotated[bool, Input("The pilot is dead.")] = False
 
 
+FRESH = Condition()
+
+
 class State(Struct, frozen=True, kw_only=True):
     """A 'Mech part of the way through an action, with the action's own tallies at the end."""
 

@@ -165,8 +165,9 @@ def _settle_fire(fight: Fight, roles: Roles, given: FireInputs, result: Fired) -
     shots = {
         at: 0 if at in mech.condition.slots_hit else left for at, left in result.attacker_shots_left.items()
     }
-    condition = replace(mech.condition, shots_left=FrozenMap(shots))
-    fight = fight.change(name, condition=condition, jammed=result.attacker_jammed)
+    if shots != mech.condition.shots_left or result.attacker_jammed != mech.jammed:
+        condition = replace(mech.condition, shots_left=FrozenMap(shots))
+        fight = fight.change(name, condition=condition, jammed=result.attacker_jammed)
     fight = with_heat_made(_with_move(fight, name, given.moved), name, result.heat_made)
     if fired := tuple(shot.slot for shot in result.shots if shot.tn is not None):
         fired_from = tuple(dict.fromkeys((*done.fired_from, *map(Location, result.fired_from))))

@@ -1,7 +1,7 @@
 """A 'Mech on a table: its design, whole, and all that has happened to it."""
 
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
@@ -170,7 +170,10 @@ def _heat_shed(target: Target, sinks: int | None) -> int | None:
 
 
 def rules_of(fight: Fight) -> Rules:
-    return fight.rules(GAME, RULEBOOK)
+    return fight.rules(GAME, RULEBOOK) if fight.group_rules else _usual_rules()
+
+
+_usual_rules = cache(RULEBOOK.built_in)
 
 
 def side_of(fight: Fight, name: str) -> str:

@@ -20,6 +20,7 @@ from overpen.games.battletech.firing.readiness import is_blind, usable
 from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.locations import Location, Slot
 from overpen.games.battletech.mech.state import CARRIES, Condition, Outcome, Points, PointsGiven, State
+from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.table.piece import (
     GAME,
     MOST_HEAT,
@@ -211,8 +212,8 @@ def damage_in_phase(fight: Fight, name: str) -> int:
 
 def as_it_stood(fight: Fight, name: str) -> MechPiece:
     """A 'Mech with all that it could use when the phase began, since a phase's attacks are simultaneous."""
-    mech, suffered = mech_in(fight, name), suffered_by(fight, name)
-    if not (suffered.slots or suffered.lost or suffered.pilot_was):
+    mech, suffered = mech_in(fight, name), turn_of(fight).suffered.get(name)
+    if not (suffered and (suffered.slots or suffered.lost or suffered.pilot_was)):
         return mech
     return replace(mech, condition=_condition_before(mech.condition, suffered))
 
@@ -238,10 +239,15 @@ def _condition_before(now: Condition, suffered: Suffered) -> Condition:
     return then
 
 
+def is_an_enemy(fight: Fight, name: str, other: str) -> bool:
+    """A 'Mech of another side that was in the fight when the phase began."""
+    if side_of(fight, other) == side_of(fight, name) or not fight.piece(other, MechPiece):
+        return False
+    return not as_it_stood(fight, other).why_out(rules_of(fight))
+
+
 def enemies_of(fight: Fight, name: str) -> list[str]:
-    """Those of other sides that were in the fight when the phase began."""
-    others = (other for other in fight.every(MechPiece) if side_of(fight, other) != side_of(fight, name))
-    return [other for other in others if not as_it_stood(fight, other).why_out(rules_of(fight))]
+    return [other for other in fight.pieces if is_an_enemy(fight, name, other)]
 
 
 def still_to_act(fight: Fight) -> tuple[str, ...]:
@@ -251,11 +257,12 @@ def still_to_act(fight: Fight) -> tuple[str, ...]:
         return ()
     waiting: dict[str, list[str]] = {name_key(side): [] for side in turn.initiative}
     acted: Counter[str] = Counter()
-    for name in sorted(fight.every(MechPiece), key=name_order):
-        own = waiting.setdefault(side := name_key(side_of(fight, name)), [])
-        if _has_acted(fight, name, turn.phase):
+    mechs, rules = fight.every(MechPiece), rules_of(fight)
+    for name in sorted(mechs, key=name_order):
+        own = waiting.setdefault(side := name_key(mechs[name].team or name), [])
+        if _has_acted(mechs[name], turn.done.get(name, _NOTHING_DONE), turn.phase):
             acted[side] += 1
-        elif _can_act(fight, name, turn.phase):
+        elif _can_act(fight, name, turn.phase, rules):
             own.append(name)
     order = []
     for side in _alternating({side: len(names) + acted[side] for side, names in waiting.items()}):
@@ -274,23 +281,21 @@ def _alternating(left: dict[str, int]) -> Iterator[str]:
             yield from [side] * (count // fewest)
 
 
-def _has_acted(fight: Fight, name: str, phase: Phase) -> bool:
+def _has_acted(mech: MechPiece, done: Done, phase: Phase) -> bool:
     if phase is Phase.MOVEMENT:
-        return mech_in(fight, name).moved is not None
-    done = done_by(fight, name)
+        return mech.moved is not None
     return bool(done.fired_at if phase is Phase.WEAPONS else done.struck)
 
 
-def _can_act(fight: Fight, name: str, phase: Phase) -> bool:
-    rules = rules_of(fight)
+def _can_act(fight: Fight, name: str, phase: Phase, rules: Rules) -> bool:
     mech = mech_in(fight, name) if phase is Phase.MOVEMENT else as_it_stood(fight, name)
     if mech.why_idle(rules):
         return False
     if phase is Phase.WEAPONS:
         return bool(usable(target := mech.target(rules), mech.jammed)) and not is_blind(target)
     if phase is Phase.PHYSICAL:
-        distances = (distance_between(mech, fight.pieces[enemy]) for enemy in enemies_of(fight, name))
-        return not mech.prone and any(distance in (None, 1) for distance in distances)
+        near = (other for other, it in fight.pieces.items() if distance_between(mech, it) in (None, 1))
+        return not mech.prone and any(is_an_enemy(fight, name, other) for other in near)
     return True
 
 

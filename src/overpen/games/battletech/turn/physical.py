@@ -1,6 +1,7 @@
 """Punches, kicks, hatchets and swords."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil
 from typing import Annotated, Literal
 
@@ -17,10 +18,10 @@ from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.fittings import Fitting
 from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, Location, Side
-from overpen.games.battletech.mech.state import Outcome
+from overpen.games.battletech.mech.state import FRESH, Outcome
 from overpen.games.battletech.pending import LocationRoll, Pending, WeaponDamage
 from overpen.games.battletech.sequence import resolve
-from overpen.games.battletech.target import Target, TargetInputs, place, set_up
+from overpen.games.battletech.target import REMEMBERED, Target, TargetInputs, place, set_up
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.moving import Skill, Terrain
 from overpen.games.battletech.turn.piloting import USUAL_SKILL
@@ -92,7 +93,19 @@ def _with_swings(_: Dice, outcome: Outcome, swings: tuple[Swing, ...]) -> Struck
 
 def swings_of(attack: Attack, given: PhysicalInputs) -> list[Swing]:
     """Each arm for a punch, and otherwise the one best limb; or an InputError that says why there is none."""
-    attacker, design = given.attacker_condition.on(given.attacker, given.rules), given.attacker
+    own = given.attacker_condition
+    attacker = own.on(given.attacker, given.rules).capability
+    heat = given.rules.movement.myomer_heat * systems.myomer_active(attacker, own.attacker_heat)
+    posture = AttackerCondition(attacker_heat=heat, attacker_prone=own.attacker_prone)
+    return swings_by(
+        attack, attacker, replace(given, unit=given.attacker, condition=FRESH, attacker_condition=posture)
+    )
+
+
+@lru_cache(maxsize=4 * REMEMBERED)
+def swings_by(attack: Attack, attacker: Target, given: PhysicalInputs) -> list[Swing]:
+    """As `swings_of`, for an attacker whose damage is not taken from `given`."""
+    design = given.attacker
     if given.attacker_condition.attacker_prone:
         raise InputError(f"A 'Mech that is prone cannot use a {attack}.", "attacker_prone")
     if given.distance > 1:
@@ -153,6 +166,8 @@ def _swing(attack: Attack, attacker: Target, limb: str, given: PhysicalInputs) -
 def _rolled(dice: Dice, attack: Attack, swing: Swing) -> Swing:
     rolled = 2 < swing.tn <= 12
     hit = dice.reaches("to_hit", 2, swing.tn) if rolled else swing.tn <= 2
+    if not dice.keeps_working:
+        return replace(swing, hit=hit)
     dice.book(
         "The {}'s {} needs {} ({}): {} {}.",
         *(NAMES[swing.limb], attack, swing.tn, in_words(swing.modifiers)),

@@ -1,6 +1,7 @@
 """Piloting skill rolls, what calls for them, and falling."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from overpen.games.battletech.mech.locations import NAMES
 from overpen.games.battletech.mech.state import Outcome
 from overpen.games.battletech.pending import ConsciousnessRolls, LocationRoll
 from overpen.games.battletech.sequence import resolve
-from overpen.games.battletech.target import Target
+from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.systems import LEG_ACTUATORS
 
@@ -43,7 +44,7 @@ class Check(Struct, frozen=True):
 
     @property
     def tn(self) -> int:
-        return self.skill + sum(modifier.value for modifier in (*self.modifiers, *self.for_damage))
+        return self.skill + sum([modifier.value for modifier in (*self.modifiers, *self.for_damage)])
 
     def __str__(self) -> str:
         counted = (modifier for modifier in (*self.for_damage, *self.modifiers) if modifier.value)
@@ -62,7 +63,13 @@ def check_for(target: Target, skill: int, dues: Sequence[Due], *, shut_down: boo
     fresh = [Modifier(due.reason, due.modifier) for due in dues if due.from_damage]
     awake = target.start.conscious and target.start.pilot_aboard
     helpless = "it is shut down" if shut_down else None if awake else "its pilot is unconscious"
-    return Check(skill, (*_by_design(target), *own), (*_lasting(target), *fresh), helpless)
+    built_in, lasting = _always(target.capability)
+    return Check(skill, (*built_in, *own), (*lasting, *fresh), helpless)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _always(target: Target) -> tuple[tuple[Modifier, ...], tuple[Modifier, ...]]:
+    return tuple(_by_design(target)), tuple(_lasting(target))
 
 
 def _by_design(target: Target) -> Iterator[Modifier]:
@@ -98,6 +105,8 @@ def _lasting(target: Target) -> Iterator[Modifier]:
 
 def note_rulings(dice: Dice, target: Target) -> None:
     """Where the sources disagree on what this 'Mech's damage does to its rolls."""
+    if not dice.keeps_working:
+        return
     table = target.rules.piloting
     if table.heavy_gyro_rolls and target.mech.design.heavy_duty_gyro and systems.gyro_hits(target) == 1:
         dice.assumed("The first hit on a heavy-duty gyro calls for rolls, as any gyro hit does.")
@@ -160,14 +169,14 @@ def passes(dice: Dice, name: str, check: Check, purpose: str) -> bool:
     if check.helpless:
         dice.book("The piloting roll {} fails, since {}.", purpose, check.helpless)
         return False
-    if 2 < check.tn <= 12:
-        passed = dice.reaches(name, 2, check.tn)
+    if 2 < (tn := check.tn) <= 12:
+        passed = dice.reaches(name, 2, tn)
         told = "The piloting roll {} needs {} ({}): {} {}."
-        dice.book(told, purpose, check.tn, check, dice.last_roll, "passes" if passed else "fails")
+        dice.book(told, purpose, tn, check, dice.last_roll, "passes" if passed else "fails")
         return passed
     told = "The piloting roll {} needs {} ({}), and so {}."
-    dice.book(told, purpose, check.tn, check, "fails" if check.tn > 12 else "passes")
-    return check.tn <= 2
+    dice.book(told, purpose, tn, check, "fails" if tn > 12 else "passes")
+    return tn <= 2
 
 
 def fall(dice: Dice, target: Target, check: Check, levels: int = 0) -> Stage[Outcome]:

@@ -1,5 +1,7 @@
 """What damage has left of a 'Mech's limbs and systems."""
 
+from functools import lru_cache
+
 from overpen.core.names import fold
 from overpen.games.battletech.aftermath import hits_on
 from overpen.games.battletech.mech.fittings import Fitting
@@ -10,6 +12,7 @@ ARMS = ("RA", "LA")
 LEG_ACTUATORS: tuple[Fitting, ...] = ("upper_leg", "lower_leg", "foot")
 
 
+@lru_cache(maxsize=64)
 def legs(mech: Mech) -> list[str]:
     return [location for location in mech.design.locations if location.endswith("L")]
 
@@ -36,6 +39,7 @@ def myomer_active(target: Target, heat: int) -> bool:
     return heat >= target.rules.movement.myomer_heat and bool(target.mech.fitted("tsm"))
 
 
+@lru_cache(maxsize=64)
 def equipment_named(mech: Mech, *endings: str) -> list[str]:
     """Gear that these rules do not play, and so can only point out."""
     names = dict.fromkeys(name for section in mech.design.locations.values() for name in section.slots)
