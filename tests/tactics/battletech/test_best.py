@@ -113,7 +113,7 @@ def test_blows_are_advised_in_their_phase_with_the_falls_that_a_kick_risks():
     fight = fight_of(a={"unit": "Coppicer CPC-3", "at": 0}, b=ARMED | {"at": 1})
     assert {each.move.action.name for each in advise(in_phase(fight, "weapons"), "a")} == {"bt.fire"}
     advice = advise(in_phase(fight, "physical"), "a")
-    assert [each.move.action.name for each in advice] == ["bt.kick", "bt.hatchet", "bt.punch"]
+    assert {each.move.action.name for each in advice} == {"bt.kick", "bt.hatchet", "bt.punch", "bt.sword"}
     # A kick by 45 tons does 9 on 3 or more, and a pilot keeps its feet on 5 or more.
     assert (
         f"on 3+ for 9: 8.8 damage to b on average. About {35 / 36 / 6:.0%} that it falls" in advice[0].reason
