@@ -15,10 +15,9 @@ from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
 from overpen.games import action_names, find_action
-from overpen.library import Library
 from overpen.table import Table, fights, kinds
 from overpen.web.app import PAGES
-from overpen.web.views.controls import as_edited
+from overpen.web.views.editors import Editor
 from overpen.web.views.lab import offered
 from overpen.web.views.sent import all_as_typed
 
@@ -72,13 +71,15 @@ def test_every_fight_and_kind_of_piece_can_be_drawn_and_edited(client):
         assert client.get("/table/set/editor", params=at).status_code == 200
         # Whatever an editor shows reads back as the same.
         before = table.piece(kind.name).values
-        shown = as_edited(kind.form, before, Library())
+        fight = table.fight()
+        controls = Editor(fight, kind.form, kind.form.values(fight.pieces[kind.name])).layout().controls
+        shown = {control.name: control.value for control in controls}
         saved = client.post("/table/set", data=at | shown | {"_changed": list(shown)})
         assert saved.status_code == 200, saved.text
         assert table.piece(kind.name).values == before
     for fight in fights():
         page = client.get(client.post("/table/new", data={"_fight": fight.name}).json()["next"])
-        assert page.text.count('<article class="panel card') >= len(fight.pieces)
+        assert page.text.count('<article id="piece-') >= len(fight.pieces)
 
 
 def test_a_row_that_is_deleted_in_an_editor_goes(client):
@@ -178,19 +179,13 @@ def test_an_editor_changes_only_what_is_typed_into_it(client):
         "mech", "Ember", {"unit": "Tinderbox TBX-2", "locations": "LA.armor=1", "load": 50, "pilot_hits": 2}
     )
     expected = table.piece("Ember").values
-    typed = {"locations": "RT.armor=5", "shots_left": "LT4=1", "unit": "tinderbox tbx-2", "pilot_hits": "+1"}
-    client.post("/table/set", data={"_table": "t", "_piece": "Ember", "_changed": list(typed), **typed})
+    for route, at, typed in (
+        ("location", {"_location": "RT"}, {"armor": "5"}),
+        ("location", {"_location": "LT"}, {"shots.LT4": "1"}),
+        ("set", {}, {"unit": "tinderbox tbx-2", "pilot_hits": "+1"}),
+    ):
+        client.post(
+            f"/table/{route}", data={"_table": "t", "_piece": "Ember", "_changed": list(typed), **at, **typed}
+        )
     expected["locations"]["RT"]["armor"], expected["shots_left"]["LT4"], expected["pilot_hits"] = 5, 1, 3
     assert table.piece("Ember").values == expected
-
-
-def test_the_rules_dialog_has_one_shadowrun_setting(client):
-    table = Table.create("t")
-    table.keep_rules("sr2", {"rules": "book"})
-    table.keep_rules("sr3", {"rules": "house"})
-    dialog = client.get("/table/rules/editor", params={"_table": "t"}).text
-    assert (dialog.count('id="game-'), "may differ" in dialog) == (3, True)
-    client.post(
-        "/table/rules", data={"_table": "t", "_game": "shadowrun", "_changed": "rules", "rules": "book"}
-    )
-    assert table.view().notes == ("The table plays sr2 and sr3 by the book rules.",)

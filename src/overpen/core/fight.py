@@ -153,8 +153,6 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
     clock: str | None = None
     """The game whose turn it takes part in."""
     takes_turns: Callable[[P], bool] = lambda _: True
-    edited_whole: tuple[str, ...] = ()
-    """Tables of values that are the piece's own list, so that a row which is deleted in an editor goes."""
     read: Callable[[Values, P | None, Fight, Shelf], Values] = lambda typed, *_: typed
     """What the values that were typed for a new piece, or for this one, mean."""
     completed: Callable[[P, Fight], P] = lambda piece, _: piece

@@ -1,6 +1,6 @@
 """A kept fight."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
@@ -113,6 +113,11 @@ class Table:
         with self._ledger() as ledger:
             return _page(ledger, last, before)
 
+    def to_redo(self) -> Entry | None:
+        """The entry that was undone last, if it can still be redone."""
+        with self._ledger() as ledger:
+            return next(iter(ledger.entries(ledger.head + 1, min(ledger.head + 1, ledger.last()))), None)
+
     def markdown(self, last: int | None = None) -> str:
         return wording.markdown(self.name, self.log(last))
 
@@ -163,12 +168,23 @@ class Table:
 
     def keep_rules(self, game: str, values: Values, *, revision: int | None = None) -> Logged:
         """Play a game by these `rules` and switches from now on. None puts one back to its default."""
+        return self._keep_rules({game: values}, revision, always=True)
+
+    def keep_all_rules(self, games: Mapping[str, Values], *, revision: int | None = None) -> Logged:
+        """As `keep_rules`, for several games in one entry; or in none, if nothing would change."""
+        return self._keep_rules(games, revision, always=False)
+
+    def _keep_rules(self, games: Mapping[str, Values], revision: int | None, *, always: bool) -> Logged:
         with self._ledger(write=True, revision=revision) as ledger:
             state = ledger.state()
-            kept = house_rules.keep(state["rules"], game, values, self._shelf)
-            entry = Entry(move=EntryKind.RULES, headline=" ".join(house_rules.sentences(kept, game)))
-            entry = log_entry(ledger, entry, state, state | {"rules": kept})
-        return Logged(ledger.revision, (entry,))
+            kept, changed = state["rules"], []
+            for game, values in games.items():
+                before, kept = kept, house_rules.keep(kept, game, values, self._shelf)
+                changed += [game] if always or kept != before else []
+            headline = " ".join(line for game in changed for line in house_rules.sentences(kept, game))
+            entry = Entry(move=EntryKind.RULES, headline=headline)
+            logged = [log_entry(ledger, entry, state, state | {"rules": kept})] if changed else []
+        return Logged(ledger.revision, tuple(logged))
 
     def next_turn(
         self,

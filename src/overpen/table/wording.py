@@ -1,7 +1,7 @@
 """The log in words: what each entry changed, and the whole of it as Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from overpen.core.report import shown
 from overpen.games import TOLD_BY_THE_TURN
@@ -62,10 +62,12 @@ def _brief(value: object) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."
 
 
-def changes_by_piece(entry: Entry) -> dict[str, str]:
+def changes_by_piece(entry: Entry, leaving_out: Container[str] = ()) -> dict[str, str]:
     """What an entry did to each piece, unless its headline has said it all."""
     by_piece: dict[str, list[str]] = {}
     for piece, value, was, now in _changed_values(entry):
+        if value in leaving_out:
+            continue
         if value != "table":
             by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
         elif entry.move not in (EntryKind.ADD, EntryKind.REMOVE):

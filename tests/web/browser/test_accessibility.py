@@ -14,7 +14,11 @@ VIEWS = [
     ("/resolve/cs.hack?pool=x&ice=4", None, ".field .problem"),
     ("/resolve/cs.hack", "[name=_ask]", "#faces"),
     ("/table", None, "h1"),
-    ("/table?_table=ambush&_shooter=Razor&_target=Guard&_cover=window", ".go .primary", ".headline"),
+    ("/table?_table=ambush&_shooter=Razor&_target=Guard&_cover=window", "#trigger", "#latest .kept"),
+    ("/table?_table=extraction&_shooter=Sable&_target=Sergeant&_action=sr3.grenade", "#real-dice", "#faces"),
+    ("/table?_table=extraction", "#piece-1-edit", "dialog[open]"),
+    ("/table?_table=duel&_shooter=Bastion&_target=Ember", ".plate", "dialog[open]"),
+    ("/table?_table=duel", "#rules", "dialog[open]"),
     ("/table?_table=duel&_target=Ember", "#add", "dialog[open]"),
     ("/table?_table=duel", None, ".diagram"),
     ("/mech?unit=Strongroom+SRG-8", ".stores button", ".blast"),
@@ -30,6 +34,7 @@ VIEWS = [
 def test_every_page(serve, visit, phone, scheme):
     Table.start("sr3").next_turn(seed=1)
     Table.start("cs")
+    Table.start("extraction")
     Table.start("bt")
     server = serve(share=True)
     page = visit(server, f"/?key={server.access.keys.game_master}", phone=phone, color_scheme=scheme)

@@ -5,19 +5,17 @@ from playwright.sync_api import expect
 
 from overpen.table import Table
 from tests.web.browser.finding import button
-from tests.web.browser.test_table import enter, monitor
+from tests.web.browser.playing import SIZES, box, enter, go, line_up, monitor, outcome, real_dice
 
 
-def line_up(visit, server, action, pieces):
-    return visit(server, f"/table?_table=extraction&{pieces}&_action=sr3.{action}")
-
-
-def test_each_target_of_a_grenade_may_spend_pool(server, visit):
+@SIZES
+def test_each_target_of_a_grenade_may_spend_pool_and_then_has_a_test_due(server, visit, phone):
     table = Table.start("extraction")
     table.remove("Guard 3")
-    page = line_up(visit, server, "grenade", "_shooter=Sable&_target=Guard 1")
-    expect(page.locator("#odds")).to_contain_text("Exact")
-    button(page, "Enter real dice").click()
+    table.next_turn(seed=1)
+    page = visit(server, "/table?_table=extraction", phone=phone)
+    line_up(page, who="Sable", does="Throw a grenade", at="Guard 1")
+    real_dice(page)
     enter(page, "Attack: 4 dice", "5 1 1 1")
     enter(page, "Scatter: 1 die", "2")
     enter(page, "for Guard 1", "1 1 1 1")
@@ -25,31 +23,36 @@ def test_each_target_of_a_grenade_may_spend_pool(server, visit):
     page.get_by_text("Or spend pool first").click()
     button(page, "Resist pool 2").click()
     enter(page, "6 dice, target 6, for Guard 2", "7 7 7 1 1 1")
-    expect(page.locator("#outcome .headline")).to_contain_text("Guard 2 takes a Moderate wound")
+    expect(outcome(page)).to_contain_text("Guard 2 takes a Moderate wound")
     expect(monitor(page, "Guard 1", "Physical")).to_have_text("6")
     expect(monitor(page, "Guard 2", "Pool")).to_have_text("2")
+    button(page, "Knockdown test: Guard 1").click()
+    go(page)
+    expect(button(page, "Knockdown test: Guard 1")).to_have_count(0)
+    assert table.log(1)[0].title == "sr3 knockdown: at Guard 1"
 
 
+@pytest.mark.served
 @pytest.mark.parametrize(
-    ("action", "pieces"),
+    ("action", "who", "does", "at", "typed"),
     [
-        ("melee", "_shooter=Sable&_target=Guard 1"),
-        ("spell", "_shooter=Wick&_target=Guard 1&spell=stunball"),
-        ("resist", "_target=Sable&_target=Wick&damage=6M"),
-        ("test", "_shooter=Wick&skill=biotech&tn=4"),
-        ("knockdown", "_target=Sable"),
-        ("aim", "_shooter=van&_target=Sergeant"),
-        ("reload", "_shooter=Sable"),
-        ("ready", "_shooter=Sable&weapon=katana"),
-        ("stand", "_shooter=Sable&posture=crouching"),
-        ("drop", "_shooter=Sable"),
-        ("move", "_shooter=Sable&_target=Sergeant"),
+        ("melee", "Sable", "Strike", "Guard 1", {}),
+        ("spell", "Wick", "Cast a spell", "Guard 1", {}),
+        ("suppress", "van", "Suppress", "Guard 1", {}),
+        ("resist", "Sable", "Resist damage", None, {"Damage": "6M"}),
+        ("test", "Wick", "Roll a test", None, {"Target number": "4", "Dice": "3"}),
+        ("aim", "van", "Take aim", "Sergeant", {}),
+        ("ready", "Sable", "Ready a weapon", None, {}),
+        ("drop", "Sable", "Drop prone", None, {}),
+        ("move", "Sable", "Move", "Sergeant", {}),
+        ("initiative", "Sable", "Roll initiative", None, {}),
     ],
 )
-def test_each_move_can_be_played_from_its_form(server, visit, action, pieces):
+def test_each_move_is_played_by_its_title(server, visit, action, who, does, at, typed):
     table = Table.start("extraction")
-    table.set("Sable", {"knockdowns": "3 at 4"})
-    page = line_up(visit, server, action, pieces)
-    page.locator("#inputs button.primary").first.click()
-    expect(page.locator("#outcome .headline")).to_be_visible()
+    page = visit(server, "/table?_table=extraction")
+    line_up(page, who, does, at)
+    for label, text in typed.items():
+        box(page, label).fill(text)
+    go(page)
     assert table.log(1)[0].action == f"sr3.{action}"

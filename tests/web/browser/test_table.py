@@ -1,5 +1,6 @@
-"""A fight in each game, as a game master would play it."""
+"""A fight as a game master would play it: what is on the screen is played, and nothing else is."""
 
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -7,61 +8,191 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from overpen.library.catalogue import SHIPPED
 from overpen.table import Table
+from overpen.tactics import advise
 from tests.fight.test_plug_in import RALLY
 from tests.web.browser.finding import button, tab_to
+from tests.web.browser.playing import (
+    SIZES,
+    box,
+    card,
+    chip,
+    enter,
+    go,
+    line_up,
+    monitor,
+    outcome,
+    real_dice,
+    settled,
+)
 
 
-def card(page, name):
-    return page.get_by_role("article", name=name, exact=True)
+@pytest.fixture
+def ambush(server, visit, phone):
+    table = Table.start("ambush")
+    page = visit(server, "/table?_table=ambush", phone=phone)
+    line_up(page, who="Razor", at="Guard")
+    return table, page
 
 
-def monitor(page, name, label):
-    return card(page, name).locator(".monitor", has_text=label).locator("b")
-
-
-def line_up(page, **seats):
-    for seat, name in seats.items():
-        button(page, f"{seat.title()} {name}").click()
-        expect(button(page, f"{seat.title()} {name}")).to_have_attribute("aria-pressed", "true")
-
-
-def enter(page, asked, faces):
-    expect(page.locator("#dice .headline")).to_contain_text(asked)
-    page.locator("#faces").fill(faces)
-    button(page, "Use these dice").click()
-
-
-def test_shadowrun(server, visit):
+def test_a_first_fight_from_the_home_page(server, visit):
     page = visit(server, "/")
     button(page, "Ready-made fight The warehouse").first.click()
     button(page, "Next").click()
     expect(page.locator(".chip.now")).to_have_count(1)
-    line_up(page, shooter="Razor", target="Guard")
-    expect(page.locator("#odds")).to_contain_text("Exact")
-    button(page, "Enter real dice").click()
+    expect(page.locator("#who .due")).to_have_attribute("aria-pressed", "true")
+    line_up(page, who="Razor", at="Guard")
+    expect(page.locator("#gist")).to_contain_text("Wound:")
+    real_dice(page)
     enter(page, "Attack: 6 dice", "5 5 1 1 1 1")
     enter(page, "Resist: 4 dice", "1 1 1 1")
     # Two net successes stage the SMG's Moderate up to Serious, which is six boxes.
-    expect(page.locator("#outcome .headline")).to_contain_text("Serious")
+    expect(outcome(page)).to_contain_text("Serious")
     expect(monitor(page, "Guard", "Physical")).to_have_text("6")
     button(page, "Undo").click()
     expect(monitor(page, "Guard", "Physical")).to_have_text("0")
     button(page, "Redo").click()
     expect(monitor(page, "Guard", "Physical")).to_have_text("6")
-    button(page, "Guard: one less Physical").click()
-    expect(monitor(page, "Guard", "Physical")).to_have_text("5")
+    expect(page.get_by_role("link", name="Playtest").last).to_have_attribute("href", "playtest?table=ambush")
 
 
-def test_a_shadowrun_barrier_in_three_taps_and_a_double_tap_fires_once(server, visit):
-    table = Table.start("sr3")
-    page = visit(server, "/table?_table=ambush")
-    line_up(page, shooter="Guard", target="window")
-    button(page, "Fire").dblclick(delay=150)
-    expect(page.locator("#outcome .headline")).to_be_visible()
+@SIZES
+def test_dice_are_withdrawn_when_another_target_is_tapped(ambush):
+    table, page = ambush
+    real_dice(page)
+    enter(page, "Attack: 6 dice", "5 5 1 1 1 1")
+    expect(page.locator("#dice .about")).to_have_text("Fire: Razor → Guard")
+    line_up(page, at="Gunner")
+    expect(page.locator("#dice")).to_have_count(0)
+    go(page)
+    assert [entry.target for entry in table.log()[1:]] == ["Gunner"]
+
+
+@SIZES
+def test_dice_follow_the_weapon_and_the_dodge_and_outlast_a_reload(ambush):
+    table, page = ambush
+    real_dice(page)
+    enter(page, "Attack: 6 dice", "5 5 1 1 1 1")
+    box(page, "Weapon").select_option("Mastiff heavy pistol")
+    # Razor's skill is 6 with the SMG and 5 with the pistol.
+    expect(page.locator("#dice .problem")).to_contain_text("wants 5 dice, not 6")
+    expect(page.locator("#faces")).to_have_value("5 5 1 1 1 1")
+    enter(page, "Attack: 5 dice", "5 5 1 1 1")
+    box(page, "Dodge").fill("2")
+    expect(page.locator("#dice .headline")).to_contain_text("Dodge: 2 dice")
+    button(page, "3").click()
+    page.reload()
+    expect(page.locator("#faces")).to_have_value("3")
+    enter(page, "Dodge: 2 dice", "4 4")
+    button(page, "Back").click()
+    expect(page.locator("#faces")).to_have_value("4 4")
+    enter(page, "Dodge: 2 dice", "1 1")
+    page.locator("#faces").fill("1 2 1 2")
+    go(page, "#dice-all")
+    (entry,) = table.log()[1:]
+    assert entry.rolls == {"attack": [5, 5, 1, 1, 1], "dodge": [1, 1], "resist": [1, 2, 1, 2]}
+    assert entry.input["weapon"]["name"] == "Mastiff heavy pistol"
+
+
+@SIZES
+def test_cancel_keeps_the_move_and_plays_nothing(ambush):
+    table, page = ambush
+    box(page, "Pool").fill("2")
+    real_dice(page)
+    enter(page, "Attack: 8 dice", "5 5 1 1 1 1 1 1")
+    button(page, "Cancel").click()
+    expect(page.locator("#trigger")).to_be_in_viewport()
+    expect(box(page, "Pool")).to_have_value("2")
+    assert table.view().entries == 1
+
+
+@SIZES
+def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
+    table, page = ambush
+    box(page, "Pool").fill("3")
+    box(page, "Rounds").fill("3")
+    box(page, "Range").select_option("medium")
+    box(page, "Book").check()
+    line_up(page, at="Gunner", cover="window")
+    button(page, "Target Guard").click()
+    typed = ["Rounds: 3", "Pool: 3", "Range: Medium", "Rule set: Book"]
+    expect(page.locator("#lined-up")).to_have_text("Fire: Razor → Guard behind window")
+    expect(page.locator(".given")).to_contain_text(typed)
+    go(page)
+    expect(page.locator(".given")).to_have_count(0)
+    go(page)
     button(page, "Undo").click()
-    expect(page.locator("#status")).to_contain_text("Undone")
+    page.locator("#again").click()
+    go(page)
+    _, first, again = table.log()
+    for entry in (first, again):
+        assert (entry.action, entry.target, entry.cover) == ("sr3.fire", "Guard", "window")
+        given = {name: entry.input[name] for name in entry.given}
+        assert given == {"pool": 3, "rounds": 3, "range": "medium", "rules": "book"}
+    assert table.piece("Razor").values["pool_spent"] == 6
+
+
+@SIZES
+def test_range_cover_and_light_can_be_kept_for_the_next_shot(ambush):
+    table, page = ambush
+    line_up(page, cover="window")
+    box(page, "Range").select_option("medium")
+    page.locator("#input-cover").fill("50")
+    box(page, "Visibility").select_option("mist")
+    page.get_by_role("button", name=re.compile("Keep Guard .* m from Razor")).click()
+    for words in ("Guard in 50% cover", "Guard behind window", "mist for everyone"):
+        settled(page)
+        button(page, f"Keep {words}").click()
+    expect(page.locator("#keeps, .given")).to_have_count(0)
+    go(page)
+    shot = table.log(1)[0]
+    assert (shot.given, shot.input["cover"], shot.input["visibility"], shot.input["behind"]) == (
+        (),
+        50,
+        "mist",
+        4,
+    )
+    assert any("medium range" in step.text.lower() for step in shot.steps)
+
+
+@SIZES
+def test_more_dice_than_the_skill_are_warned_of_before_and_after(ambush):
+    _, page = ambush
+    line_up(page, who="Guard", at="Razor")
+    box(page, "Dice").fill("7")
+    expect(page.locator("#doubts")).to_contain_text("7 dice on a skill of 4, and spends no pool")
+    go(page)
+    expect(page.locator("#latest .warning")).to_contain_text("spends no pool")
+
+
+@SIZES
+def test_the_advised_move_is_played_as_it_is_advised(server, visit, phone):
+    table = Table.start("extraction")
+    table.next_turn(seed=1)
+    (best, *_) = advise(table.fight())
+    page = visit(server, "/table?_table=extraction", phone=phone)
+    expect(page.locator("#advised")).to_contain_text("%")
+    page.locator("#advised").click()
+    go(page)
+    entry = table.log(1)[0]
+    assert (entry.action, entry.shooter, entry.target) == (
+        best.move.action.name,
+        best.move.roles.actor,
+        best.move.roles.target,
+    )
+    assert set(entry.given) == set(best.move.given)
+
+
+@pytest.mark.parametrize("phone", [False])
+def test_a_barrier_is_shot_from_its_card_and_a_double_tap_fires_once(ambush):
+    table, page = ambush
+    button(page, "Target window").click()
+    expect(page.locator("#trigger")).to_have_text("Shoot a barrier")
+    settled(page)
+    page.locator("#trigger").dblclick(delay=150)
+    expect(page.locator("#latest")).to_contain_text("Razor → window")
+    button(page, "Undo").click()
+    expect(outcome(page)).to_contain_text("Undone")
     view = table.view()
     assert (view.entries, view.undone) == (1, 1)
 
@@ -69,170 +200,89 @@ def test_a_shadowrun_barrier_in_three_taps_and_a_double_tap_fires_once(server, v
 def test_chromatic_shadows_on_a_phone(server, visit):
     Table.start("cs")
     page = visit(server, "/table?_table=heist", phone=True)
-    line_up(page, shooter="Wire", target="vault")
-    expect(button(page, "Fire")).to_be_in_viewport()
-    expect(page.locator(".adjust")).to_contain_text("cs hack")
+    line_up(page, who="Wire", at="vault")
+    expect(page.locator("#trigger")).to_have_text("Hack")
     button(page, "Enter real dice").tap()
     expect(button(page, "Roll the rest")).to_be_in_viewport(ratio=0.9)
     enter(page, "Test: 5 dice", "6 6 1 2 3")
     expect(monitor(page, "vault", "ICE")).to_have_text("3")
-    expect(page.locator("#outcome .headline")).to_be_in_viewport()
+    expect(outcome(page)).to_be_in_viewport()
     button(page, "Next, on real dice").tap()
     enter(page, "1 die", "6")
     expect(monitor(page, "vault", "ICE")).to_have_text("4")
-    expect(page.locator("#turns")).to_contain_text("Round 2")
-
-
-def test_battletech(server, visit):
-    Table.start("bt")
-    page = visit(server, "/table?_table=duel")
-    line_up(page, shooter="Bastion", target="Ember")
-    card(page, "Ember").evaluate("card => card.lastElementChild.scrollIntoView({block: 'center'})")
-    expect(button(page, "Fire")).to_be_in_viewport()
-    page.get_by_label("Damage", exact=True).fill("5")
-    button(page, "Enter real dice").click()
-    # An 8 from the front is the left torso, where 2 points of armor let 3 through; a 2 is no critical hit.
-    enter(page, "2 dice", "4 4")
-    enter(page, "Critical", "1 1")
-    torso = card(page, "Ember").locator(".plate", has_text="LT")
-    expect(torso.locator(".inside")).to_have_text("10")
-    button(page, "Undo").click()
-    expect(torso.locator(".inside")).to_have_text("13")
+    card(page, "door").scroll_into_view_if_needed()
+    expect(page.locator("#turns").get_by_text("Round 2")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(
-    ("game", "shooter", "target"),
-    [("sr3", "Razor", "Guard"), ("cs", "Wire", "vault"), ("bt", "Bastion", "Ember")],
+    ("game", "who", "at"), [("sr3", "Razor", "Guard"), ("cs", "Wire", "vault"), ("bt", "Bastion", "Ember")]
 )
-def test_a_shot_from_the_keyboard_alone(server, visit, game, shooter, target):
+def test_a_shot_from_the_keyboard_alone(server, visit, game, who, at):
     table = Table.start(game)
     page = visit(server, f"/table?_table={table.name}")
-    for seat in (f"Shooter {shooter}", f"Target {target}"):
-        tab_to(page, button(page, seat))
+    for control in (chip(page, "Who", who), chip(page, "At", at)):
+        tab_to(page, control)
         page.keyboard.press("Enter")
-        expect(button(page, seat)).to_have_attribute("aria-pressed", "true")
-    expect(button(page, "Fire")).to_be_focused()
-    if game == "bt":
-        tab_to(page, page.get_by_label("Damage", exact=True))
-        page.keyboard.type("5")
+        expect(control).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#trigger")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(page.locator("#outcome .headline")).to_be_focused()
+    expect(outcome(page)).to_be_focused()
     assert table.view().entries == 2
 
 
-def test_quick_taps_add_up_on_a_rating_a_pool_and_undo(server, visit):
-    table = Table.start("sr3")
-    page = visit(server, "/table?_table=ambush")
-    three_taps = "button => [1, 2, 3].forEach(() => button.click())"
-    button(page, "wall: one less Rating").evaluate(three_taps)
-    expect(monitor(page, "wall", "Rating")).to_have_text("9")
-    button(page, "Undo").evaluate(three_taps)
-    expect(monitor(page, "wall", "Rating")).to_have_text("12")
-    button(page, "Razor: one less Pool").click()
-    expect(monitor(page, "Razor", "Pool")).to_have_text("6")
-    assert table.piece("Razor").values["pool_spent"] == 1
-
-
-def test_a_mechs_armor_is_edited_in_a_box_that_holds_it_and_the_keyboard_keeps_its_place(server, visit):
-    table = Table.start("bt")
-    page = visit(server, "/table?_table=duel")
-    button(page, "Edit Ember").press("Enter")
-    page.get_by_role("dialog").locator("summary", has_text="Condition").click()
-    locations = page.locator("textarea[name=locations]")
-    locations.fill("HD.armor=lots")
-    button(page, "Save").press("Enter")
-    expect(page.locator("[data-field=locations] .problem")).to_be_visible()
-    locations.fill("HD.armor=1,\nLT.armor=2")
-    button(page, "Save").press("Enter")
-    expect(button(page, "Edit Ember")).to_be_focused()
-    assert table.piece("Ember").values["locations"]["HD"]["armor"] == 1
-
-
-def test_pieces_are_added_edited_imported_and_removed(server, visit):
-    page = visit(server, "/table")
-    expect(page.get_by_text("--share")).to_be_visible()
-    page.get_by_label("Name", exact=True).fill("Friday <night> / 2")
-    button(page, "Start empty").click()
-    button(page, "Add a piece").click()
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_label("Call it").fill("wall")
-    dialog.get_by_label("Rating", exact=True).fill("strong")
-    button(page, "Add to the table").click()
-    expect(dialog.locator("[data-field=rating] .problem")).to_contain_text("whole number")
-    dialog.get_by_label("Rating", exact=True).fill("8")
-    button(page, "Add to the table").click()
-    button(page, "Edit wall").click()
-    dialog.get_by_label("Rating", exact=True).fill("6")
-    button(page, "Save").click()
-    expect(monitor(page, "wall", "Rating")).to_have_text("6")
-    page.get_by_label("Choose or drop pieces").set_input_files(SHIPPED / "Mars.mtf")
-    expect(card(page, "Mars")).to_be_visible()
-    button(page, "Edit wall").click()
-    button(page, "Remove").click()
-    expect(card(page, "wall")).to_have_count(0)
-    button(page, "Rules").click()
-    button(page, "BattleTech explosions").click()
-    dialog.get_by_label("tw", exact=True).check()
-    button(page, "Save").click()
-    expect(page.locator("#log")).to_contain_text("by the tw rules")
-
-
-def test_a_player_sees_changes_from_another_browser_and_the_command_line(serve, visit):
+@pytest.mark.served
+def test_a_player_follows_the_fight_and_sees_an_undo_as_an_undo(serve, visit):
     Table.start("cs")
     server = serve(share=True)
     keys = server.access.keys
     game_master = visit(server, f"/table?_table=heist&key={keys.game_master}")
     player = visit(server, f"/table?key={keys.players}", phone=True)
     player.get_by_role("link", name="heist").tap()
-    line_up(player, shooter="Brick", target="door")
-    expect(player.locator("#odds")).to_contain_text("Exact")
+    line_up(player, who="Brick", at="door")
+    expect(player.locator("#gist")).to_contain_text("Rating:")
     expect(player.locator("#gist")).to_be_in_viewport()
-    expect(button(player, "Fire").or_(button(player, "Undo"))).to_have_count(0)
-    line_up(game_master, shooter="Brick", target="door")
-    game_master.get_by_label("Pool", exact=True).evaluate("input => input.closest('details').open = true")
-    game_master.get_by_label("Pool", exact=True).fill("6")
+    expect(
+        player.locator("#trigger, #undo, [data-writes], [data-passes], [data-opens]:enabled")
+    ).to_have_count(0)
+    line_up(game_master, who="Brick", at="door")
+    box(game_master, "Pool").fill("6")
     command = [sys.executable, "-m", "overpen", "table", "set", "heist", "door", "--rating", "4"]
     subprocess.run(command, check=True, capture_output=True)
     for page in (game_master, player):
         expect(monitor(page, "door", "Rating")).to_have_text("4")
     # What was typed outlives the change: 6 dice, less 4 and the weapon's piercing of 1.
-    button(game_master, "Enter real dice").click()
+    real_dice(game_master)
     enter(game_master, "3 dice", "6 6 6")
     expect(monitor(player, "door", "Rating")).to_have_text("1")
+    button(game_master, "Undo").click()
+    for place in (player.locator("#status"), outcome(player)):
+        expect(place).to_contain_text("Undone: Attack: Brick → door")
 
 
-def test_dice_rolled_against_an_older_table_are_refused(server, visit):
+@pytest.mark.served
+def test_a_move_made_against_a_table_that_has_moved_on_is_refused_and_kept(server, visit):
     table = Table.start("cs")
-    page = visit(server, "/table?_table=heist&_shooter=Brick&_target=door")
-    button(page, "Enter real dice").click()
-    expect(page.locator("#faces")).to_be_visible()
-    table.set("van", {"rating": 2})
-    button(page, "Roll the rest").click()
-    expect(page.locator("#dice .problem")).to_contain_text("revision")
+    page = visit(server, "/table?_table=heist&_shooter=Brick&_target=door&pool=9")
+    seen = str(table.revision())
+    page.route("**/table/revision*", lambda route: route.fulfill(body=seen))
+    page.reload()
+    table.set("door", {"rating": 2})
+    go(page)
+    expect(page.locator("#status")).to_contain_text("nothing was done")
+    expect(monitor(page, "door", "Rating")).to_have_text("2")
+    expect(box(page, "Pool")).to_have_value("9")
     assert table.view().entries == 2
 
 
 @pytest.mark.served
-def test_a_move_for_several_targets_takes_each_that_is_tapped(server, visit, monkeypatch):
+def test_another_packages_move_takes_several_targets(server, visit, monkeypatch):
     monkeypatch.setattr("overpen.games._installed", lambda: {RALLY.name: SimpleNamespace(load=lambda: RALLY)})
     table = Table.create("t")
     table.add("character", "Ann", {"team": "ours", "weapon": "Hornet SMG"})
     table.add("character", "Bo", {"team": "ours", "stun": 3}, count=2)
     page = visit(server, "/table?_table=t")
-    line_up(page, shooter="Ann", target="Bo 1")
-    page.get_by_label("team rally").check()
-    expect(button(page, "Rally")).to_be_visible()
-    line_up(page, target="Bo 2")
-    button(page, "Rally").click()
-    expect(page.locator("#outcome .headline")).to_be_visible()
+    line_up(page, who="Ann", does="Rally", at="Bo 1")
+    page.get_by_text("Others too").click()
+    chip(page, "Others too", "Bo 2").click()
+    go(page)
     assert table.log(1)[0].title == "team rally: Ann at Bo 1, Bo 2"
-
-
-def test_saving_the_rules_of_a_split_table_joins_its_editions(server, visit):
-    table = Table.create("t")
-    table.keep_rules("sr2", {"rules": "book"})
-    table.keep_rules("sr3", {"rules": "house"})
-    page = visit(server, "/table?_table=t")
-    button(page, "Rules").click()
-    button(page, "Save").click()
-    expect(page.locator("#status")).to_contain_text("sr2 and sr3 by the default rules")

@@ -18,7 +18,7 @@ def locations_sheet(target: Target) -> Sheet:
         full, protection = mech.fresh[name], mech.protection[name]
         points = _of(left.structure, full.structure), _of(left.armor, full.armor)
         rear = _of(left.rear, full.rear) if name in TORSOS else ""
-        case = "" if protection == "none" else PROTECTION_NAMES[protection]
+        case = "" if protection == "none" or not target.rules.case else PROTECTION_NAMES[protection]
         remark = status(name, now) or mech.design.locations[name].structure_type or ""
         rows.append((NAMES[name].capitalize(), *points, rear, case, remark))
     return _with_any_remarks("Locations", ("Location", "Structure", "Armor", "Rear", "CASE", "State"), rows)
@@ -32,7 +32,9 @@ def weapons_sheet(target: Target, jammed: Collection[Slot] = ()) -> Sheet:
             f", minimum {weapon.minimum}" if weapon.minimum else ""
         )
         remarks = filter(None, ("rear" * mount.rear, mount.control_name, why_not(target, mount, jammed)))
-        rows.append((mount.slot, weapon.name, _damage(weapon), weapon.heat, ranges, ", ".join(remarks)))
+        rows.append(
+            (mount.slot, weapon.name, damage_by_range(weapon), weapon.heat, ranges, ", ".join(remarks))
+        )
     return _with_any_remarks("Weapons", ("Slot", "Name", "Damage", "Heat", "Range", "Notes"), rows)
 
 
@@ -46,6 +48,6 @@ def _of(left: int, full: int) -> int | str:
     return left if left == full else f"{left} of {full}"
 
 
-def _damage(weapon: Weapon) -> int | str:
+def damage_by_range(weapon: Weapon) -> int | str:
     by_range = [weapon.damage_at(at) for at in Range]
     return "/".join(map(str, by_range)) if len(set(by_range)) > 1 else by_range[0]

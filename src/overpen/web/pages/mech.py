@@ -55,7 +55,7 @@ def show(call: Call) -> Reply:
         units=len(everything),
         **_found(sent),
         unit=unit,
-        diagram_of=draw(unit.result),
+        diagram_of=draw(unit.result, case=typed.get("case") != "false"),
         controls=[controls[name] for name in _CHOICES],
         typed=typed,
     )
@@ -74,6 +74,7 @@ def blasts(call: Call) -> Reply:
     drawn = []
     for rules in RULEBOOK.names:
         answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
-        diagram = draw(sheet, answer.result.locations, answer.result.detached, answer.trace)
+        result, case = answer.result, answer.input.get("case") is not False
+        diagram = draw(sheet, result.locations, result.detached, answer.trace, case=case)
         drawn.append(Panel(rules_title(rules), answer, diagram))
     return page(call, "parts/blasts.html", blasts=drawn)

@@ -45,7 +45,7 @@ def odds(call: Call, action: str) -> Reply:
 
 @ROUTES.get("/resolve/{action}/outcome")
 def outcome(call: Call, action: str) -> Reply:
-    return html(outcome_html(action, call.sent, {}))
+    return html(outcome_html(action, call.sent))
 
 
 @ROUTES.get("/names/{kind}")

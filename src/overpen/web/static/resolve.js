@@ -1,35 +1,107 @@
-// The Resolve page. Its address always holds the inputs, and the dice once there is an outcome.
+// The Resolve page. The form and the dice are all that it holds; the address, the odds and the outcome follow.
 
-import { liveOdds, onRoll, reveal } from "./dice.js";
-import { attempt, byId, fetchText, following, on, redraw, swap, values } from "./page.js";
+import { diceSoFar, onDice, reveal } from "./dice.js";
+import { attempt, byId, clearProblems, fetchText, on, oneAtATime, redraw, showProblem, swap, values } from "./page.js";
 
+const DICE = ["_ask", "_seed", "_roll", "_faces"];
 const form = byId("inputs");
+const outcome = byId("outcome");
 const page = location.pathname;
-const keepInAddress = (query) => history.replaceState(null, "", `${page}?${query}`);
+const hasDice = Boolean(byId("real-dice"));
+const only = (query, names) => new URLSearchParams([...query].filter(([name]) => names.includes(name)));
 
-async function resolve(query) {
-  swap(await fetchText(`${page}/outcome?${query}`));
-  if (!byId("dice").hidden) return;
-  const inputs = [...query].filter(([name]) => !["_ask", "_seed", "_roll"].includes(name));
-  keepInAddress(new URLSearchParams([...inputs, ...values(byId("dice"))]));
+// The dice as they were last entered. A half-typed input may not fit them, so each edit starts from these.
+let entered = only(new URLSearchParams(location.search), DICE);
+let latest;
+
+function keepAddress() {
+  const dice = hasDice ? diceSoFar() : [];
+  history.replaceState(null, "", `${page}?${new URLSearchParams([...values(form), ...dice])}`);
 }
 
-// An action without dice has no odds to show, but its outcome can follow the form.
-const follow = byId("odds") ? liveOdds(`${page}/odds`) : following(form, `${page}/outcome`);
+async function resolve(dice) {
+  const mine = (latest = Symbol());
+  const html = await fetchText(`${page}/outcome?${values(form)}&${dice}`).catch((error) => {
+    if (mine === latest) throw error;
+  });
+  if (mine !== latest) return;
+  swap(html);
+  if (!dice.has("_seed") && diceSoFar().has("_seed")) dice.set("_seed", diceSoFar().get("_seed"));
+  keepAddress();
+}
 
-onRoll("#inputs", resolve);
+async function enter(dice) {
+  entered = dice;
+  outcome.classList.add("stale");
+  await resolve(dice);
+  // What the rules refused is no longer entered.
+  if (dice === entered && byId("faces")) entered = diceSoFar();
+}
 
-on("input", "#inputs, [form=inputs]", async (_, { target }) => {
-  keepInAddress(values(form));
-  if (!byId("odds")) byId("outcome").classList.add("stale");
-  else if (form.contains(target)) byId("outcome").replaceChildren();
-  follow();
+function forgetDice() {
+  latest = null;
+  entered = new URLSearchParams();
+  outcome.replaceChildren();
+  keepAddress();
+}
+
+const followOutcome = oneAtATime(async (overtaken) => {
+  if (hasDice && !entered.size) return;
+  try {
+    await resolve(entered);
+    if (overtaken()) outcome.classList.add("stale");
+    else if (!byId("odds")) clearProblems(form);
+  } catch (error) {
+    if (!overtaken()) showProblem(form, error);
+  }
 });
-on("change", "select, [type=radio], [list]", () => redraw(page, form).then(follow));
 
-const shared = new URLSearchParams(location.search);
-shared.delete("_ask");
-attempt(form, async () => {
-  if (shared.has("_seed") || shared.has("_roll")) await resolve(shared).then(reveal);
-  follow();
+const followOdds = oneAtATime(async (overtaken) => {
+  if (!byId("odds")) return;
+  byId("odds").classList.add("stale");
+  try {
+    const html = await fetchText(`${page}/odds?${values(form)}`);
+    if (overtaken()) return;
+    clearProblems(form);
+    swap(html);
+  } catch (error) {
+    if (overtaken()) return;
+    swap(`<div id="odds"></div>`);
+    byId("gist")?.replaceChildren(error.message);
+    showProblem(form, error);
+  }
 });
+
+function changed(control) {
+  keepAddress();
+  followOdds();
+  if (!form.contains(control)) return;
+  latest = null;
+  outcome.classList.toggle("stale", outcome.childElementCount > 0);
+  followOutcome();
+}
+
+on("input", "#inputs, #question", (_, { target }) => changed(target));
+on("change", ":is(#inputs, #question) :is(select, [type=radio], [list])", async () => {
+  const before = `${values(form)}`;
+  await redraw(page, form);
+  if (before !== `${values(form)}`) keepAddress();
+});
+
+on("submit", "#inputs", (_, { submitter }) =>
+  attempt(form, () => enter(only(values(form, submitter), DICE)).then(() => reveal())),
+);
+// Enter rolls only while there are no dice to lose.
+on("keydown", ":is(#inputs, #question) input", (input, event) => {
+  if (event.key === "Enter" && ((hasDice && entered.size) || !form.contains(input))) event.preventDefault();
+});
+
+onDice({ proceed: enter, cancel: forgetDice });
+on("input", "#faces", () => {
+  entered = diceSoFar();
+  keepAddress();
+});
+
+const isShared = entered.size > 0;
+followOutcome().then(() => isShared && outcome.childElementCount && reveal());
+followOdds();

@@ -1,165 +1,236 @@
-// The Table page. The server draws all of it; this lines up the shot, sends changes and watches for others'.
+// The Table page. Its form and the dice so far are its only state: this sends them with each tap, shows the
+// page that the server draws from them, and keeps them in the address.
 
-import { liveOdds, onRoll } from "./dice.js";
-import { attempt, byId, fetchText, on, swap, values } from "./page.js";
+import { diceSoFar, onDice, reveal } from "./dice.js";
+import { morph } from "./morph.js";
+import { attempt, byId, fetchText, on, oneAtATime, swap, values } from "./page.js";
 
-const ROLES = ["_shooter", "_target", "_cover"];
 const CONFLICT = 409;
 const WATCH_EVERY = 1000;
 const TOAST_LASTS = 5000;
+const MOVED_ON = "The table had just changed, so nothing was done. Look at it as it is now, and tap again.";
 
-const shot = byId("inputs");
-const dialog = document.querySelector("dialog");
-const table = { _table: values(shot).get("_table") };
-const showOdds = liveOdds("table/odds", () => values(shot).has("_target"));
-let logLength = "";
-let chosenAction;
-let beforeEditing;
+const onAPhone = matchMedia("(max-width: 55.99rem)");
+const dialog = byId("editing");
+const shown = byId("table").dataset;
+const table = { _table: values(byId("inputs")).get("_table") };
+const joined = (...parts) => new URLSearchParams(parts.flatMap((part) => [...new URLSearchParams(part)]));
+const state = () => joined(values(byId("inputs")), diceSoFar());
+const keepInAddress = () => history.replaceState(null, "", `table?${state()}`);
+const parsed = (html, id) => new DOMParser().parseFromString(html, "text/html").getElementById(id);
+
 let toastTimer;
-
-// Everything that reads or writes the table takes its turn, so that no answer overtakes another.
-let queue = Promise.resolve();
-function inTurn(job) {
-  const done = queue.then(job);
-  queue = done.catch(() => {});
-  return done;
-}
-
 function toast(text) {
   byId("status").textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("status").replaceChildren(), TOAST_LASTS);
 }
-const complain = (error) => toast(error.message);
+const complain = (error) => toast(error.status === CONFLICT ? MOVED_ON : error.message);
 
-/** Draw the table as it is now. A shot that is being typed into is left alone, but for its revision. */
-async function draw(query) {
-  const typed = `${values(shot)}`;
-  const wanted = new URLSearchParams(query ?? typed);
-  wanted.delete("_revision");
-  const html = await fetchText(`table?${wanted}&_log=${logLength}`);
-  const isUntouched = query || typed === `${values(shot)}`;
-  swap(html, ["tools", "turns", "cards", "log", ...(isUntouched ? ["inputs"] : [])]);
-  if (byId("made-against")) byId("made-against").value = byId("revision").value;
-  history.replaceState(null, "", `table?${wanted}`);
-  showOdds();
+// Everything that reads or writes the table takes its turn, so that no answer overtakes another.
+let queue = Promise.resolve();
+function inTurn(job) {
+  const done = queue.then(() => job());
+  queue = done.catch(() => {});
+  return done;
 }
 
-/** Send a change, and draw the table that it leaves. */
-async function write(url, body) {
-  body.set("_table", table._table);
+// While a tap has yet to show, nothing can be played: it would not be the move that is on the screen.
+let unshown = 0;
+function showing(job) {
+  document.body.ariaBusy = String(++unshown > 0);
+  return inTurn(job)
+    .catch(complain)
+    .finally(() => (document.body.ariaBusy = String(--unshown > 0)));
+}
+
+function show(html) {
+  morph(byId("table"), parsed(html, "table"), (element) => element.matches("[data-from]"));
+  document.dispatchEvent(new Event("swapped"));
+  settle();
+}
+
+function settle() {
+  keepInAddress();
+  for (const fill of fillers) fill();
+  // On a phone, those who can act are one row that scrolls.
+  const [row, chosen] = [byId("who"), byId("who").querySelector("[aria-pressed=true]")];
+  const hidden = chosen && chosen.getBoundingClientRect();
+  if (hidden && (hidden.left < 0 || hidden.right > row.clientWidth)) row.scrollLeft += hidden.left - row.clientWidth / 2;
+}
+
+/** Draw the table and the move as they are now, and again if more was typed meanwhile. */
+async function draw(more = {}) {
+  let sent, html;
+  while (sent !== `${state()}`) html = await fetchText(`table?${joined((sent = `${state()}`), more)}`);
+  show(html);
+}
+
+/** Send a change, as made against a revision of the table. If that is out of date, the page catches up. */
+async function write(url, body, revision = shown.revision) {
   try {
-    const answer = await fetchText(url, { method: "POST", body });
-    await draw();
-    return answer;
+    return await fetchText(url, { method: "POST", body: joined(body, table, { _revision: revision }) });
   } catch (error) {
-    if (error.status === CONFLICT) {
-      complain(error);
-      await draw();
-    }
+    if (error.status === CONFLICT) await draw();
     throw error;
   }
 }
 
+/** Play what is on the screen at this moment. The answer is the page, with the outcome or the next roll. */
+function commit(url, more) {
+  const [body, { revision }] = [joined(values(byId("inputs")), more), shown];
+  return showing(async () => {
+    show(await write(url, body, revision));
+    if (!byId("outcome")) byId("latest").scrollIntoView({ block: onAPhone.matches ? "start" : "nearest" });
+    reveal(byId("outcome") ?? byId("latest"));
+  });
+}
+
+/** A function that fills a region from the address that it names, whenever that has changed. */
+function filler(id, meanwhile) {
+  let filled = {};
+  const wanted = () => byId(id)?.dataset.from;
+  const fill = oneAtATime(async () => {
+    const [region, from] = [byId(id), wanted()];
+    if (!from || (filled.region === region && filled.from === from)) return;
+    const html = await fetchText(from).catch((error) => error);
+    if (from !== wanted()) return;
+    filled = { region, from };
+    if (!(html instanceof Error)) return swap(html);
+    const note = Object.assign(document.createElement("p"), { className: "note", textContent: html.message });
+    region.replaceChildren(note);
+    region.classList.remove("stale");
+    if (id === "odds") byId("gist")?.replaceChildren(html.message);
+  });
+  return () => {
+    if (wanted() && (filled.region !== byId(id) || filled.from !== wanted())) {
+      filled = {};
+      meanwhile(byId(id));
+    }
+    return fill();
+  };
+}
+const fillers = [
+  filler("odds", (odds) => odds.classList.add("stale")),
+  filler("advice", (advice) => advice.replaceChildren()),
+];
+
 async function watch() {
-  try {
-    await inTurn(async () => {
-      const revision = await fetchText(`table/revision?${new URLSearchParams(table)}`);
-      if (revision === byId("revision").value) return;
-      await draw();
-      if (!byId("faces")) byId("outcome").replaceChildren();
-      toast(document.querySelector(".log summary")?.textContent ?? "The table has changed.");
-    });
-  } catch (error) {
-    complain(error);
-  }
+  await inTurn(async () => {
+    const before = { ...shown };
+    if ((await fetchText(`table/revision?${joined(table)}`)) === before.revision) return;
+    await draw();
+    const news = +shown.entries > +before.entries ? ".log summary" : "#latest .headline";
+    toast(document.querySelector(news)?.textContent ?? "The table has changed.");
+  }).catch(complain);
   setTimeout(watch, WATCH_EVERY);
 }
 
-const playing = (url) => (query) => inTurn(async () => swap(await write(url, query)));
-onRoll("#inputs", playing("table/play"));
-onRoll("form[data-turns]", async (query) => {
-  await playing("table/next")(query);
-  // What was lined up in one phase is the wrong action for the next.
-  if (!document.querySelector("[data-new-phase]")) return;
-  chosenAction = undefined;
-  await inTurn(() => draw(table));
+on("click", "[data-tap]", async ({ dataset: { tap, reveals }, classList }, { detail: clicks }) => {
+  const isTarget = classList.contains("target");
+  await showing(() => draw({ _tap: tap }));
+  if (reveals !== undefined) byId("inputs").scrollIntoView({ block: "nearest" });
+  // From the keyboard, the trigger would otherwise be many controls away.
+  if (isTarget && !clicks) byId("trigger")?.focus();
 });
 
-on("click", "[data-role]", ({ dataset, value, ariaPressed }, { detail: clicks }) =>
-  inTurn(async () => {
-    const role = `_${dataset.role}`;
-    const addsTarget = role === "_target" && "several" in (byId("lined-up")?.dataset ?? {});
-    const stays = ([name, piece]) => piece !== value && (name !== role || addsTarget);
-    const named = [...values(shot)].filter((pair) => ROLES.includes(pair[0]) && stays(pair));
-    const query = new URLSearchParams([...Object.entries(table), ...named]);
-    if (ariaPressed === "false") query.append(role, value);
-    if (role === "_shooter") chosenAction = undefined;
-    if (chosenAction || addsTarget) query.set("_action", chosenAction ?? values(shot).get("_action"));
-    if (!byId("faces")) byId("outcome").replaceChildren();
-    await draw(query);
-    // From the keyboard, the trigger would otherwise be every later card's buttons away.
-    if (!clicks && query.has("_shooter") && query.has("_target")) byId("trigger")?.focus();
-  }).catch(complain),
+const redraw = oneAtATime(() => inTurn(draw).catch(complain));
+on("input", "#inputs", redraw);
+on("input", "#faces", keepInAddress);
+document.addEventListener("brought", redraw);
+
+on("submit", "#inputs", (_, { submitter }) => {
+  // Enter in a box must not roll over dice that are being entered.
+  if (unshown || byId("dice") || !byId("trigger")) return;
+  commit("table/play", submitter?.name ? { _ask: "yes" } : {});
+});
+
+on("click", "[data-passes]", ({ dataset: { passes, asks } }, event) => {
+  if (unshown || event.defaultPrevented) return;
+  commit("table/next", { _passing: passes, _since: shown.revision, _ask: asks === undefined ? "" : "yes" });
+});
+
+on("click", "[data-keeps]", ({ dataset: { keeps } }, event) => {
+  if (unshown || event.defaultPrevented) return;
+  const body = joined(state(), { _keep: keeps });
+  showing(async () => show(await write("table/keep", body)));
+});
+
+onDice({
+  proceed: (dice) => unshown || commit(state().has("_passing") ? "table/next" : "table/play", dice),
+  cancel: () => showing(() => draw({ _tap: "_cancel=yes" })),
+});
+
+// These are made against the table that the tap before leaves, so that quick taps add up.
+on("click", "[data-writes]", ({ dataset: { writes } }) =>
+  showing(async () => {
+    const told = await write(writes, {});
+    await draw();
+    toast(told);
+  }),
 );
 
-on("input", "#inputs", (_, { target }) => {
-  if (target.name === "_action") {
-    chosenAction = target.value;
-    const kept = [...values(shot)].filter(([name]) => ["_table", "_action", ...ROLES].includes(name));
-    inTurn(() => draw(kept)).catch(complain);
-  } else if (target.matches("select, [type=radio]")) {
-    // A choice, such as the rule set, can change the defaults of other inputs.
-    inTurn(() => draw()).catch(complain);
-  } else {
-    showOdds();
-  }
+on("click", "#more-log", ({ value }) => showing(() => draw({ _log: value })));
+on("click", "#gist", () => (byId("odds-fold").open = true));
+
+on("click", "[data-step]", (button) => {
+  const { low, high = Infinity } = button.parentElement.dataset;
+  const box = button.parentElement.querySelector("input");
+  const now = Number(box.value || box.placeholder) || 0;
+  box.value = Math.min(Math.max(now + Number(button.dataset.step), low), Math.max(high, now));
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-on("submit", "form[data-writes]", (form, { submitter }) => {
-  const body = values(form, submitter);
-  byId("outcome").replaceChildren();
-  inTurn(() => {
-    // Not before its turn: a second quick tap is made against the table that the first one leaves.
-    body.set("_revision", byId("revision").value);
-    return write(form.action, body);
-  }).then(toast, complain);
-});
+// The editors.
 
-on("click", "#more-log", ({ value }) => {
-  logLength = value;
-  inTurn(() => draw()).catch(complain);
-});
+let beforeEditing;
 
-on("click", "[data-opens]", async ({ dataset, id }) => {
-  const url = new URL(dataset.opens, document.baseURI);
+on("click", "[data-opens]", async (opener) => {
+  const url = new URL(opener.dataset.opens, document.baseURI);
   url.searchParams.set("_table", table._table);
-  try {
-    const html = await fetchText(url);
-    for (const fold of dialog.querySelectorAll("details")) fold.remove();
-    swap(html);
-    beforeEditing = values(dialog.querySelector("[data-edits]"));
-    if (dialog.open) return;
-    dialog.showModal();
-    // Saving draws the cards afresh, so the browser cannot find its own way back.
-    dialog.onclose = () => byId(id)?.focus();
-  } catch (error) {
-    complain(error);
+  const html = await fetchText(url).catch(complain);
+  if (!html) return;
+  byId("editor").replaceChildren();
+  swap(html);
+  beforeEditing = values(dialog.querySelector("[data-edits]"));
+  if (!dialog.open) dialog.showModal();
+  dialog.querySelector(".tapped")?.scrollIntoView({ block: "center" });
+});
+
+on("keydown", "svg [data-opens]", (opener, event) => {
+  if (!["Enter", " "].includes(event.key)) return;
+  event.preventDefault();
+  opener.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+});
+
+// Each rule set has its own switches.
+on("change", "[data-follows]", async (field, { target: { form } }) => {
+  let sent, html;
+  while (sent !== `${values(form)}`) {
+    sent = `${values(form)}`;
+    html = await fetchText(`${field.dataset.follows}?${joined(sent, table, { _changed: "rules" })}`).catch(complain);
   }
+  if (html && form.isConnected) morph(byId("editor"), parsed(html, "editor"));
+  document.dispatchEvent(new Event("swapped"));
 });
 
 // An editor sends only what was changed in it, so that it undoes nothing that happened while it was open.
 on("submit", "form[data-edits]", (form, { submitter }) =>
   attempt(form, async () => {
     const body = values(form);
-    const url = submitter.getAttribute("formaction") ?? form.action;
-    for (const name of new Set([...body.keys(), ...beforeEditing.keys()])) {
-      if (!name.startsWith("_") && body.get(name) !== beforeEditing.get(name)) body.append("_changed", name);
+    const fieldOf = (name) => name.split("[")[0];
+    const held = (sent, field) => `${new URLSearchParams([...sent].filter(([name]) => fieldOf(name) === field))}`;
+    for (const field of new Set([...body.keys(), ...beforeEditing.keys()].map(fieldOf))) {
+      if (!field.startsWith("_") && held(body, field) !== held(beforeEditing, field)) body.append("_changed", field);
     }
-    if (body.has("_changed") || submitter.value) toast(await inTurn(() => write(url, body)));
+    if (body.has("_changed") || submitter.value) {
+      const told = await inTurn(() => write(submitter.getAttribute("formaction") ?? form.action, body));
+      await showing(draw);
+      toast(told);
+    }
     dialog.close();
   }),
 );
 
-showOdds();
+settle();
 setTimeout(watch, WATCH_EVERY);

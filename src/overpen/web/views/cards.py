@@ -1,23 +1,22 @@
-"""The pieces of a table as cards: their tracks, and the roles that each can take."""
+"""The pieces of a table as cards, team by team."""
 
-from collections.abc import Iterator
+from itertools import groupby
 
 from msgspec import Struct
 
-from overpen.core.fight import ROLES, Roles
 from overpen.core.pieces import Monitor
-from overpen.fight.roles import kinds_for, plays
+from overpen.fight import Fight
+from overpen.fight.roles import plays
+from overpen.games.battletech.table.piece import MechPiece
+from overpen.games.shadowrun.table.turn import combatants
 from overpen.table import View
 from overpen.table.view import PieceView
-from overpen.web.views.diagram import Diagram, diagram_of
+from overpen.web.views.draft import Draft
+from overpen.web.views.lining_up import actors
+from overpen.web.views.record_sheet import MechSheet, heat_scale, mech_sheet
 
-
-class Role(Struct, frozen=True):
-    """A role that a piece could take. It `suits` if some action has it there beside the others named."""
-
-    name: str
-    taken: bool
-    suits: bool
+# A card draws these as parts of its own, to be tapped.
+_DRAWN = {"Team", "Weapon", "Also", "Heat", "Bins", "Fired", "Critical hits"}
 
 
 class Track(Struct, frozen=True):
@@ -31,45 +30,76 @@ class Track(Struct, frozen=True):
     step: int
 
 
-class Dealt(Struct, frozen=True):
+class Gun(Struct, frozen=True):
+    name: str
+    in_hand: bool
+    loaded: int | None
+    magazine: int | None
+    ammo: str | None
+
+
+class Dealt(Struct, frozen=True, kw_only=True):
     """A piece as its card shows it."""
 
     piece: PieceView
-    tracks: tuple[Track, ...]
-    roles: tuple[Role, ...]
-    acts_now: bool
-    diagram: Diagram | None
+    number: int
+    facts: list[tuple[str, object]]
+    tracks: list[Track]
+    guns: list[Gun]
+    sheet: MechSheet | None
+    acts: bool
+    is_due: bool
+    is_a_target: bool
+    hurt: float
+    """How far it is from whole towards down, from 0 to 1."""
 
 
-def deal(view: View, roles: Roles) -> list[Dealt]:
-    """Those who can shoot come first."""
-    kinds = {piece.name: piece.kind for piece in view.pieces}
-    acting = {turn.order[0] for turn in view.turns if turn.order}
-    offered = [play for _, play in plays()]
+class Team(Struct, frozen=True):
+    name: str | None
+    cards: list[Dealt]
 
-    def fits(kinds: dict[str, str]) -> bool:
-        return any(all(kind in kinds_for(play, role) for role, kind in kinds.items()) for play in offered)
 
-    def roles_for(piece: PieceView) -> Iterator[Role]:
-        others = {role: kinds[name] for role, name in roles.taken if name != piece.name and name in kinds}
-        for role in ROLES:
-            if fits({role: piece.kind}):
-                yield Role(role, (role, piece.name) in roles.taken, fits(others | {role: piece.kind}))
+def deal(fight: Fight, view: View, draft: Draft) -> list[Team]:
+    """Those with no team come last, and scenery last of them."""
+    acting, due = actors(fight), {turn.order[0] for turn in view.turns if turn.order}
+    targets = {kind for _, play in plays() for kind in play.targets}
 
-    dealt = [
-        Dealt(
+    def dealt(number: int, piece: PieceView) -> Dealt:
+        mech, guns = fight.piece(piece.name, MechPiece), _guns(fight, piece.name)
+        monitors = [*piece.card.monitors, *([heat_scale(mech, fight)] if mech else [])]
+        harm = (it.filled / it.size for it in piece.card.monitors if it.size and "Pool" not in it.label)
+        return Dealt(
             piece=piece,
-            tracks=tuple(map(_track, piece.card.monitors)),
-            roles=tuple(roles_for(piece)),
-            acts_now=piece.name in acting,
-            diagram=diagram_of(piece.values) if piece.kind == "mech" else None,
+            number=number,
+            facts=[
+                fact for fact in piece.card.facts if fact[0] not in (_DRAWN if mech or guns else {"Team"})
+            ],
+            tracks=list(map(_track, monitors)),
+            guns=guns,
+            sheet=mech_sheet(fight, piece, draft) if mech else None,
+            acts=piece.name in acting,
+            is_due=piece.name in due,
+            is_a_target=piece.kind in targets,
+            hurt=min(max(harm, default=0), 1),
         )
-        for piece in view.pieces
-    ]
-    shooters = {kind for play in offered for kind in play.actors[:1]}
-    return sorted(dealt, key=lambda card: card.piece.kind not in shooters)
+
+    def team(card: Dealt) -> str | None:
+        return fight.pieces[card.piece.name].team
+
+    cards = [dealt(number, piece) for number, piece in enumerate(view.pieces, 1)]
+    cards.sort(key=lambda it: (team(it) is None, team(it) or "", not it.acts, it.piece.kind == "vehicle"))
+    return [Team(name, list(members)) for name, members in groupby(cards, team)]
 
 
 def _track(monitor: Monitor) -> Track:
     step = 1 if monitor.counts_down == monitor.field_holds_left else -1
     return Track(monitor.label, monitor.count, monitor.size, monitor.counts_down, monitor.field, step)
+
+
+def _guns(fight: Fight, name: str) -> list[Gun]:
+    if (owner := combatants(fight).get(name)) is None:
+        return []
+    return [
+        Gun(gun.name, gun == owner.weapon, owner.loaded.get(gun.name), gun.magazine, owner.ammo.get(gun.name))
+        for gun in owner.weapons
+    ]

@@ -96,9 +96,3 @@ def by_name(value: object) -> object:
     if isinstance(value, Mapping):
         return value.get("name", value)
     return getattr(value, "name", value) if isinstance(value, Struct) else value
-
-
-def as_edited(form: Form[Any], values: Mapping[str, object], shelf: Shelf) -> dict[str, str]:
-    """Stored values as an editor shows them."""
-    filled = form.fill(values, shelf)
-    return {name: as_typed(by_name(form.get(filled, name))) for name in form.fields}

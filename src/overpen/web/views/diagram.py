@@ -2,34 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from overpen.core.answer import resolve
-from overpen.core.values import FrozenMap, from_json
 from overpen.games.battletech.damage import Damaged, Exploded
-from overpen.games.battletech.mech.locations import HANGS_ON, TORSOS, Slot
+from overpen.games.battletech.mech.locations import HANGS_ON, NAMES, TORSOS, Slot
 from overpen.games.battletech.mech.parts import PROTECTION_NAMES
-from overpen.games.battletech.mech.state import Points, State
-from overpen.games.battletech.unit import UNIT, RecordSheet
-from overpen.web.library import LIBRARY
-from overpen.web.views.places import PLACES, Place, Point
+from overpen.games.battletech.mech.state import Points
+from overpen.games.battletech.unit import RecordSheet
+from overpen.web.views.places import PLACES, Place, Point, with_room_for
 
 _LANE = 11  # Arrows that run both ways pass this far to each side.
+
+
+class Bin(Struct, frozen=True):
+    slot: int
+    centre: Point
+    shots: int | None
+    """Those left, on a table."""
 
 
 class Plate(Struct, frozen=True, kw_only=True):
     """One location as it is drawn."""
 
     code: str
+    name: str
     place: Place
     full: Points
     left: Points
     has_rear: bool
     case: str
-    bins: tuple[int, ...]
+    bins: tuple[Bin, ...]
     gone: bool
     burst: int
     """The damage that exploded here."""
@@ -45,6 +48,7 @@ class Arrow(Struct, frozen=True):
 class Diagram(Struct, frozen=True):
     plates: tuple[Plate, ...]
     arrows: tuple[Arrow, ...]
+    height: int
 
 
 def draw(
@@ -52,40 +56,45 @@ def draw(
     left: Mapping[str, Points] | None = None,
     gone: Iterable[str] = (),
     trace: Sequence[object] = (),
+    *,
+    case: bool = True,
+    shots: Mapping[Slot, int] | None = None,
 ) -> Diagram:
-    """The 'Mech with the points that it has `left`, and the way that damage went in `trace`."""
-    left, gone = left or sheet.locations, set(gone)
+    """The 'Mech with the points that it has `left`, and its bins or else the path of the damage in `trace`.
+
+    On a table, the bins are those that `shots` lists. Without `case`, the rules give CASE no effect.
+    """
+    left = left or sheet.locations
+    gone = {*gone, *(code for code, points in left.items() if not points.structure)}
     damages = [event for event in trace if isinstance(event, Damaged)]
     explosions = [event for event in trace if isinstance(event, Exploded)]
-    stores = (*sheet.bins, *sheet.explosives)
+    stores = (
+        {Slot.at(it.location, it.slot) for it in (*sheet.bins, *sheet.explosives)} if shots is None else shots
+    )
+    slots = {code: sorted(at.number for at in stores if at.location == code) for code in sheet.locations}
+    slots = {code: [] if trace or code in gone else numbers for code, numbers in slots.items()}
+    cases = {code: PROTECTION_NAMES[it] for code, it in sheet.protection.items() if case and it != "none"}
+    places, height = with_room_for({code: len(numbers) for code, numbers in slots.items()})
     plates = (
         Plate(
             code=code,
-            place=PLACES[code],
+            name=NAMES[code],
+            place=places[code],
             full=full,
             left=left[code],
             has_rear=code in TORSOS,
-            case="" if sheet.protection[code] == "none" else PROTECTION_NAMES[sheet.protection[code]],
-            bins=tuple(sorted({store.slot for store in stores if store.location == code})),
-            gone=code in gone or not left[code].structure,
+            case="" if code in gone and not trace else cases.get(code, ""),
+            bins=tuple(
+                Bin(number, centre, None if shots is None else shots[Slot.at(code, number)])
+                for number, centre in zip(slots[code], places[code].bins(len(slots[code])), strict=True)
+            ),
+            gone=code in gone,
             burst=sum(event.damage for event in explosions if event.location == code),
             lost=sum(event.lost for event in damages if event.location == code),
         )
         for code, full in sheet.locations.items()
     )
-    return Diagram(tuple(plates), tuple(_arrows(damages)))
-
-
-def diagram_of(values: Mapping[str, Any]) -> Diagram:
-    """A 'Mech on a table, from its piece's values. Bins that are spent are left out."""
-    sheet = resolve(UNIT, {"unit": values["unit"]}, LIBRARY).result
-    loaded = {
-        slot for slot, shots in values["shots_left"].items() if shots and slot not in values["slots_hit"]
-    }
-    bins = tuple(store for store in sheet.bins if Slot.at(store.location, store.slot) in loaded)
-    left = from_json(values["locations"], FrozenMap[str, Points])
-    state = State(locations=left, blown_off=frozenset(values["blown_off"]))
-    return draw(replace(sheet, bins=bins, explosives=()), left, filter(state.gone, left))
+    return Diagram(tuple(plates), tuple(_arrows(damages)), height)
 
 
 def _arrows(damages: Iterable[Damaged]) -> Iterable[Arrow]:

@@ -1,68 +1,159 @@
-"""The move that is being lined up at a table: who has each role, and the form for what they can do."""
+"""The move that is being lined up at a table: who can do what to whom, and what would come of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.errors import OverpenError
-from overpen.core.fight import COVER, SHOOTER, TARGET
-from overpen.core.form import Values
-from overpen.core.report import label
-from overpen.fight import Fight, Roles
-from overpen.fight.moves import drawn
-from overpen.fight.roles import play_of, suited
+from overpen.core.errors import InputError, OverpenError
+from overpen.core.fight import COVER, TARGET
+from overpen.core.pieces import name_order
+from overpen.core.report import Report
+from overpen.fight import Fight, Move, Roles, declare
+from overpen.fight.roles import candidates, play_of, plays, suited
+from overpen.games import is_action
+from overpen.games.shadowrun.table.scene import cover_of
+from overpen.table import Entry, View
+from overpen.table.entries import move_made
 from overpen.web.library import LIBRARY
-from overpen.web.views.controls import Layout, lay_out
-from overpen.web.views.sent import Sent
+from overpen.web.views.draft import Draft, takes
+from overpen.web.views.keeping import Keep, keeps
+from overpen.web.views.move_form import MoveForm, move_form
 
 
-class Shot(Struct, frozen=True):
-    action: Action[Any, Any]
-    choices: list[str]
-    layout: Layout
-    verb: str
-    """The word on the button that plays it."""
+class Lineup(Struct, frozen=True, kw_only=True):
+    """Its `draft` holds nothing that the page does not show."""
+
+    draft: Draft
+    legal: Sequence[str] = ()
+    """The piece's actions that the turn allows or calls for."""
+    others: Sequence[str] = ()
+    """Those that the game master may still rule on."""
+    targets: Sequence[str] = ()
+    covers: Sequence[str] = ()
+    behind: str | None = None
+    """The cover that counts, whether it was tapped or is kept on the target."""
+    form: MoveForm | None = None
+    move: Move[Any, Any] | None = None
+    problem: OverpenError | None = None
+    """Why there is no move."""
+    warnings: Sequence[str] = ()
+    certain: Report | None = None
+    """What comes of a move that rolls no dice."""
+    keeps: Sequence[Keep] = ()
+    again: Draft | None = None
+
+    @property
+    def wants_a_target(self) -> bool:
+        return bool(self.targets and not self.move and not self.draft.roles.targets)
 
 
-def roles_in(sent: Sent, fight: Fight) -> Roles:
-    """A piece that has left the table has no role."""
-    actor, cover = (name if name in fight.pieces else None for name in map(sent.text, (SHOOTER, COVER)))
-    return Roles(
-        actor, tuple(name for name in dict.fromkeys(sent.all(TARGET)) if name in fight.pieces), cover
+def line_up(fight: Fight, view: View, draft: Draft) -> Lineup:
+    draft = _seated(fight, view, draft)
+    if draft.piece is None:
+        return Lineup(draft=draft)
+    actions = suited(fight, Roles(draft.piece))
+    legal = [action for action in actions if _is_legal(fight, action, draft.piece)]
+    aimed = [each for each in (*legal, *actions) if any(takes(each, fight, name) for name in draft.targets)]
+    action = draft.chosen if draft.chosen in actions else next(iter([*aimed, *legal]), None)
+    lineup = Lineup(
+        draft=Draft(piece=draft.piece, suggested=draft.suggested),
+        legal=[each.name for each in legal],
+        others=[each.name for each in actions if each not in legal],
+        again=_again(fight, view.log, draft.piece),
+    )
+    if action is None:
+        return lineup
+    form = move_form(fight, action, draft := draft.doing(action, fight))
+    draft = replace(draft, inputs=form.inputs)
+    lineup = replace(
+        lineup,
+        draft=draft,
+        form=form,
+        targets=_targets(fight, view, action, draft),
+        covers=[name for name in candidates(fight, action, COVER) if name != draft.piece],
+        behind=draft.cover or _kept_cover(fight, action, draft),
+    )
+    return _declared(fight, action, lineup)
+
+
+def _seated(fight: Fight, view: View, draft: Draft) -> Draft:
+    """Whoever has left the table has no role, and with nobody chosen it is the move of whoever is due."""
+    targets = tuple(name for name in draft.targets if name in fight.pieces)
+    if draft.piece is None and targets and draft.chosen and play_of(draft.chosen).befalls:
+        draft, targets = replace(draft, piece=targets[0]), targets[1:]
+    if draft.piece in actors(fight) and not draft.suggested:
+        return replace(draft, targets=targets)
+    due = next((turn.order[0] for turn in view.turns if turn.order), None)
+    return Draft(piece=due, targets=tuple(name for name in targets if name != due), suggested=not targets)
+
+
+def actors(fight: Fight) -> set[str]:
+    kinds = {kind for _, play in plays() for kind in play.actors}
+    return {name for name, piece in fight.pieces.items() if piece.kind in kinds}
+
+
+def _is_legal(fight: Fight, action: Action[Any, Any], name: str) -> bool:
+    play = play_of(action)
+    if play.befalls or not play.settle:
+        return play.due(fight, Roles(None, (name,)))
+    others = [(other,) for other in candidates(fight, action, TARGET) if other != name]
+    for roles in (Roles(name, targets) for targets in (others if play.targets else [()])):
+        for given in play.choices(fight, roles):
+            with suppress(InputError):
+                return bool(declare(fight, action, roles, given))
+    return False
+
+
+def due_now(fight: Fight) -> Iterator[Draft]:
+    """The rolls that are owed, such as a knockdown test."""
+    for action, play in plays():
+        for name in candidates(fight, action, TARGET) if play.befalls else ():
+            if play.due(fight, Roles(None, (name,))):
+                yield Draft(piece=name, action=action.name)
+
+
+def _targets(fight: Fight, view: View, action: Action[Any, Any], draft: Draft) -> list[str]:
+    """Enemies who are still up come first."""
+    own = fight.pieces[draft.piece or ""].team
+    down = {piece.name for piece in view.pieces if piece.card.down}
+
+    def rank(name: str) -> tuple[object, ...]:
+        team = fight.pieces[name].team
+        return name in down, own is not None and team == own, team is None, name_order(name)
+
+    return sorted(
+        (name for name in fight.pieces if name != draft.piece and takes(action, fight, name)), key=rank
     )
 
 
-def at_table(sent: Sent) -> dict[str, object]:
-    """The keys that put a request at a table."""
-    roles = {SHOOTER: sent.text(SHOOTER), "targets": sent.all(TARGET), COVER: sent.text(COVER)}
-    return {"table": sent.needed("table"), **roles}
+def _kept_cover(fight: Fight, action: Action[Any, Any], draft: Draft) -> str | None:
+    play = play_of(action)
+    counts = action.game == "sr3" and play.covers and not play.befalls and draft.targets
+    return cover_of(fight, draft.roles, draft.targets[0]) if counts else None
 
 
-def line_up(fight: Fight, roles: Roles, sent: Sent) -> Shot | None:
-    """None while nobody has a role, or no action suits those who have."""
-    choices = {action.name: action for action in suited(fight, roles)} if roles.taken else {}
-    if not choices:
-        return None
-    wanted = sent.text("action") or ""
-    action = choices.get(wanted) or next(iter(choices.values()))
-    typed = sent.inputs if action.name == wanted else {}
-    # One input, such as the weapon, can change what the pieces supply for others.
-    following = {
-        name: value for name, value in _drawn(fight, action, roles, typed).items() if name not in typed
-    }
-    supplied = {**_drawn(fight, action, roles, {}), **following}
-    is_the_usual_attack = (
-        roles.target and action.name == next(iter(choices)) and not play_of(action).due(fight, roles)
-    )
-    verb = "Fire" if is_the_usual_attack else label(action.name.partition(".")[2])
-    return Shot(action, list(choices), lay_out(action.form, typed, LIBRARY, supplied), verb)
-
-
-def _drawn(fight: Fight, action: Action[Any, Any], roles: Roles, typed: Mapping[str, str]) -> Values:
-    """The form is drawn whatever is wrong with it. Its odds then give the error."""
+def _declared(fight: Fight, action: Action[Any, Any], lineup: Lineup) -> Lineup:
+    draft = lineup.draft
     try:
-        return drawn(fight, action, roles, typed, LIBRARY)[1]
-    except OverpenError:
-        return {}
+        move = declare(fight, action, draft.roles, draft.given, LIBRARY)
+        answer = None if action.rolls else move_made(fight, move, {}, 0, ask=False)[0]
+        warnings = answer.warnings if answer else (*move.warnings, *action.warns(move.inputs))
+    except OverpenError as error:
+        return replace(lineup, problem=error)
+    certain = answer.report if answer else None
+    return replace(lineup, move=move, warnings=warnings, certain=certain, keeps=list(keeps(fight, move)))
+
+
+def _again(fight: Fight, log: Sequence[Entry], name: str) -> Draft | None:
+    """The piece's last attack, if those in it are still on the table."""
+    for entry in reversed(log):
+        if entry.rolls and entry.target and name == entry.shooter and is_action(entry.action or ""):
+            roles = Roles(name, entry.targets or (entry.target,), entry.cover)
+            given = {key: value for key, value in (entry.input or {}).items() if key in entry.given}
+            here = all(piece in fight.pieces for _, piece in roles.taken)
+            return Draft.to_play(entry.action or "", roles, given) if here else None
+    return None

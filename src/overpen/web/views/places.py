@@ -1,11 +1,16 @@
 """Where each location of a 'Mech stands on the record-sheet diagram."""
 
+from collections.abc import Mapping
+from math import ceil
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 Point = tuple[int, int]
 
-_WIDTH = 400
+_WIDTH, _HEIGHT = 400, 444
+_BIN = 35  # From the centre of one to the next, which leaves each large enough for a finger.
+_WAIST, _KNEE = 240, 384  # The heights at which the drawing is stretched to make room for bins.
 
 
 class Place(Struct, frozen=True, kw_only=True):
@@ -19,12 +24,32 @@ class Place(Struct, frozen=True, kw_only=True):
     """Where an explosion in it is marked."""
     vent: Point
     """Where the damage that it loses is written."""
+    rack: Point
+    """The middle of the top of its first row of bins."""
     joint: tuple[Point, Point] = ((0, 0), (0, 0))
     """From inside this location to inside the one that it hangs on."""
 
     @property
     def corners(self) -> list[Point]:
         return [(int(x), int(y)) for x, y in (corner.split(",") for corner in self.outline.split())]
+
+    def bins(self, count: int) -> list[Point]:
+        """Two to a row. The last of an odd number has the middle."""
+        x, y = self.rack
+        return [
+            (
+                x + (0 if at == count - 1 and count % 2 else (2 * (at % 2) - 1) * _BIN // 2),
+                y + at // 2 * _BIN + _BIN // 2,
+            )
+            for at in range(count)
+        ]
+
+    def stretched(self, below: int, by: int) -> "Place":
+        def moved(point: Point) -> Point:
+            return point[0], point[1] + by * (point[1] > below)
+
+        outline = " ".join(f"{x},{y}" for x, y in map(moved, self.corners))
+        return replace(self, outline=outline, top=moved(self.top), rack=moved(self.rack))
 
     def mirrored(self) -> "Place":
         outer, inner = self.joint
@@ -33,6 +58,7 @@ class Place(Struct, frozen=True, kw_only=True):
             top=_mirror(self.top),
             bang=_mirror(self.bang),
             vent=_mirror(self.vent),
+            rack=_mirror(self.rack),
             joint=(_mirror(outer), _mirror(inner)),
         )
 
@@ -46,6 +72,7 @@ _ARM = Place(
     top=(36, 128),
     bang=(36, 92),
     vent=(36, 64),
+    rack=(36, 212),
     joint=((34, 242), (110, 242)),
 )
 _FRONT_LEG = replace(_ARM, outline="0,124 14,96 71,88 71,262 52,300 52,416 64,440 2,440 16,416 0,262")
@@ -54,13 +81,15 @@ _SIDE = Place(
     top=(116, 128),
     bang=(112, 92),
     vent=(112, 62),
+    rack=(116, 230),
     joint=((126, 242), (194, 242)),
 )
 _LEG = Place(
     outline="98,272 156,272 158,386 150,398 152,422 160,440 70,440 76,428 94,420 90,398 80,386 84,296",
-    top=(120, 326),
+    top=(120, 302),
     bang=(120, 414),
-    vent=(116, 457),
+    vent=(116, 459),
+    rack=(119, 384),
     joint=((126, 312), (126, 254)),
 )
 _LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
@@ -73,7 +102,8 @@ PLACES = {
         outline="180,2 220,2 236,20 236,78 226,88 174,88 164,78 164,20",
         top=(200, 17),
         bang=(142, 24),
-        vent=(270, 22),
+        vent=(276, 22),
+        rack=(276, 0),
         joint=((200, 72), (200, 118)),
     ),
     "CT": Place(
@@ -81,12 +111,26 @@ PLACES = {
         top=(200, 128),
         bang=(200, 276),
         vent=(200, 313),
+        rack=(200, 230),
     ),
     "CL": Place(
-        outline="166,318 234,318 232,420 236,440 164,440 168,420",
-        top=(200, 340),
+        outline="164,286 236,286 236,420 238,440 162,440 164,420",
+        top=(200, 302),
         bang=(200, 418),
-        vent=(200, 457),
+        vent=(200, 459),
+        rack=(200, 384),
         joint=((174, 336), (174, 256)),
     ),
 }
+
+
+def with_room_for(bins: Mapping[str, int]) -> tuple[dict[str, Place], int]:
+    """The places, with the body and the legs as long as their bins need, and the height of the whole."""
+
+    def room(low: int, high: int) -> int:
+        racks = ((PLACES[code].rack[1], count) for code, count in bins.items() if count)
+        return max([0, *(y + ceil(count / 2) * _BIN - high for y, count in racks if low < y <= high)])
+
+    body, legs = room(_BIN, _WAIST), room(_WAIST, _KNEE)
+    places = {code: PLACES[code].stretched(_KNEE, legs).stretched(_WAIST, body) for code in bins}
+    return places, _HEIGHT + body + legs

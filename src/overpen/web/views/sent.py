@@ -52,14 +52,6 @@ class Sent(Struct, frozen=True):
     def number(self, name: str) -> int | None:
         return None if (text := self.text(name)) is None else int(read_value(text, int, name))
 
-    def rolls(self) -> dict[str, list[str | None]]:
-        """Each `_roll=attack:3 5 6`, in order. One with no faces is left to the seed."""
-        rolls: dict[str, list[str | None]] = {}
-        for typed in self.all("roll"):
-            name, _, faces = typed.rpartition(":")
-            rolls.setdefault(name, []).append(faces.strip() or None)
-        return rolls
-
     def query(self) -> str:
         return urlencode(self.inputs | {_OWN + name: values for name, values in self.controls.items()}, True)
 

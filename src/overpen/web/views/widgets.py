@@ -98,6 +98,8 @@ class Widgets(Struct, frozen=True):
     """Makes controls. `choices` gives what a field, or an item or key within it, can be chosen from."""
 
     choices: Callable[[Field], Choices]
+    most_ticks: int = _MOST_TICKS
+    """A list of more choices than this is rows, which also keep an order."""
 
     def control(self, field: Field, value: str, default: str = "") -> Control:
         control = self._structured(field, value, default) or self._plain(field, value, default)
@@ -147,7 +149,7 @@ class Widgets(Struct, frozen=True):
         item = _inner(field, 0)
         choices, texts = self.choices(item), list(map(as_typed, items))
         counts = field.name == "ams_used" or len(set(texts)) < len(texts)
-        if 0 < len(choices) <= _MOST_TICKS and not counts:
+        if 0 < len(choices) <= self.most_ticks and not counts:
             offered = {**choices} | {text: text for text in texts if text not in choices}
             options = tuple(Option(each, text, each in texts) for each, text in offered.items())
             return Control(name=field.name, widget="ticks", options=options)

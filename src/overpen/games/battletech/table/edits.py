@@ -121,7 +121,6 @@ MECH: Kind[MechPiece] = Kind(
     card=card,
     example={"unit": "Tinderbox TBX-2"},
     clock=GAME,
-    edited_whole=("orders",),
     read=_read,
     completed=_completed,
     fresh=_fresh,

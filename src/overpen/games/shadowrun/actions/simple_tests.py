@@ -33,7 +33,7 @@ from overpen.games.shadowrun.terms import Against
 from overpen.games.shadowrun.victims import Caught, caught, everyone
 from overpen.games.shadowrun.wounds import FOOTING, Knockdown
 
-_ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
+ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 
 
 def _roller(roles: Roles) -> str | None:
@@ -45,7 +45,7 @@ def _draw_test(fight: Fight, roles: Roles, given: Values) -> Values:
     runner = fight.piece(_roller(roles), Character)
     if runner is None or "skill" not in given:
         return {}
-    ratings = {name: getattr(runner, name) for name in _ATTRIBUTES} | {"reaction": runner.full_reaction}
+    ratings = {name: getattr(runner, name) for name in ATTRIBUTES} | {"reaction": runner.full_reaction}
     ratings |= runner.skills
     dice = next((rating for name, rating in ratings.items() if fold(name) == fold(given["skill"])), None)
     if dice is None and "dice" not in given:
@@ -54,7 +54,7 @@ def _draw_test(fight: Fight, roles: Roles, given: Values) -> Values:
 
 
 def _cost(test: SuccessTest) -> Cost:
-    uses_a_skill = test.skill and fold(test.skill) not in (*_ATTRIBUTES, "reaction")
+    uses_a_skill = test.skill and fold(test.skill) not in (*ATTRIBUTES, "reaction")
     return Cost.COMPLEX if uses_a_skill else Cost.NOTHING
 
 

@@ -197,6 +197,8 @@ def read_melee_weapons(raw: object, own: tuple[MeleeWeapon, ...], rules: Rules) 
 
 def read_grenades(raw: object, own: tuple[Grenades, ...], rules: Rules) -> object:
     """`offensive=2,concussion`, which is all that is carried. A count with a sign is a change."""
+    if isinstance(raw, str) and raw.lstrip().startswith("{"):
+        raw = read_value(raw, dict[str, int | str], "grenades")
     items = (
         [f"{name}={count}" for name, count in raw.items()]
         if isinstance(raw, Mapping)

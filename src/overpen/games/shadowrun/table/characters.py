@@ -271,7 +271,6 @@ CHARACTER: Kind[Character] = Kind(
     card=_card,
     example={"body": 5, "skill": 6, "weapon": "Hornet SMG", "wearing": "Street coat"},
     clock="sr3",
-    edited_whole=("skills", "spells", "orders"),
     read=_read,
     completed=_completed,
     warns=carrying.overfilled,

@@ -40,7 +40,7 @@ SCENE = Kind(
     summary="The light of a Shadowrun fight, and a note.",
     type=Scene,
     card=lambda scene, _: Card(
-        (("Light", scene.light), *((("Note", scene.note),) if scene.note else ())),
+        (("Light", scene.light.label.lower()), *((("Note", scene.note),) if scene.note else ())),
         brief=(scene.light.label.lower(), scene.note or ""),
     ),
     example={"light": "partial-light", "note": "The alarm sounds in turn 3."},
