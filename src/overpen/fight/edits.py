@@ -91,7 +91,7 @@ def _made(
 ) -> tuple[Piece, list[str]]:
     fields = {name: kind.form.field(name) for name in typed}
     before = kind.form.values(piece) if piece else {}
-    before |= {name: None for name in typed if name in whole and isinstance(before.get(name), dict)}
+    before |= {name: {} for name in typed if name in whole and isinstance(before.get(name), dict)}
     values = kind.form.read(kind.read(typed, piece, fight, shelf), shelf, over=before)
     made = kind.completed(kind.form.build(values), fight)
     warnings = [
