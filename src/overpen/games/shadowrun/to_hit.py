@@ -183,13 +183,18 @@ def is_heavy(loaded: LoadedWeapon, rounds: int) -> bool:
     return given(loaded.weapon.heavy, by_class)
 
 
-def roll_attack(dice: Dice, attack: Attack, dodged: bool, rules: Rules) -> Hit:
-    """Outside house full auto, one success hits with every round."""
+def roll_attack(dice: Dice, attack: Attack, dodged: bool, rules: Rules) -> Hit | Stage[Hit]:
     if attack.recoil:
         return roll_full_auto(dice, attack, attack.recoil, dodged, rules)
-    successes = dice.successes("attack", attack.pool, attack.min_tn, rules.die)
+    return Stage(Dice.successes, "attack", attack.pool, attack.min_tn, rules.die).then(
+        hit_with, attack.rounds
+    )
+
+
+def hit_with(dice: Dice, successes: int, rounds: int) -> Hit:
+    """Outside house full auto, one success hits with every round."""
     dice.book("The attack rolls {}: {:success|successes}.", dice.last_roll, successes)
-    return Hit(attack.rounds, successes) if successes else Hit()
+    return Hit(rounds, successes) if successes else Hit()
 
 
 def roll_full_auto(dice: Dice, attack: Attack, recoil: Recoil, dodged: bool, rules: Rules) -> Hit:
@@ -259,7 +264,8 @@ def dodge_against(
     if not (pool := target.can_spend(target.dodge)):
         return None
     modifiers += ((BOOK, "Target's wounds", wound_modifier(target.boxes, target.stun, rules)),)
-    tn = max(rules.dodge.tn + sum(modifier for _, _, modifier in modifiers), rules.lowest_tn)
+    modifiers = tuple((source, reason, points) for source, reason, points in modifiers if points)
+    tn = max(rules.dodge.tn + sum(points for _, _, points in modifiers), rules.lowest_tn)
     return Dodge(pool=pool, tn=tn, modifiers=modifiers, full_auto=full_auto)
 
 
@@ -267,8 +273,8 @@ def roll_dodge(dice: Dice, hit: Hit, dodge: Dodge | None, rules: Rules) -> Hit |
     if dodge is None or not hit.rounds:
         return hit
     dice.book("The dodge's target number starts at {}.", rules.dodge.tn)
-    for source, reason, modifier in dodge.modifiers:
-        itemised(dice, source, reason, modifier)
+    for modifier in dodge.modifiers:
+        itemised(dice, *modifier)
     return Stage(Dice.successes, "dodge", dodge.pool, dodge.tn, rules.die).then(oppose, hit, dodge)
 
 
