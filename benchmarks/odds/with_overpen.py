@@ -1,5 +1,6 @@
 """The five questions through Overpen's public API, which reads the inputs and applies the whole rule."""
 
+from fractions import Fraction
 from itertools import accumulate
 
 from overpen import cs, sr3
@@ -33,7 +34,8 @@ def sweep():
 
 
 def by_each(attempts, count):
-    return list(accumulate(map(attempts.chance, range(1, count + 1))))
+    ended = accumulate(attempts.weights.get(attempt, 0) for attempt in range(1, count + 1))
+    return [Fraction(weight, attempts.total) for weight in ended]
 
 
 def weights(odds):

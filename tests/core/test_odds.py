@@ -1,6 +1,7 @@
 """The odds of small made-up rules, against figures worked out on paper."""
 
 import itertools
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -17,19 +18,19 @@ class Place(Struct, frozen=True):
     turns: int = 0
 
 
-def odds(rule, start=0, **query):
+def odds(rule, start=0, kind=Place, **query):
     carries = (Carry("at", "at"), Carry("turns", "turns", period=lambda _: 1))
     action = Action(
         name="toy.walk",
         summary="",
         rule=rule,
-        inputs=Place,
-        result=Place,
+        inputs=kind,
+        result=kind,
         question="at",
         example={},
         carries=carries,
     )
-    return Calculator(action, Query(**query)).odds(Place(start))
+    return Calculator(action, Query(**query)).odds(kind(start))
 
 
 def gamble(dice, place):
@@ -99,6 +100,32 @@ def test_an_impure_rule_is_caught(make):
 def test_repeat_carries_state():
     assert odds(streak, repeat=3).fractions() == {0: 1 / 2, 1: 1 / 4, 2: 1 / 8, 3: 1 / 8}
     assert odds(streak, of="turns", repeat=3).fractions() == {3: 1}
+
+
+@pytest.mark.parametrize("additions", [(0, 1, 1), (3, 3, 3), (10, 1010, 3010), (0, 7, 200)])
+def test_a_counter_sums_what_each_attempt_adds(additions):
+    def count(dice, place):
+        at = dice.total("die", 1, 3) - 1
+        return Place(at, place.turns + additions[at] * (1 + (at == place.at)))
+
+    expected = Counter()
+    for faces in itertools.product(range(3), repeat=4):
+        added = (additions[at] * (1 + (at == last)) for last, at in itertools.pairwise((0, *faces)))
+        expected[sum(added)] += Fraction(1, 81)
+    assert odds(count, of="turns", repeat=4).fractions() == expected
+
+
+def test_a_counter_may_count_in_halves():
+    class Hours(Place, frozen=True):
+        turns: float = 0
+
+    found = odds(
+        lambda dice, place: Hours(0, place.turns + dice.total("die", 1, 2) / 2),
+        kind=Hours,
+        of="turns",
+        repeat=2,
+    )
+    assert found.fractions() == {1: 1 / 4, 1.5: 1 / 2, 2: 1 / 4}
 
 
 def test_until_solves_a_chain_with_cycles_and_ignores_the_counter():

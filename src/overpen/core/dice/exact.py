@@ -103,7 +103,8 @@ class ExactDice(QuietDice):
         self._asked = 0
 
     def weigh(self, rule: Rule, *args: object) -> Weights:
-        return self._recall(self._work_out(rule, args, self._view))
+        known = self._work_out(rule, args, self._view)
+        return self._recall(known) if known[1] else known[0]
 
     def too_many_outcomes(self) -> None:
         raise OverBudget
@@ -317,9 +318,10 @@ def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
     common = lcm(*{part_total for _, (_, part_total) in parts})
     mixed: dict[Hashable, int] = {}
     for share, (weights, part_total) in parts:
-        factor = share if part_total == common else share * (common // part_total)
+        scale = common // part_total
         for outcome, weight in weights.items():
-            mixed[outcome] = mixed.get(outcome, 0) + weight * factor
+            part = weight * scale * share
+            mixed[outcome] = mixed[outcome] + part if outcome in mixed else part
     return mixed, total * common
 
 

@@ -1,22 +1,23 @@
 """One attempt after another as a Markov chain, over only the state that the question depends on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
-from math import lcm
+from collections.abc import Callable, Hashable, Mapping
+from math import gcd
 from operator import attrgetter
 from typing import Any
 
 from overpen.core.action import Action, Carry
 from overpen.core.dice.budget import Meter
-from overpen.core.dice.exact import ExactDice, Weights
+from overpen.core.dice.exact import ExactDice, Weights, mix
 from overpen.core.odds.question import Question
 
 State = tuple[Hashable, ...] | None
 """The carried inputs; None before the first attempt, when they are as the user gave them."""
-Counts = dict[State, dict[Any, int]]
 
-# A multiplication and an addition cost far less than a run of a rule.
+# A multiplication and an addition cost far less than a run of a rule, unless the numbers are long.
 SUMS_IN_A_STEP = 16
+_BITS_IN_A_SUM = 4096
+_BITS_IN_A_STEP = SUMS_IN_A_STEP * _BITS_IN_A_SUM
 
 
 def carries_for(action: Action[Any, Any], question: Question) -> list[Carry]:
@@ -49,6 +50,8 @@ class Chain:
             (index for index, carry in enumerate(carries) if carry.period and carry.result == question.path),
             None,
         )
+        if self._counter is not None and question.kind is not int:  # Then it is kept whole, as any state is.
+            self._periods[self._counter], self._counter = 0, None
         results = [carry.result for carry in carries]
         left, read = _getter(results), question.read
         self.dice = ExactDice([question.field], lambda done: (left(done), read(done)), meter, carried=results)
@@ -82,30 +85,45 @@ class Chain:
 
     def after(self, attempts: int) -> Weights:
         """The weights of the question's value after some attempts."""
-        states: Counts = {None: {self.first_count or 0: 1}}
+        arrivals, total = self._advance(attempts, {})
+        if self.first_count is not None:
+            return self._counts(attempts, self.first_count, total), total
+        values: dict[Hashable, int] = defaultdict(int)
+        for (_, value), weight in arrivals.items():
+            values[value] += weight
+        return dict(values), total
+
+    def _counts(self, attempts: int, first: int, total: int) -> dict[int, int]:
+        """The weights of all counts lie side by side in one long number, so that to add is to shift it."""
+        additions = {added for moves, _ in self._moves.values() for _, added in moves}
+        least, most = min(additions), max(additions)
+        unit = gcd(*[added - least for added in additions]) or 1
+        counts = range(first + attempts * least, first + attempts * most + 1, unit)
+        width = total.bit_length() // 8 + 1  # In bytes.
+        self.meter.spend(len(counts) * (_BITS_IN_A_SUM + width * 8) // _BITS_IN_A_STEP)
+        shifts = {added: (added - least) // unit * width * 8 for added in additions}
+        packed = sum(self._advance(attempts, shifts)[0].values()).to_bytes(len(counts) * width, "little")
+        weights = (int.from_bytes(packed[at : at + width], "little") for at in range(0, len(packed), width))
+        return {count: weight for count, weight in zip(counts, weights, strict=True) if weight}
+
+    def _advance(self, attempts: int, shifts: Mapping[Any, int]) -> Weights:
+        """The weight of each last move. With `shifts`, each move shifts it by the bits for what is seen."""
+        arrivals: dict[tuple[State, Hashable], int] = {(None, None): 1}
         total = 1
-        with self.meter.through(range(attempts)) as each:
-            for attempt in each:
-                states, scale = self._advance(states, last=attempt == attempts - 1)
+        with self.meter.through(range(attempts)) as each_attempt:
+            for _ in each_attempt:
+                states: dict[State, int] = {}
+                for (state, _), share in arrivals.items():
+                    states[state] = states[state] + share if state in states else share
+                arrivals, scale = self._moved(states)
                 total *= scale
-        return dict(states[None]), total
+                if shifts:
+                    arrivals = {move: share << shifts[move[1]] for move, share in arrivals.items()}
+        return arrivals, total
 
-    def _advance(self, states: Counts, last: bool) -> tuple[Counts, int]:
-        """For each state, the weight of each count; all counts are 0 unless the question is a counter.
-
-        After the last attempt there is only one state, and its counts are the question's values.
-        """
-        with self.meter.through(states) as each:
-            onward = [self.moves(state) for state in each]
-        common = lcm(*[total for _, total in onward])
-        following: Counts = defaultdict(lambda: defaultdict(int))
-        for counts, (moves, total) in zip(states.values(), onward, strict=True):
-            self.meter.spend(1 + len(moves) * len(counts) // SUMS_IN_A_STEP)
-            for (after, seen), weight in moves.items():
-                into, factor = following[None if last else after], weight * (common // total)
-                if self._counter is None:
-                    into[seen if last else 0] += counts[0] * factor
-                    continue
-                for count, share in counts.items():
-                    into[count + seen] += share * factor
-        return following, common
+    def _moved(self, states: dict[State, int]) -> Weights:
+        with self.meter.through(states) as each_state:
+            parts = [(states[state], self.moves(state)) for state in each_state]
+        for share, (moves, _) in parts:
+            self.meter.spend(1 + len(moves) * (_BITS_IN_A_SUM + share.bit_length()) // _BITS_IN_A_STEP)
+        return mix(parts, 1)
