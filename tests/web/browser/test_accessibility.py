@@ -23,6 +23,8 @@ VIEWS = [
     ("/table?_table=duel", None, ".diagram"),
     ("/mech?unit=Strongroom+SRG-8", ".stores button", ".blast"),
     ("/lab", None, ".chart"),
+    ("/resolve/sr3.grenade?damage=9S&dice=4&body=3&others[1][body]=4", None, ".odds"),
+    ("/files", None, "h1"),
     ("/lab/study", "#start", ".verdict"),
     ("/playtest?table=heist", "#fight button", ".script"),
     ("/share", None, "img[alt^=QR]"),

@@ -4,7 +4,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.finding import button, tab_to
+from overpen import bt, cs, sr2
+from tests.web.browser.finding import button, choose, devices, option, tab_to
 
 
 def test_the_odds_follow_the_form_and_an_error_stands_beside_its_field(server, visit):
@@ -87,35 +88,121 @@ def test_the_theme_is_remembered(server, visit):
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
-def test_the_lab_compares_and_downloads(server, visit):
-    page = visit(server, "/lab?_action=cs.attack&pool=7&dv=5&rating=5&_of=success")
-    expect(page.locator("[data-field=vary1] .problem")).to_be_visible()
-    page.get_by_label("Vary", exact=True).select_option("hit_on")
-    expect(page.get_by_label("Over").first).to_have_value("1..6")
-    button(page, "Compare").click()
-    expect(page.locator("#comparison tbody tr").last).to_have_text(re.compile("6.*30.56%"))
-    expect(page.locator(".chart svg:visible")).to_have_count(1)
-    with page.expect_download() as download:
-        page.get_by_role("link", name="svg").click()
-    assert b"<svg" in download.value.path().read_bytes()
+@devices
+@pytest.mark.parametrize(
+    ("action", "box", "name", "replaced", "working"),
+    [
+        ("sr3.fire", "Weapon", "Hornet SMG", {"Damage": "9M"}, "Hornet SMG"),
+        ("sr3.fire", "Wearing", "Riot suit", {"Armor": "4"}, "Riot suit"),
+        ("sr3.grenade", "Grenade", "Concussion", {"Damage": "10S"}, "12M"),
+    ],
+)
+def test_a_thing_that_is_named_takes_effect(server, visit, phone, action, box, name, replaced, working):
+    page = visit(server, f"/resolve/{action}?_seed=3", phone=phone)
+    page.get_by_label(box, exact=True).fill(name)
+    for title, figure in replaced.items():
+        expect(page.get_by_label(title, exact=True)).to_have_value("")
+        expect(page.get_by_text(f"Replaces {title} {figure}.")).to_be_visible()
+    expect(page.locator("#outcome:not(.stale)")).to_contain_text(working)
+    expect(page.locator("#outcome")).not_to_contain_text("overridden")
+    page.get_by_label(box, exact=True).fill("")
+    for title, figure in replaced.items():
+        expect(page.get_by_label(title, exact=True)).to_have_value(figure)
 
 
-def test_a_question_opens_on_its_answer_on_a_phone(server, visit):
-    page = visit(server, "/lab?_action=cs.attack&dv=5&rating=5&_vary1=pool&_over1=6..7", phone=True)
-    expect(page.locator(".chart")).to_be_in_viewport()
+@devices
+def test_typed_dice_outlast_a_correction_the_enter_key_and_rolling_the_rest(server, visit, phone):
+    page = visit(server, "/resolve/sr3.fire?damage=9M&dice=3&body=2&armor=2", phone=phone)
+    outcome, armor = page.locator("#outcome:not(.stale)"), page.get_by_label("Armor", exact=True)
+    button(page, "Enter real dice").click()
+    page.locator("#faces").fill("5 4 1")
+    armor.fill("3")
+    expect(outcome.locator("#faces")).to_have_value("5 4 1")
+    button(page, "Roll the rest").click()
+    expect(outcome.locator(".rolls dd").first).to_have_text("5 4 1")
+    dice = outcome.locator(".rolls").text_content()
+    for box, text in ((armor, "6"), (page.get_by_label("Attempts", exact=True), "2")):
+        box.fill(text)
+        box.press("Enter")
+    expect(page.locator("#odds:not(.stale)")).to_contain_text("after 2 attempts")
+    expect(outcome).to_contain_text("target 3")  # Power 9 less armor 6.
+    expect(outcome.locator(".rolls")).to_have_text(dice)
+    # On the way from 3 dice back to 3, there are numbers that the typed dice do not fit.
+    page.get_by_label("Dice", exact=True).fill("4")
+    expect(outcome).to_contain_text("wants 4 dice")
+    page.get_by_label("Dice", exact=True).fill("3")
+    expect(outcome.locator(".rolls")).to_have_text(dice)
 
 
+@devices
 @pytest.mark.served
-def test_a_comparison_asked_for_during_another_is_not_lost(server, visit):
-    page, held = visit(server, "/"), []
-    page.route("**/lab/comparison?*", lambda route: held.append(route), times=1)
-    page.goto("/lab?_action=cs.attack&dv=5&rating=5&_of=success&_vary1=pool&_over1=6..7")
-    page.get_by_label("Over").first.fill("6..9")
-    button(page, "Compare").click()
-    while not held:
-        page.wait_for_timeout(50)
-    held[0].continue_()
-    expect(page.locator("#comparison tbody tr")).to_have_count(4)
+def test_a_player_opens_the_address_of_an_outcome_after_the_question_has_changed(serve, visit, phone):
+    server = serve(share=True)
+    page = visit(server, f"/resolve/sr3.fire?key={server.access.keys.game_master}", phone=phone)
+    button(page, "Roll").click()
+    expect(page.locator("#outcome .working")).to_be_visible()
+    page.get_by_label("Odds of").select_option(label="Physical damage")
+    expect(page.locator("#odds:not(.stale)")).to_contain_text("Physical damage")
+    player = visit(server, f"/?key={server.access.keys.players}", phone=phone)
+    player.goto(page.url)
+    expect(player.locator("#outcome")).to_have_text(page.locator("#outcome").text_content())
+    expect(player.locator("#odds")).to_contain_text("Physical damage")
+    expect(player.get_by_text("Read-only")).to_be_visible()
+
+
+@devices
+def test_a_ruling_outlasts_a_change_of_rule_set_and_shows_on_its_closed_fold(server, visit, phone):
+    page = visit(server, "/resolve/sr3.fire", phone=phone)
+    rulings = page.locator("summary", has_text="Rulings")
+    rulings.click()
+    choose(page, "Falloff", "No")
+    for rules, by_default in (("Book", "No"), ("House", "Yes")):
+        choose(page, "Rule set", rules)
+        expect(option(page, "Penetration", by_default)).to_be_checked()
+        expect(option(page, "Falloff", "No")).to_be_checked()
+    rulings.click()
+    expect(rulings).to_contain_text("Falloff No")
+    assert "falloff=false" in page.url
+
+
+@devices
+def test_how_many_hacks_a_node_takes_is_a_choice_in_words(server, visit, phone):
+    page = visit(server, "/resolve/cs.hack?pool=7&ice=1", phone=phone)
+    page.get_by_label("Odds of").select_option(label="How many attempts, until ICE…")
+    expect(page.get_by_label("ICE is")).to_be_visible()
+    expected = f"{float(cs.hack.odds(pool=7, ice=1, until='ice=0').chance(1)):.2%}"
+    for opened in (page, visit(server, "/resolve/cs.hack?pool=7&ice=1&_until=ICE=0", phone=phone)):
+        expect(opened.locator("#odds:not(.stale) thead")).to_contain_text("Attempts until ICE is")
+        expect(opened.locator("#odds tbody tr").first).to_contain_text(expected)
+
+
+@devices
+def test_a_burst_round_by_round_is_a_choice_in_words(server, visit, phone):
+    page = visit(server, "/resolve/sr2.barrier?rating=4&damage=7M&rounds=3", phone=phone)
+    choose(page, "A burst at a barrier", "Round by round")
+    expected = sr2.barrier(rating=4, damage="7M", rounds=3, method="per-round")
+    assert expected.report != sr2.barrier(rating=4, damage="7M", rounds=3).report
+    expect(page.locator("#outcome .headline")).to_have_text(expected.report.headline)
+
+
+@devices
+def test_a_mechs_weapons_are_ticked_and_its_damage_is_rows(server, visit, phone):
+    page = visit(
+        server, "/resolve/bt.fire?attacker=Mars&unit=Tinderbox+TBX-2&distance=2&_seed=2", phone=phone
+    )
+    option(page, "Weapons", "Head 4: Small Laser").check()
+    page.locator("summary", has_text=re.compile(r"^\s*Condition")).click()
+    button(page, "Add to Locations").click()
+    row = page.locator("[data-field=locations]")
+    row.get_by_label("Which").select_option(label="Right torso")
+    row.get_by_label("Armor").fill("1")
+    given = {"attacker": "Mars", "unit": "Tinderbox TBX-2", "distance": 2, "weapons": "HD4", "seed": 2}
+    for opened in (page, visit(server, page.url, phone=phone)):
+        expect(opened.locator("[data-field=locations]").get_by_label("Armor")).to_have_value("1")
+        expected = bt.fire(**given, locations="RT.armor=1").report.headline
+        expect(opened.locator("#outcome:not(.stale) .headline")).to_have_text(expected)
+    button(page, "Remove from Locations").click()
+    assert "locations" not in page.url
 
 
 def test_the_study_runs(server, visit):

@@ -54,7 +54,10 @@ class Worded(Comparison, frozen=True, kw_only=True):
     @cached_property
     def measure(self) -> Measure:
         plain = super().measure
-        return replace(plain, label=f"Chance: {goal_in_words(plain.goal)}") if plain.goal else plain
+        if not plain.goal:
+            return plain
+        link = "of" if isinstance(plain.goal.value, bool) else "that"
+        return replace(plain, label=f"Chance {link} {goal_in_words(plain.goal)}")
 
     def value_text(self, value: object) -> str:
         return value_title(value)
