@@ -16,6 +16,12 @@ def _words() -> dict[str, dict[str, str]]:
     return read_toml(Path(__file__).with_name("words.toml"))
 
 
+def game_title(name: str) -> str:
+    """The title of a game, or of the game that an action belongs to."""
+    game = name.partition(".")[0]
+    return _words()["games"].get(game) or label(game)
+
+
 def action_title(name: str) -> str:
     """A log may name an action of a package that is no longer installed."""
     try:

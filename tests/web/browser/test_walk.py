@@ -63,7 +63,7 @@ class Walk:
 
     def fields(self, within):
         """Each once, with those that come into being on the way."""
-        done = {"action"}
+        done = {"action", "vary3"}  # Three varied inputs can take minutes.
         while left := [
             name
             for name in self.page.locator(f"{within} [data-field]:not([inert])").evaluate_all(

@@ -4,19 +4,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from overpen.core.report import label, percent, shown
-from overpen.games import TITLES
-from overpen.games.words import action_title, choice_title, input_title, rules_title
+from overpen.games.words import action_title, choice_title, game_title, input_title, rules_title
 from overpen.lab import drawing
 from overpen.lab.charts import Chart
 from overpen.web.views.advice import in_words, spoken, value_title
 from overpen.web.views.question import asked
 from overpen.web.views.sent import address
-
-
-def game_title(name: str) -> str:
-    """The title of a game, or of the game that an action belongs to."""
-    game = name.partition(".")[0]
-    return TITLES.get(game, label(game))
 
 
 def grouped(number: int) -> str:
