@@ -7,7 +7,7 @@ from functools import cache
 from overpen.core.fields import Field, Input
 from overpen.core.report import shown
 from overpen.games import every_action
-from overpen.games.words import choice_title, input_title
+from overpen.games.words import choice_title, input_title, rules_title
 from overpen.web.views.sent import as_typed
 
 _CODE = "It is Python, which only the person at the computer that Overpen runs on can add."
@@ -34,21 +34,36 @@ _FLAG = re.compile(r"(?<= )--([a-z][a-z-]+)")
 _NAME = re.compile(
     r"^[a-z]+(?= must| is | needs| overrides)|(?<![\w'\"/.-])[a-z]+(?:_[a-z]+)+(?![\w'\"/-]|\.\w)"
 )
+_RULE_SET = re.compile(r"(?<=[Uu]nder )(tw|omni|multi|core)\b")
+_ROW_KEY = re.compile(r"(?<= )[a-z]+(?:-[a-z0-9]+)+(?=[ ,;:]|'s|\.( |$)|$)")
 
 
 def in_words(message: str) -> str:
-    """No command, flag or `input_name` is left in it."""
+    """No command, flag, `input_name` or `row-key` is left in it."""
     sentences = (
         next((advice for command, advice in _IN_PLACE_OF.items() if command in sentence), sentence)
         for sentence in _SENTENCE_END.split(message)
     )
     text = _FLAG.sub(lambda flag: input_title(flag[1].replace("-", "_")), " ".join(sentences))
+    text = _RULE_SET.sub(lambda name: rules_title(name[0]), text)
+    text = _ROW_KEY.sub(lambda key: _row_names().get(key[0], key[0]), text)
     return _NAME.sub(lambda name: input_title(name[0]) if name[0] in _input_names() else name[0], text)
 
 
 @cache
 def _input_names() -> set[str]:
     return {name for action in every_action() for name in action.form.fields}
+
+
+@cache
+def _row_names() -> dict[str, str]:
+    """The materials and the 'Mech weapons of the built-in rule sets."""
+    return {
+        key: getattr(row, "name", "") or key.replace("-", " ")
+        for rulebook in {action.rulebook for action in every_action() if action.rulebook}
+        for table in ("materials", "arsenal")
+        for key, row in getattr(rulebook.built_in(), table, {}).items()
+    }
 
 
 def spoken(name: str) -> str:
