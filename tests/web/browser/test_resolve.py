@@ -29,7 +29,7 @@ def test_real_dice_on_a_phone_and_the_address_that_replays_them(server, visit):
     for key in ("6", "Add to the last die", "2", "1"):
         button(page, key).tap()
     button(page, "Use these dice").tap()
-    expect(outcome.locator("[data-field=rolls]")).to_contain_text("wants 3 dice, not 2")
+    expect(outcome.locator(".problem")).to_contain_text("wants 3 dice, not 2")
     button(page, "5").tap()
     expect(page.locator("#faces")).to_have_value("6+2 1 5")
     button(page, "Use these dice").tap()
@@ -124,7 +124,7 @@ def test_typed_dice_outlast_a_correction_the_enter_key_and_rolling_the_rest(serv
     for box, text in ((armor, "6"), (page.get_by_label("Attempts", exact=True), "2")):
         box.fill(text)
         box.press("Enter")
-    expect(page.locator("#odds:not(.stale)")).to_contain_text("after 2 attempts")
+    expect(page.locator("#odds:not(.stale)")).to_contain_text("attempt 2")
     expect(outcome).to_contain_text("target 3")  # Power 9 less armor 6.
     expect(outcome.locator(".rolls")).to_have_text(dice)
     # On the way from 3 dice back to 3, there are numbers that the typed dice do not fit.
@@ -170,7 +170,7 @@ def test_how_many_hacks_a_node_takes_is_a_choice_in_words(server, visit, phone):
     page = visit(server, "/resolve/cs.hack?pool=7&ice=1", phone=phone)
     page.get_by_label("Odds of").select_option(label="How many attempts, until ICE…")
     expect(page.get_by_label("ICE is")).to_be_visible()
-    expected = f"{float(cs.hack.odds(pool=7, ice=1, until='ice=0').chance(1)):.2%}"
+    expected = f"{float(cs.hack.until('ice=0', pool=7, ice=1).chance(1)):.2%}"
     for opened in (page, visit(server, "/resolve/cs.hack?pool=7&ice=1&_until=ICE=0", phone=phone)):
         expect(opened.locator("#odds:not(.stale) thead")).to_contain_text("Attempts until ICE is")
         expect(opened.locator("#odds tbody tr").first).to_contain_text(expected)

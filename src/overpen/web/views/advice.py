@@ -10,6 +10,8 @@ from overpen.games import every_action
 from overpen.games.words import choice_title, input_title, rules_title
 from overpen.web.views.sent import as_typed
 
+SIGNS = {">=": "at least", "<=": "at most", "=": "exactly"}
+
 _CODE = "It is Python, which only the person at the computer that Overpen runs on can add."
 # What to say in place of the whole sentence that names each command.
 _IN_PLACE_OF = {
@@ -34,6 +36,7 @@ _FLAG = re.compile(r"(?<= )--([a-z][a-z-]+)")
 _NAME = re.compile(
     r"^[a-z]+(?= must| is | needs| overrides)|(?<![\w'\"/.-])[a-z]+(?:_[a-z]+)+(?![\w'\"/-]|\.\w)"
 )
+_GOAL = re.compile(r'(?<=until )"([\w.]+)(?:([<>]?=)(\w+))?"')
 _RULE_SET = re.compile(r"(?<=[Uu]nder )(tw|omni|multi|core)\b")
 _ROW_KEY = re.compile(r"(?<= )[a-z]+(?:-[a-z0-9]+)+(?=[ ,;:]|'s|\.( |$)|$)")
 
@@ -45,6 +48,7 @@ def in_words(message: str) -> str:
         for sentence in _SENTENCE_END.split(message)
     )
     text = _FLAG.sub(lambda flag: input_title(flag[1].replace("-", "_")), " ".join(sentences))
+    text = _GOAL.sub(lambda goal: goal_text(goal[1], goal[2] or "=", _title(goal[3] or "true")), text)
     text = _RULE_SET.sub(lambda name: rules_title(name[0]), text)
     text = _ROW_KEY.sub(lambda key: _row_names().get(key[0], key[0]), text)
     return _NAME.sub(lambda name: input_title(name[0]) if name[0] in _input_names() else name[0], text)
@@ -76,6 +80,15 @@ def spoken(name: str) -> str:
 
 def value_title(value: object) -> str:
     """A value of a result."""
-    if not isinstance(value, Enum | bool):
-        return shown(value)
-    return choice_title(Field("", type(value), None, False, Input("")), as_typed(value))
+    return _title(as_typed(value)) if isinstance(value, Enum | bool) else shown(value)
+
+
+def _title(choice: str) -> str:
+    return choice_title(Field("", str, None, False, Input("")), choice)
+
+
+def goal_text(result: str, sign: str, value: str) -> str:
+    """Such as `wound is at least Serious`, or `destroyed`."""
+    if value in ("Yes", "No"):
+        return "not " * (value == "No") + spoken(result)
+    return f"{spoken(result)} is {SIGNS[sign]} {value}".replace(" exactly", "")

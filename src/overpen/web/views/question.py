@@ -12,12 +12,11 @@ from overpen.core.action import Action
 from overpen.core.fields import Field, Input, declared, is_a, read_value
 from overpen.core.odds.question import Goal, goal, question
 from overpen.games.words import input_title
-from overpen.web.views.advice import spoken, value_title
+from overpen.web.views.advice import SIGNS, goal_text, spoken, value_title
 from overpen.web.views.sent import Sent, as_typed
 from overpen.web.views.widgets import Control, Widgets, choice
 
 _UNTIL = "until:"
-_SIGNS = {">=": "at least", "<=": "at most", "=": "exactly"}
 _FULL_TRACK = 10
 
 
@@ -90,16 +89,13 @@ def goal_controls(
     if kind is bool:
         return [replace(value, title=input_title(path))], f"{path}={value.value or usual_value}"
     name = f"{purpose}-is.{path}"
-    sign = choice(f"_{name}", f"{input_title(path)} is", _SIGNS, sent.text(name) or "", usual_sign)
+    sign = choice(f"_{name}", f"{input_title(path)} is", SIGNS, sent.text(name) or "", usual_sign)
     text = f"{path}{sign.value or usual_sign}{value.value or usual_value}"
     return [replace(sign, widget="menu", wide=False), replace(value, title="Value", wide=False)], text
 
 
 def goal_in_words(goal: Goal) -> str:
-    name = spoken(goal.question.path)
-    if isinstance(goal.value, bool):
-        return name if goal.value else f"not {name}"
-    return f"{name} is {_SIGNS[goal.sign]} {value_title(goal.value)}".replace(" exactly", "")
+    return goal_text(goal.question.path, goal.sign, value_title(goal.value))
 
 
 def _usual_goal(action: Action[Any, Any], path: str, kind: Any) -> tuple[str, str]:
