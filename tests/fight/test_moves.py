@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import overpen
+from overpen.core.dice.budget import Budget
 from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError, RuleError
 from overpen.core.fight import TurnDice
@@ -15,7 +16,7 @@ from overpen.fight import Fight, Roles, apply, declare, edits, moves, next_turn,
 from overpen.fight.edits import NewPiece
 from overpen.games import find_action
 from overpen.library import Library
-from overpen.requests import Budget, CompareRequest, compare
+from overpen.requests import CompareRequest, compare
 from overpen.table import Table, fights
 
 FIRE, ATTACK = find_action("sr3.fire"), find_action("cs.attack")
