@@ -102,6 +102,10 @@ on("input", "#faces", () => {
   keepAddress();
 });
 
+// On a phone, the game's actions are one row that scrolls.
+const tab = document.querySelector(".siblings [aria-current]");
+tab?.parentElement.scrollTo({ left: tab.offsetLeft - innerWidth / 3 });
+
 const isShared = entered.size > 0;
 followOutcome().then(() => isShared && outcome.childElementCount && reveal());
 followOdds();
