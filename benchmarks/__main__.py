@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import overpen
-from benchmarks import playtest, scale, study, table
+from benchmarks import in_a_browser, playtest, scale, study, table
 from benchmarks.odds import ratios
 
 
@@ -41,6 +41,7 @@ BENCHMARKS = {
     "study": study_beside_mtf2json,
     "study-scale": study_growth,
     "table": log_length,
+    "browser": in_a_browser.both_forms,
 }
 
 

@@ -4,7 +4,7 @@ import { ROOT } from "./release.js";
 
 const MOST_HELPERS = 3;
 // A Python takes a while to replace, so work that is about to end anyway is left to.
-const GRACE = 500;
+const GRACE = 1000;
 const FAILED = "Overpen stopped unexpectedly, perhaps for lack of memory. Look at what was done, and try again.";
 
 /** A worker with Python in it, which does its tasks in the order that they are given. */

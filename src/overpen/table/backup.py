@@ -64,7 +64,7 @@ def restore(data: bytes) -> list[str]:
     things = _library_in(files[_CONTENTS])
     saved = [exports.read(content) for name, content in files.items() if name.startswith("tables/")]
     lines = [*_restore_library(things), *_restore_mechs(files), *_restore_tables(saved)]
-    return lines or ["The backup is empty."]
+    return lines or ["All that it holds is here already."]
 
 
 def _unpacked(data: bytes) -> dict[str, bytes]:
@@ -103,8 +103,6 @@ def _restore_library(things: list[kept.Kept]) -> Iterator[str]:
             yield f"Restored {number:,} {words.one if number == 1 else words.several}."
     if differing := [it.thing.name for it, change in changes if change is kept.Change.UPDATED]:
         yield f"These differ in the backup, and yours were kept: {', '.join(differing)}."
-    if things and not (new or differing):
-        yield "All of its gear and house rules are here already."
 
 
 def _restore_mechs(files: dict[str, bytes]) -> Iterator[str]:

@@ -22,7 +22,7 @@ Send = Callable[[Message], Awaitable[None]]
 ROUTES = [*PAGES, *openapi.ROUTES]
 
 # A worker takes a while to replace, so work that is about to end anyway is left to.
-_SECONDS_OF_GRACE = 0.5
+_SECONDS_OF_GRACE = 1
 _GONE = Refused(HTTPStatus.BAD_REQUEST, "The caller left before the answer was ready.")
 
 

@@ -1,4 +1,4 @@
-"""Your data: where it is kept, and backing it up."""
+"""Your data: where it is kept, and backing it up. A backup is restored as any file is brought."""
 
 from datetime import date
 from http import HTTPStatus
@@ -6,7 +6,7 @@ from http import HTTPStatus
 from overpen.library.home import home
 from overpen.table import backup
 from overpen.web.exchange import Call, Refused, Reply, download, page
-from overpen.web.routes import Routes, Work
+from overpen.web.routes import Routes
 
 ROUTES = Routes()
 
@@ -26,8 +26,3 @@ def show(call: Call) -> Reply:
 def back_up(call: Call) -> Reply:
     _game_master_only(call)
     return download(backup.write(), f"overpen-backup-{date.today()}.zip", "application/zip")
-
-
-@ROUTES.post("/data/restore", Work.UPLOAD)
-def restore(call: Call) -> Reply:
-    return page(call, "parts/restored.html", lines=backup.restore(call.content))
