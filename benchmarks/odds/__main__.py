@@ -6,15 +6,15 @@ import sys
 import warnings
 from fractions import Fraction
 from importlib import import_module
-from time import process_time
+from time import perf_counter
 
 warnings.simplefilter("ignore")  # dyce calls its own functions experimental.
 library, question = sys.argv[1:]
 module = import_module(f"benchmarks.odds.with_{library}")
 gc.collect()
-start = process_time()
+start = perf_counter()
 answers = getattr(module, question)()
-seconds = process_time() - start
+seconds = perf_counter() - start
 
 
 def fractions(answer):
