@@ -102,7 +102,7 @@ def test_repeat_carries_state():
     assert odds(streak, of="turns", repeat=3).fractions() == {3: 1}
 
 
-@pytest.mark.parametrize("additions", [(0, 1, 1), (3, 3, 3), (10, 1010, 3010), (0, 7, 200)])
+@pytest.mark.parametrize("additions", [(0, 1, 1), (3, 3, 3), (10, 110, 310), (0, 7, 200), (0, 1, 10**8)])
 def test_a_counter_sums_what_each_attempt_adds(additions):
     def count(dice, place):
         at = dice.total("die", 1, 3) - 1

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cache
 from itertools import filterfalse
-from math import gcd, lcm
 from typing import Any, NoReturn, TypeVar
 
 from overpen.core import limits
@@ -13,16 +12,13 @@ from overpen.core.dice import Args, Dice, R, Stage, check_limits
 from overpen.core.dice.budget import Loop, Meter, OverBudget
 from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
+from overpen.core.dice.weights import Remembered, Sequels, Weights, add_into, joined
 from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
 Rule = Callable[..., Any]
 View = Callable[[Any], Hashable] | None
 """What is kept of an outcome; None for all of it."""
-Weights = tuple[dict[Any, int], int]
-"""A whole-number weight for each outcome, and the total that they are out of."""
-Remembered = tuple[Weights, dict[str, str]]
-"""What a stage comes to, and the warnings that it gave on the way."""
 
 # Multiplying huge weights takes about the square of their length.
 _BITS_IN_A_STEP = 2048
@@ -50,40 +46,6 @@ class _Fork(Loop):
         self.weight: int = self.weight_before * weight
 
 
-class _Sequels:
-    """What one stage comes to after each earlier outcome, in a form that is quick to sum again and again."""
-
-    __slots__ = ("_numbers", "_total", "rows", "warnings")
-
-    def __init__(self) -> None:
-        self.rows: dict[Hashable, list[tuple[int, int]]] = {}
-        """For each earlier outcome, the number of each result with its weight, all out of one total."""
-        self.warnings: dict[Hashable, dict[str, str]] = {}
-        self._numbers: dict[Hashable, int] = {}
-        self._total = 1
-
-    def add(self, earlier: Hashable, known: Remembered) -> None:
-        (weights, total), warnings = known
-        if warnings:
-            self.warnings[earlier] = warnings
-        if self._total % total:
-            finer = total // gcd(total, self._total)
-            self._total *= finer
-            for row in self.rows.values():
-                row[:] = [(number, weight * finer) for number, weight in row]
-        numbers, scale = self._numbers, self._total // total
-        self.rows[earlier] = row = []
-        for outcome, weight in weights.items():
-            row.append((numbers.setdefault(outcome, len(numbers)), weight * scale))
-
-    def mixed(self, earlier: Weights) -> Weights:
-        sums, rows = [0] * len(self._numbers), self.rows
-        for outcome, share in earlier[0].items():
-            for number, weight in rows[outcome]:
-                sums[number] += weight * share
-        return {outcome: sums[n] for outcome, n in self._numbers.items() if sums[n]}, earlier[1] * self._total
-
-
 class ExactDice(QuietDice):
     """The odds of `view(result)`, which reads only `fields` and `carried`. Stages are remembered."""
 
@@ -95,7 +57,7 @@ class ExactDice(QuietDice):
         self._rolls: dict[Statistic[Any], Weights] = {}
         self._stages: dict[Hashable, Remembered] = {}
         self._chains: dict[Hashable, Remembered] = {}
-        self._sequels: dict[Hashable, _Sequels] = {}
+        self._sequels: dict[Hashable, Sequels] = {}
         self._rolling: set[Rule] = set()
         self._caps: dict[Hashable, int] = {}
         self._checked: set[Rule] = set()
@@ -214,7 +176,7 @@ class ExactDice(QuietDice):
                 last = path[-1]
                 if type(outcome) is Stage:
                     weights, total = self._follow(outcome, view)
-                    _add(by_total[last.total * total], weights, last.weight)
+                    add_into(by_total[last.total * total], weights, last.weight)
                 else:
                     weights, seen = by_total[last.total], view(outcome) if view else outcome
                     weights[seen] = weights.get(seen, 0) + last.weight
@@ -222,7 +184,7 @@ class ExactDice(QuietDice):
                     path.pop()
                     if not path:
                         self._meter.spend(replays)
-                        return _joined(by_total)
+                        return joined(by_total)
                     last = path[-1]
                 if (replays := replays + 1) == _STEPS_IN_A_BATCH:
                     self._meter.spend(replays)
@@ -279,7 +241,7 @@ class ExactDice(QuietDice):
     def _after(self, earlier: Weights, function: Rule, args: tuple[object, ...], view: View) -> Weights:
         """The weights of `function` after each of some outcomes."""
         if (sequels := self._sequels.get((function, args, view))) is None:
-            sequels = self._sequels[function, args, view] = _Sequels()
+            sequels = self._sequels[function, args, view] = Sequels()
             if mapped := self._map(earlier, function, args, view):
                 return mapped
         for outcome in filterfalse(sequels.rows.__contains__, earlier[0]):
@@ -311,30 +273,6 @@ class ExactDice(QuietDice):
             return weights, earlier[1]
         finally:
             self._path, self._asked = outer
-
-
-def mix(parts: list[tuple[int, Weights]], total: int) -> Weights:
-    """One distribution from several, each with its own weight out of `total`."""
-    common = lcm(*{part_total for _, (_, part_total) in parts})
-    mixed: dict[Hashable, int] = {}
-    for share, (weights, part_total) in parts:
-        scale = common // part_total
-        for outcome, weight in weights.items():
-            part = weight * scale * share
-            mixed[outcome] = mixed[outcome] + part if outcome in mixed else part
-    return mixed, total * common
-
-
-def _joined(by_total: dict[int, dict[Hashable, int]]) -> Weights:
-    if len(by_total) == 1:
-        total, weights = by_total.popitem()
-        return weights, total
-    return mix([(1, (weights, total)) for total, weights in by_total.items()], 1)
-
-
-def _add(into: dict[Hashable, int], weights: dict[Hashable, int], factor: int) -> None:
-    for outcome, weight in weights.items():
-        into[outcome] = into.get(outcome, 0) + weight * factor
 
 
 def _comparable(outcome: Any) -> Any:

@@ -10,9 +10,10 @@ from msgspec import Struct
 from overpen.core import limits
 from overpen.core.action import Action, Choice
 from overpen.core.dice.budget import Budget, Meter, OverBudget
-from overpen.core.dice.exact import ExactDice, Weights
+from overpen.core.dice.exact import ExactDice
 from overpen.core.dice.rolled import Roll
 from overpen.core.dice.statistics import Statistic
+from overpen.core.dice.weights import Weights
 from overpen.core.errors import InputError
 from overpen.core.odds.question import Question, question
 from overpen.core.odds.result import Odds

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget, Meter, OverBudget
-from overpen.core.dice.exact import ExactDice, Weights
+from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.weights import Weights
 from overpen.core.errors import InputError
 from overpen.core.fields import is_a
 from overpen.core.odds import until

@@ -8,7 +8,8 @@ from typing import Any
 
 from overpen.core.action import Action, Carry
 from overpen.core.dice.budget import Meter
-from overpen.core.dice.exact import ExactDice, Weights, mix
+from overpen.core.dice.exact import ExactDice
+from overpen.core.dice.weights import Weights, mix
 from overpen.core.odds.question import Question
 
 State = tuple[Hashable, ...] | None
@@ -18,6 +19,7 @@ State = tuple[Hashable, ...] | None
 SUMS_IN_A_STEP = 16
 _BITS_IN_A_SUM = 4096
 _BITS_IN_A_STEP = SUMS_IN_A_STEP * _BITS_IN_A_SUM
+_SPREAD = 1_000  # Between the most and the least that an attempt adds to a counter.
 
 
 def carries_for(action: Action[Any, Any], question: Question) -> list[Carry]:
@@ -50,8 +52,6 @@ class Chain:
             (index for index, carry in enumerate(carries) if carry.period and carry.result == question.path),
             None,
         )
-        if self._counter is not None and question.kind is not int:  # Then it is kept whole, as any state is.
-            self._periods[self._counter], self._counter = 0, None
         results = [carry.result for carry in carries]
         left, read = _getter(results), question.read
         self.dice = ExactDice([question.field], lambda done: (left(done), read(done)), meter, carried=results)
@@ -86,21 +86,24 @@ class Chain:
     def after(self, attempts: int) -> Weights:
         """The weights of the question's value after some attempts."""
         arrivals, total = self._advance(attempts, {})
-        if self.first_count is not None:
-            return self._counts(attempts, self.first_count, total), total
+        if self._counter is not None:
+            additions = {added for moves, _ in self._moves.values() for _, added in moves}
+            if all(type(added) is int for added in additions) and max(additions) - min(additions) <= _SPREAD:
+                return self._counts(attempts, self._first[self._counter], additions, total), total
+            # Such counts would not fit in one number, so they are kept in the state, as all else is.
+            self._periods[self._counter], self._counter, self._moves = 0, None, {}
+            return self.after(attempts)
         values: dict[Hashable, int] = defaultdict(int)
         for (_, value), weight in arrivals.items():
             values[value] += weight
         return dict(values), total
 
-    def _counts(self, attempts: int, first: int, total: int) -> dict[int, int]:
+    def _counts(self, attempts: int, first: int, additions: set[int], total: int) -> dict[int, int]:
         """The weights of all counts lie side by side in one long number, so that to add is to shift it."""
-        additions = {added for moves, _ in self._moves.values() for _, added in moves}
         least, most = min(additions), max(additions)
         unit = gcd(*[added - least for added in additions]) or 1
         counts = range(first + attempts * least, first + attempts * most + 1, unit)
         width = total.bit_length() // 8 + 1  # In bytes.
-        self.meter.spend(len(counts) * (_BITS_IN_A_SUM + width * 8) // _BITS_IN_A_STEP)
         shifts = {added: (added - least) // unit * width * 8 for added in additions}
         packed = sum(self._advance(attempts, shifts)[0].values()).to_bytes(len(counts) * width, "little")
         weights = (int.from_bytes(packed[at : at + width], "little") for at in range(0, len(packed), width))
@@ -126,4 +129,4 @@ class Chain:
             parts = [(states[state], self.moves(state)) for state in each_state]
         for share, (moves, _) in parts:
             self.meter.spend(1 + len(moves) * (_BITS_IN_A_SUM + share.bit_length()) // _BITS_IN_A_STEP)
-        return mix(parts, 1)
+        return mix(parts)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from overpen.core import limits
 from overpen.core.dice.budget import Meter
-from overpen.core.dice.exact import Weights
+from overpen.core.dice.weights import Weights
 from overpen.core.odds.question import Goal
 from overpen.core.odds.repeat import SUMS_IN_A_STEP, Chain, State
 
@@ -97,14 +97,15 @@ def endings(found: Graph, never: Fraction, listed: int | None, meter: Meter) -> 
     common = lcm(*[total for _, total in found])
     scaled = [[(to, weight * (common // total)) for to, weight in leads.items()] for leads, total in found]
     enough = (never + _UNLISTED * (1 - never)).as_integer_ratio()
+    steps = [1 + len(leads) // SUMS_IN_A_STEP for leads in scaled]
     going, total = {START: 1}, 1
     ends: list[int] = []
     while going and len(ends) < (listed or limits.ATTEMPTS_LISTED):
         if not listed and sum(going.values()) * enough[1] <= enough[0] * total:
             break
         following: dict[int, int] = defaultdict(int)
+        meter.spend(sum(map(steps.__getitem__, going)))
         for state, share in going.items():
-            meter.spend(1 + len(scaled[state]) // SUMS_IN_A_STEP)
             for to, weight in scaled[state]:
                 following[to] += share * weight
         ends.append(following.pop(DONE, 0))
