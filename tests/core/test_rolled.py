@@ -90,3 +90,15 @@ def test_asking_for_another_die_describes_it(die, prompt, how):
     assert (list(needed.value.faces), needed.value.explodes) == (list(range(1, die.sides + 1)), True)
     assert prompt in needed.value.prompt
     assert how in needed.value.how_to_reroll
+
+
+def test_a_total_stands_for_two_dice_that_are_only_added():
+    def typed(total):
+        return RolledDice(0, {"roll": [[total]]})
+
+    assert [typed(total).reaches("roll", 2, 8) for total in (2, 7, 8, 12)] == [False, False, True, True]
+    for total, count in ((1, 2), (13, 2), (9, 3)):
+        with pytest.raises(InputError, match=f"wants {count} dice"):
+            typed(total).total("roll", count)
+    with pytest.raises(InputError, match="wants 2 dice"):
+        typed(5).hand("roll", 2)

@@ -1,6 +1,6 @@
 from overpen.core.answer import resolve
 from overpen.games.battletech.actions import EXPLODE
-from overpen.games.battletech.mech.locations import HANGS_ON, NAMES
+from overpen.games.battletech.mech.locations import HANGS_ON, NAMES, Slot
 from overpen.games.battletech.unit import UNIT
 from overpen.library import Library
 from overpen.web.views.diagram import draw
@@ -31,3 +31,24 @@ def test_the_texts_example_is_drawn_with_its_numbers():
     assert {plate.code: plate.burst for plate in diagram.plates if plate.burst} == {"RT": 184}
     assert {plate.code: plate.lost for plate in diagram.plates if plate.lost} == {"RT": 12 + 34, "RA": 4}
     assert {plate.code for plate in diagram.plates if plate.gone} == {"RT", "RA", "RL", "CT", "HD"}
+
+
+def test_every_bin_is_drawn_inside_its_location_and_none_in_one_that_is_destroyed():
+    sheet = resolve(UNIT, {"unit": "Mars"}, Library()).result
+    most = {"LT": 12, "RA": 9, "CT": 3, "LL": 4, "RT": 2}
+    shots = {Slot.at(code, number + 1): 5 for code, count in most.items() for number in range(count)}
+    diagram = draw(sheet, gone=["RT"], shots=shots)
+    assert {plate.code: len(plate.bins) for plate in diagram.plates if plate.bins} | {"RT": 2} == most
+    assert not next(plate for plate in diagram.plates if plate.code == "RT").bins
+    for plate in diagram.plates:
+        across, down = zip(*plate.place.corners, strict=True)
+        assert max(down) <= diagram.height
+        for x, y in (each.centre for each in plate.bins):
+            assert min(across) + 16 <= x <= max(across) - 16
+            assert y + 16 <= max(down)
+
+
+def test_case_is_not_drawn_where_the_rules_give_it_no_effect():
+    sheet = resolve(UNIT, {"unit": "Strongroom SRG-8"}, Library()).result
+    assert any(plate.case for plate in draw(sheet).plates)
+    assert not any(plate.case for plate in draw(sheet, case=False).plates)

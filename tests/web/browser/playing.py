@@ -11,7 +11,7 @@ SIZES = pytest.mark.parametrize("phone", [True, False], ids=["phone", "laptop"])
 
 
 def settled(page):
-    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator("body:is([aria-busy=true], .catching-up)")).to_have_count(0)
 
 
 def card(page, name):
@@ -32,7 +32,7 @@ def line_up(page, who=None, does=None, at=None, cover=None):
             continue
         settled(page)
         if row == "Does" and not chip(page, row, name).is_visible():
-            page.locator(".others summary").click()
+            page.locator(".other-moves summary").click()
         if chip(page, row, name).get_attribute("aria-pressed") == "false":
             chip(page, row, name).click()
         expect(chip(page, row, name)).to_have_attribute("aria-pressed", "true")

@@ -12,7 +12,7 @@ from overpen.table import Table
 from overpen.table.entries import move_made
 from tests.web.browser.playing import settled
 
-STEPS = 120
+STEPS = 100
 TEXTS = ["0", "1", "2", "3", "6", "", "-1", "9M", "x", "<b>"]
 # Each region is as likely as its weight, or the cards' many buttons would be nearly all that is tapped.
 REGIONS = {

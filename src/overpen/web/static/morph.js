@@ -1,7 +1,10 @@
 // Bringing part of a page up to date in place, so that what is being typed in or tapped stays where it is.
 
-/** Make `old` like `fresh`. Folds stay as they were left, and `isOwn` elements keep their contents. */
-export function morph(old, fresh, isOwn = () => false) {
+/**
+ * Make `old` like `fresh`. Folds stay as they were left. So does what scripts have put there, which `own` gives
+ * selectors for: the contents of what they have `filled`, and the elements that they have `added`.
+ */
+export function morph(old, fresh, own = {}) {
   if (!(old instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
@@ -9,7 +12,7 @@ export function morph(old, fresh, isOwn = () => false) {
   const { value, checked } = fresh;
   if (!old.isEqualNode(fresh) || old.querySelector("input, select")) {
     copyAttributes(old, fresh);
-    if (!isOwn(old)) morphChildren(old, fresh, isOwn);
+    if (!(own.filled && old.matches(own.filled))) morphChildren(old, fresh, own);
   }
   if (!old.matches("input, select") || old.type === "file") return;
   if (old.value.trim() !== value.trim()) old.value = value;
@@ -27,16 +30,16 @@ function copyAttributes(old, fresh) {
 
 const keyOf = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? node.dataset?.field ?? ""}`;
 
-function morphChildren(old, fresh, isOwn) {
+function morphChildren(old, fresh, own) {
   const unused = Map.groupBy(old.childNodes, keyOf);
   const pairs = [...fresh.childNodes].map((child) => [unused.get(keyOf(child))?.shift(), child]);
-  for (const child of [...unused.values()].flat()) child.remove();
+  for (const child of [...unused.values()].flat()) if (!(own.added && child.matches?.(own.added))) child.remove();
   let next = old.firstChild;
   for (const [match, child] of pairs) {
     // To move an element takes the focus from it, so any text in its way is moved instead, later.
     while (match instanceof Element && next && !(next instanceof Element)) next = next.nextSibling;
     if (match && match === next) next = next.nextSibling;
     else old.insertBefore(match ?? child, next);
-    if (match) morph(match, child, isOwn);
+    if (match) morph(match, child, own);
   }
 }

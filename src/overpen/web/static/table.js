@@ -45,7 +45,7 @@ function showing(job) {
 }
 
 function show(html) {
-  morph(byId("table"), parsed(html, "table"), (element) => element.matches("[data-from]"));
+  morph(byId("table"), parsed(html, "table"), { filled: "[data-from]", added: ".displaced" });
   document.dispatchEvent(new Event("swapped"));
   settle();
 }
@@ -80,7 +80,10 @@ async function write(url, body, revision = shown.revision) {
 function commit(url, more) {
   const [body, { revision }] = [joined(values(byId("inputs")), more), shown];
   return showing(async () => {
-    show(await write(url, body, revision));
+    const html = await write(url, body, revision);
+    // Nothing of a move that has been played may linger in its controls.
+    if (!parsed(html, "dice")) byId("fields")?.replaceChildren();
+    show(html);
     if (!byId("outcome")) byId("latest").scrollIntoView({ block: onAPhone.matches ? "start" : "nearest" });
     reveal(byId("outcome") ?? byId("latest"));
   });
@@ -111,7 +114,10 @@ function filler(id, meanwhile) {
   };
 }
 const fillers = [
-  filler("odds", (odds) => odds.classList.add("stale")),
+  filler("odds", (odds) => {
+    odds.classList.add("stale");
+    byId("gist")?.replaceChildren("Working out the odds…");
+  }),
   filler("advice", (advice) => advice.replaceChildren()),
 ];
 
@@ -129,14 +135,19 @@ async function watch() {
 on("click", "[data-tap]", async ({ dataset: { tap, reveals }, classList }, { detail: clicks }) => {
   const isTarget = classList.contains("target");
   await showing(() => draw({ _tap: tap }));
-  if (reveals !== undefined) byId("inputs").scrollIntoView({ block: "nearest" });
+  if (reveals !== undefined) byId("who").scrollIntoView({ block: byId("who").getBoundingClientRect().top < 0 ? "start" : "nearest" });
   // From the keyboard, the trigger would otherwise be many controls away.
   if (isTarget && !clicks) byId("trigger")?.focus();
 });
 
+// What is typed is on the screen already, and so can be played before the page has caught up with it.
 const redraw = oneAtATime(() => inTurn(draw).catch(complain));
-on("input", "#inputs", redraw);
-on("input", "#faces", keepInAddress);
+on("input", "#inputs, #dice", keepInAddress);
+on("input", "#inputs", async () => {
+  document.body.classList.add("catching-up");
+  await redraw();
+  document.body.classList.remove("catching-up");
+});
 document.addEventListener("brought", redraw);
 
 on("submit", "#inputs", (_, { submitter }) => {
@@ -174,10 +185,10 @@ on("click", "#more-log", ({ value }) => showing(() => draw({ _log: value })));
 on("click", "#gist", () => (byId("odds-fold").open = true));
 
 on("click", "[data-step]", (button) => {
-  const { low, high = Infinity } = button.parentElement.dataset;
+  const { by, low, high = Infinity } = button.parentElement.dataset;
   const box = button.parentElement.querySelector("input");
   const now = Number(box.value || box.placeholder) || 0;
-  box.value = Math.min(Math.max(now + Number(button.dataset.step), low), Math.max(high, now));
+  box.value = Math.min(Math.max(now + by * button.dataset.step, low), Math.max(high, now));
   box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
@@ -190,9 +201,13 @@ on("click", "[data-opens]", async (opener) => {
   url.searchParams.set("_table", table._table);
   const html = await fetchText(url).catch(complain);
   if (!html) return;
+  const typed = dialog.open ? values(dialog.querySelector("[data-edits]")) : [];
   byId("editor").replaceChildren();
   swap(html);
-  beforeEditing = values(dialog.querySelector("[data-edits]"));
+  const form = dialog.querySelector("[data-edits]");
+  beforeEditing = values(form);
+  // A slip over the kind of a new piece loses nothing that the right kind has too.
+  for (const [name, text] of typed) if (form.elements[name]?.type === "text") form.elements[name].value = text;
   if (!dialog.open) dialog.showModal();
   dialog.querySelector(".tapped")?.scrollIntoView({ block: "center" });
 });

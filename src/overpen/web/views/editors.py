@@ -33,7 +33,7 @@ _BY_NAME = {"weapons": tuple[str, ...], "melee_weapons": tuple[str, ...], "grena
 _IN_ORDER = ("melee_weapons", "initiative")
 _FOLDS = {
     "Attributes and skills": "quickness strength intelligence willpower reaction initiative_dice combat_pool "
-    "skills reach vision dermal gunnery piloting",
+    "skills reach vision dermal",
     "Weapons and ammunition": "weapons loaded ammo damage melee_weapons grenades smartlink jammed",
     "Armor": "armor impact armor_grade",
     "Magic": "magic spells spell_pool spell_pool_spent",
@@ -51,13 +51,13 @@ class Editor(Struct, frozen=True):
 
     def layout(self, only: Container[str] = ()) -> Layout:
         typed = {name: self._typed(name, value) for name, value in self.values.items()}
-        layout = lay_out(self.form, typed, LIBRARY, folded=True, first=("at",))
+        layout = lay_out(self.form, typed, LIBRARY, folded=True, first=("at", "gunnery", "piloting"))
         usual, parts = list[Control](), dict[str, list[Control]]()
         titles = {each.name: fold.title for fold in layout.folds for each in fold.controls}
         titles |= {name: title for title, names in _FOLDS.items() for name in names.split() if name in titles}
         for control in layout.controls:
             field = self.form.fields[control.name]
-            if _is_nested(field) or (only and field.name not in only):
+            if _is_kept_elsewhere(field) or (only and field.name not in only):
                 continue
             own = self._control(field, typed.get(field.name, ""), control)
             (usual if only or field.name not in titles else parts.setdefault(titles[field.name], [])).append(
@@ -130,7 +130,7 @@ def _names(rows: Named[Any], *, titled: bool = False) -> dict[str, str]:
     return {key: label(name) if titled else name for key, row in rows.items() if (name := row.name or key)}
 
 
-def _is_nested(field: Field) -> bool:
-    """A 'Mech's locations are edited on its diagram, and the rest of these are the table's bookkeeping."""
+def _is_kept_elsewhere(field: Field) -> bool:
+    """A 'Mech's locations and bins are edited on its diagram. Other tables of tables are bookkeeping."""
     inner = bare(get_args(field.kind)[1]) if get_origin(field.kind) is FrozenMap else None
-    return is_a(get_origin(inner) or inner, Struct, Mapping)
+    return field.name == "shots_left" or is_a(get_origin(inner) or inner, Struct, Mapping)

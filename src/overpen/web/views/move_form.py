@@ -51,6 +51,8 @@ _FIRST = {
     **{f"bt.{blow}": ("limbs", "side", "modifier") for blow in ("kick", "punch", "hatchet", "sword")},
     **{f"bt.{roll}": ("modifier", "levels") for roll in ("stand", "piloting", "fall")},
 }
+_OR_ELSE = {"dice": "skill", "damage": "weapon"}
+"""Figures that must be typed for a piece that lacks what they follow from."""
 _ON_THE_CARDS = {"condition", "attacker_condition", "counterstrike", "others"}
 _OF_THE_TABLE = {"unit", "attacker", "barriers", "ams_used", "fired_from", "nobody", "wears"}
 _IN_THE_VOLLEY = {WEAPONS, "bins", "rates"}
@@ -73,7 +75,7 @@ class MoveForm(Struct, frozen=True, kw_only=True):
     given: dict[str, str]
     """Each of them in words."""
     counts: dict[str, str]
-    """The inputs that are counted up and down, each with a note of how much there is to spend."""
+    """The inputs that are counted up and down, each with any note, such as how much there is to spend."""
     volley: list[Tick]
     ways: list[Way]
 
@@ -109,13 +111,14 @@ def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
     first = _FIRST.get(action.name) or [each.name for each in layout.usual if each.name != RULES]
     first = [name for name in first if name in controls and len(controls[name].options) != 1]
     first = [*first, *(name for name, each in controls.items() if each.required)]
+    first += [name for name, other in _OR_ELSE.items() if {name, other}.isdisjoint(usual) and action.rolls]
     inputs = {name: text for name, text in typed.items() if name in controls} | _of_the_volley(volley, draft)
     return MoveForm(
         layout=_arranged(action, controls, first),
         inputs=inputs,
         given={name: _in_words(controls[name]) for name in inputs if name in controls},
         counts={
-            name: _left(fight, action, draft, name)
+            name: _note(fight, action, draft, name)
             for name, it in controls.items()
             if _is_a_count(action, it)
         },
@@ -155,10 +158,12 @@ def _arranged(action: Action[Any, Any], controls: dict[str, Control], first: lis
 
 
 def _is_a_count(action: Action[Any, Any], control: Control) -> bool:
-    return action.form.fields[control.name].kind is int and not control.options and control.name != "cover"
+    return action.form.fields[control.name].kind is int and not control.options
 
 
-def _left(fight: Fight, action: Action[Any, Any], draft: Draft, name: str) -> str:
+def _note(fight: Fight, action: Action[Any, Any], draft: Draft, name: str) -> str:
+    if name == "cover":
+        return "per cent"
     is_own = name in ("pool", "drain_pool") or play_of(action).befalls
     spender = fight.piece(draft.piece if is_own else draft.roles.target, Character)
     if spender is None or not (name == "dodge" or name.endswith("pool")):
