@@ -434,3 +434,8 @@ def test_a_pilot_who_is_told_to_eject_from_a_torso_does_so_with_a_warning():
     answer = bt.explode(unit=unit, location="CT", damage=99, rules="tw", crits=False, eject=True)
     assert (answer.result.ejected, answer.result.pilot_dead, answer.result.pilot_hits) == (True, False, 2)
     assert "torso-mounted" in answer.warnings[0]
+
+
+def test_a_quads_leg_has_only_six_of_an_arms_slots():
+    with pytest.raises(InputError, match="has 6 slots, not 9"):
+        bt.explode(unit="Ash Hound A", location="RT", damage=1, slots_hit="RA9")

@@ -82,6 +82,7 @@ def test_the_csv_of_an_estimate_has_the_pages_figures(server, visit, phone):
     assert float(row[1]) == pytest.approx(float(rows(page)[0][1].strip("~")), abs=0.0006)
 
 
+@pytest.mark.served
 @pytest.mark.parametrize("width", [360, 390, 600, 900, 1280])
 def test_a_charts_text_can_be_read_and_its_column_is_in_view(server, visit, width):
     page = visit(server, "/lab", viewport={"width": width, "height": 800})

@@ -259,7 +259,12 @@ def place(design: Design, location: str, field: str) -> str:
 def slot_on(design: Design, slot: Slot, field: str) -> Slot:
     if slot.location in design.locations:
         return slot
-    return Slot.at(place(design, slot.location, field), slot.number)
+    location = place(design, slot.location, field)
+    if slot.number > (slots := len(design.locations[location].slots)):
+        raise InputError(
+            f"The {NAMES[location]} of {design.name} has {slots} slots, not {slot.number}.", field
+        )
+    return Slot.at(location, slot.number)
 
 
 def store_at(mech: Mech, slot: Slot, field: str) -> Part:
