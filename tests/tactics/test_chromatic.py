@@ -1,6 +1,7 @@
 from functools import cache
 from math import comb
 
+from overpen.games import find_kind
 from overpen.tactics import advise
 from tests.tactics.fights import agrees, fight_of, figures
 
@@ -35,3 +36,8 @@ def test_advice_puts_the_easier_node_first():
     first, second = advise(fight_of(HACKER, *nodes), "Wire")
     assert (first.move.roles.target, second.move.roles.target) == ("b", "a")
     assert first.reason == "The chance to hack b is 56%, for 1.3 stun on average."
+
+
+def test_a_vehicle_that_is_worn_to_nothing_is_down_on_its_card_too():
+    fight = fight_of(("vehicle", "van", {"body": 3, "rating": 0}))
+    assert find_kind("vehicle").card(fight.pieces["van"], fight).down

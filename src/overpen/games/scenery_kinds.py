@@ -77,7 +77,7 @@ def _vehicle_card(vehicle: Vehicle, fight: Fight) -> Card:
         ("DV", vehicle.dv),
         ("AP", vehicle.ap or None),
     )
-    wrecked = vehicle.boxes >= VEHICLE_BOXES
+    wrecked = vehicle.boxes >= VEHICLE_BOXES or vehicle.rating == 0
     # Chromatic Shadows wears a vehicle's rating down, and has no use for boxes.
     has_boxes = vehicle.boxes or vehicle.rating is None
     return Card(
