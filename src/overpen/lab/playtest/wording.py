@@ -16,6 +16,7 @@ from overpen.lab.playtest.sums import Estimate
 from overpen.lab.playtest.varying import EVERYONE
 
 _MOST_PLACES = 6
+_WORDS_IN_A_TITLE = 2
 
 
 def reach(figure: Estimate) -> float:
@@ -80,7 +81,9 @@ def any_of(name: str, values: Sequence[Any]) -> str:
 def title_of(name: str) -> str:
     """What players call something that is varied: `Guard armor` for `Guard.armor`."""
     *who, key = re.split(r"\.(?! )", name)
-    title = RULES if name == RULES else input_title(key)
+    title = input_title(key)
+    if name == RULES or len(title.split()) > _WORDS_IN_A_TITLE:  # A whole phrase would garble a sentence.
+        title = key.replace("_", " ")
     who = [] if who == [EVERYONE] else who
     return " ".join([*who, title[0].lower() + title[1:] if title[1:2].islower() else title])
 
