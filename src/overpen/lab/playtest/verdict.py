@@ -7,7 +7,7 @@ from overpen.core.dice.working import words
 from overpen.core.names import either
 from overpen.core.shelf import RULES
 from overpen.lab.playtest.goal import ABOUT, Goal
-from overpen.lab.playtest.measures import DICE, DRAWS, ROLLS, TEAMS, TURNS, WINS, Measure, Path
+from overpen.lab.playtest.measures import DICE, DRAWS, ROLLS, TEAMS, TURNS, WINS, Path
 from overpen.lab.playtest.plan import Plan
 from overpen.lab.playtest.results import Cell, Playtest
 from overpen.lab.playtest.wording import (
@@ -35,7 +35,8 @@ def verdict(playtest: Playtest) -> list[str]:
     if not compared:
         told = list(_alone(playtest, playtest.cells[0]))
     elif compared[_PAIRS_TOLD:]:
-        told = list(_of_many(playtest, compared))
+        is_the_question = not playtest.plan.goal or RULES in playtest.varied
+        told = list(_of_many(playtest, compared)) if is_the_question else []
     else:
         told = [comparison(playtest, cell) for cell in compared]
     return [*told, *(_of_the_goal(playtest, goal) if (goal := playtest.plan.goal) else ())]
@@ -116,7 +117,13 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
     else:
         told = [f"{setting} {', '.join(clauses)}"]
         told += [f"no difference was found in {either(alike)}"] if alike else []
-    told += [f"{subject} {both(path)}" for path in found if (subject := _subject(cell.measures[path]))]
+    ratios = {
+        path: f"{each.label}:"
+        for path, each in cell.measures.items()
+        if each.per is not None and not path[1:]
+    }
+    deaths = {(TEAMS, team, "dead"): f"deaths among {team_name(team)} average" for team in playtest.teams}
+    told += [f"{subject} {both(path)}" for path, subject in (ratios | deaths).items() if path in found]
     return " ".join(map(sentence, told))
 
 
@@ -125,13 +132,6 @@ def _more_dice(more: float, usual: float) -> str:
         return f"{1 + more / usual:,.1f} times the dice"
     size = f"{number(abs(more) / usual, 0.01, percent=True)}%" if usual else number(more, 0.1)
     return f"{size} {'more' if more > 0 else 'fewer'} dice"
-
-
-def _subject(measure: Measure) -> str | None:
-    """Besides who wins and how soon, a verdict tells of each team's dead and of the fight's ratios."""
-    if measure.path[0] == TEAMS and measure.path[2:] == ("dead",):
-        return f"deaths among {team_name(measure.path[1])} average"
-    return f"{measure.label}:" if measure.per is not None and not measure.path[1:] else None
 
 
 def _setting(values: dict[str, object]) -> str:
@@ -160,9 +160,15 @@ def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
     figure = with_interval(goal.measure, nearest.figures[goal.measure.path])
     if not playtest.varied:
         yield f"{wanted} is {'met' if playtest.met else 'not met'}: the figure is {figure}."
+    elif goal.sign == ABOUT:
+        yield f"{wanted} is nearest with {playtest.name_of(nearest)}, at {figure}."
+        if playtest.met:
+            yield f"No difference from the goal was found with {_named(playtest, playtest.met)}."
+        else:
+            yield "Even there, the figure differs from the goal by more than its luck would explain."
     else:
-        met = f"is met with {_named(playtest, playtest.met)}" if playtest.met else "is met with none of these"
-        yield f"{wanted} {met}. It is nearest with {playtest.name_of(nearest)}, at {figure}."
+        met = _named(playtest, playtest.met) if playtest.met else "none of these"
+        yield f"{wanted} is met with {met}. The nearest is {playtest.name_of(nearest)}, at {figure}."
     if playtest.unsure:
         where = f" with {_named(playtest, playtest.unsure)}" if playtest.varied else ""
         yield f"The interval straddles the goal{where}, so more fights could settle that either way."

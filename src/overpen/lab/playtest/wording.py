@@ -30,8 +30,11 @@ def number(value: float, grain: float, percent: bool = False) -> str:
     ends = (0, 100) if percent else (0,)
     if value in ends:
         return f"{value:.0f}"
-    grain = min(grain or 1, *(abs(value - end) for end in ends))
-    return f"{value:,.{min(max(ceil(-log10(grain) - 1e-9), 0), _MOST_PLACES)}f}"
+    return f"{value:,.{_places(min(grain or 1, *(abs(value - end) for end in ends)))}f}"
+
+
+def _places(grain: float) -> int:
+    return min(max(ceil(-log10(grain) - 1e-9), 0), _MOST_PLACES)
 
 
 def amount(measure: Measure, figure: Estimate, grain: float | None = None) -> str:
@@ -41,13 +44,14 @@ def amount(measure: Measure, figure: Estimate, grain: float | None = None) -> st
 
 
 def with_interval(measure: Measure, figure: Estimate | None) -> str:
-    """`71% ±3`; or, so near to never or always that the interval is lopsided, `2% (0.5-6)`."""
+    """`71% ±3`; or, so near to never or always that the interval is lopsided, `2% (1-6)`."""
     if figure is None:
         return "-"
     far = reach(figure)
     if figure.mean >= far and not (measure.chance and figure.mean + far > 1):
         return _plus_or_minus(measure, figure, far)
-    low, high = (number(end, far, measure.chance) for end in (figure.low, figure.high))
+    scale = 100 if measure.chance else 1
+    low, high = (f"{round(end * scale, _places(far * scale)):,.12g}" for end in (figure.low, figure.high))
     return f"{amount(measure, figure)} ({low}-{high})"
 
 
