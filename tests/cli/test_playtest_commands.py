@@ -47,10 +47,10 @@ def test_the_report_fits_a_terminal_and_says_what_was_left_out(overpen, monkeypa
 def test_ctrl_c_reports_the_fights_so_far_and_still_writes_the_files(overpen, monkeypatch, tmp_path):
     played = running.played
 
-    def interrupted(plan, numbers):
-        if numbers.start > 10:
+    def interrupted(plan, task):
+        if task[1].start > 10:
             raise KeyboardInterrupt
-        return played(plan, numbers)
+        return played(plan, task)
 
     monkeypatch.setattr(running, "played", interrupted)
     monkeypatch.chdir(tmp_path)

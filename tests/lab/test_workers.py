@@ -30,6 +30,12 @@ def test_a_caller_that_helps_does_not_wait_for_a_worker_that_is_stuck():
     assert multiprocessing.active_children() == []
 
 
+def test_each_worker_begins_with_a_task_that_suits_it():
+    tasks = [f"{owner}, __import__('os').getpid()" for owner in (1, 1, 2)]
+    results = list(in_order(eval, tasks, 2, suits=lambda task, process: task.startswith(str(process))))
+    assert results[0][1] != results[2][1]
+
+
 def test_closing_stops_the_workers_in_the_middle_of_their_jobs():
     with closing(in_order(time.sleep, [0, 10_000, 10_000], 2)) as results:
         next(results)

@@ -11,11 +11,11 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count, islice
+from itertools import chain, count, islice
 from multiprocessing import current_process, get_context, parent_process
 from multiprocessing.connection import Connection, wait
 from threading import Thread, current_thread, main_thread
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from overpen.core.errors import OverpenError
 
@@ -23,6 +23,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 61  # Windows can wait on no more.
+_AHEAD = 32  # The tasks for each process that may be begun before an earlier one is finished.
 
 
 def workers_for(tasks: int) -> int:
@@ -38,12 +39,18 @@ def _cores() -> int:
 
 
 def in_order(
-    job: Callable[[Task], Result], tasks: Iterable[Task], workers: int, *, helping: bool = False
+    job: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    workers: int,
+    *,
+    helping: bool = False,
+    suits: Callable[[Task, int], bool] = lambda _task, _process: True,
 ) -> Generator[Result, None, None]:
     """The result of `job` for each task. Close it, as with `contextlib.closing`, to stop the workers.
 
     The job is pickled once for each worker, and what it raises is raised here. If this process is `helping`,
-    it takes tasks whenever it would wait, and in the end those that a worker is still busy with.
+    it takes tasks whenever it would wait, and in the end those that a worker is still busy with. Each process
+    prefers the tasks that `suits` it, by its number; this one is 0.
     """
     with ExitStack() as running:
         with _signals_put_off(), _ctrl_c_held():
@@ -51,29 +58,51 @@ def in_order(
         with _noticing_a_death():
             for worker in busy:
                 worker.send(job)
-        waiting, begun = enumerate(tasks), dict[int, Task]()
+        backlog = _Backlog(tasks, _AHEAD * (workers + 1), suits)
         finished: dict[int, tuple[Result, Exception | None]] = {}
-        for wanted in count():
+        for wanted in backlog:
             while wanted not in finished:
                 with _noticing_a_death():
-                    for worker, places in busy.items():
+                    for number, (worker, places) in enumerate(busy.items(), 1):
                         # A worker must have a second task at hand while this process is at work.
-                        for place, task in islice(waiting, 1 + helping - len(places)):
-                            worker.send(task)
+                        while len(places) <= helping and (place := backlog.take(number)) is not None:
+                            worker.send(backlog.tasks[place])
                             places.append(place)
-                            begun[place] = task
-                    if wanted not in begun:
-                        return
                     ready: list[Any] = wait(busy, 0 if helping else None)
                     finished |= {busy[worker].popleft(): worker.recv() for worker in ready}
                 if not ready:
-                    place, task = next(waiting, (wanted, begun[wanted]))
-                    finished[place] = job(task), None
-            begun.pop(wanted, None)
+                    own = wanted if (place := backlog.take(0)) is None else place
+                    finished[own] = job(backlog.tasks[own]), None
             result, error = finished.pop(wanted)
             if error:
                 raise error
             yield result
+
+
+class _Backlog(Generic[Task]):
+    """The next so many tasks, by their places. Going through it gives each place in turn, and moves it on."""
+
+    def __init__(self, tasks: Iterable[Task], size: int, suits: Callable[[Task, int], bool]) -> None:
+        self._later, self._size, self._suits = enumerate(tasks), size, suits
+        self.tasks: dict[int, Task] = {}
+        self._untaken: list[int] = []
+
+    def __iter__(self) -> Iterator[int]:
+        for first in count():
+            more = dict(islice(self._later, self._size - len(self.tasks)))
+            self.tasks |= more
+            self._untaken += more
+            if not self.tasks:
+                return
+            yield first
+            del self.tasks[first]
+
+    def take(self, process: int) -> int | None:
+        """The first untaken task that suits a process, or else the first of all."""
+        suited = (place for place in self._untaken if self._suits(self.tasks[place], process))
+        if (place := next(chain(suited, self._untaken), None)) is not None:
+            self._untaken.remove(place)
+        return place
 
 
 @contextmanager

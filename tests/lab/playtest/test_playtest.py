@@ -87,9 +87,11 @@ def eager_to_share(monkeypatch):
     """Three cores, and workers that are started at once. The list has how many were asked for."""
     asked, in_order = [], workers.in_order
 
-    def shared(job, tasks, count, helping):
+    def shared(job, tasks, count, helping, suits):
         asked.append(count)
-        return in_order(job, tasks, count)  # Without help, so that it is surely the workers who play.
+        return in_order(
+            job, tasks, count, suits=suits
+        )  # Without help, so that it is surely the workers who play.
 
     monkeypatch.setattr(running, "_SECONDS_ALONE", 0)
     monkeypatch.setattr(running, "_WORTH_SHARING", 0)

@@ -1,12 +1,18 @@
 """Playing a plan's fights in batches, on all cores if there are enough of them to pay for that."""
 
+from collections import ChainMap
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from functools import partial
+from itertools import islice
 from time import perf_counter
 
+from overpen.lab.playtest.measures import Columns
 from overpen.lab.playtest.plan import Plan
 from overpen.lab.playtest.results import Playtest, Totals, summed
+
+Task = tuple[range, range]
+"""The places of some cells, and the numbers of the fights to play in each."""
 
 _BATCH_SECONDS = 0.1
 _MOST_IN_A_BATCH = 2_000
@@ -51,10 +57,9 @@ class _Pace(Iterator[range]):
             raise StopIteration
         return batch
 
-    def note(self, batch: Totals, seconds: float) -> Totals:
-        self._seconds_each = max(seconds, 1e-6) / batch.fights
-        self._size = max(min(int(_BATCH_SECONDS / self._seconds_each), 2 * batch.fights, _MOST_IN_A_BATCH), 1)
-        return batch
+    def note(self, fights: int, seconds: float) -> None:
+        self._seconds_each = max(seconds, 1e-6) / fights
+        self._size = max(min(int(_BATCH_SECONDS / self._seconds_each), 2 * fights, _MOST_IN_A_BATCH), 1)
 
     @property
     def seconds_left(self) -> float:
@@ -65,18 +70,41 @@ def _batches(plan: Plan, first: int, share: bool) -> Generator[Totals, None, Non
     """Batches in order, each of every cell, so that wherever they stop the cells have met the same luck."""
     pace, began = _Pace(range(first, plan.fights)), perf_counter()
     for numbers in pace:
-        yield pace.note(*played(plan, numbers))
+        figures, seconds = played(plan, (range(len(plan.played)), numbers))
+        pace.note(len(numbers), seconds)
+        yield summed(plan, list(figures.values()))
         if share and perf_counter() - began > _SECONDS_ALONE and pace.seconds_left > _WORTH_SHARING:
-            from overpen.lab.workers import in_order, workers_for
-
-            if workers := workers_for(min(len(pace.left), int(2 * pace.seconds_left))):
-                with closing(in_order(partial(played, plan), pace, workers - 1, helping=True)) as shared:
-                    yield from (pace.note(*batch) for batch in shared)
             share = False
+            yield from _shared(plan, pace)
 
 
-def played(plan: Plan, numbers: range) -> tuple[Totals, float]:
-    """The totals of some fights, and the seconds that they took."""
-    started = perf_counter()
-    fights = (map(partial(variant.player.play, plan.seed), numbers) for variant in plan.played)
-    return summed(plan, [list(zip(*rows, strict=True)) for rows in fights]), perf_counter() - started
+def _shared(plan: Plan, pace: _Pace) -> Iterator[Totals]:
+    """The rest of the batches; or none, if no worker can be had.
+
+    Each process keeps to cells of its own for as long as it can, so that no cache is filled twice.
+    """
+    from overpen.lab.workers import in_order, workers_for
+
+    cells = range(len(plan.played))
+    if not (processes := workers_for(min(len(pace.left) * len(cells), int(2 * pace.seconds_left)))):
+        return
+    groups = [cells[first::processes] for first in cells[:processes]]
+    tasks = ((group, numbers) for numbers in pace for group in groups)
+
+    def suits(task: Task, process: int) -> bool:
+        return task[0] == groups[process % len(groups)]
+
+    with closing(in_order(partial(played, plan), tasks, processes - 1, helping=True, suits=suits)) as results:
+        while parts := list(islice(results, len(groups))):
+            figures = ChainMap(*(part for part, _ in parts))
+            totals = summed(plan, [figures[cell] for cell in cells])
+            pace.note(totals.fights, max(seconds for _, seconds in parts))
+            yield totals
+
+
+def played(plan: Plan, task: Task) -> tuple[dict[int, Columns], float]:
+    """The figures of each of the task's cells, and the seconds that they took."""
+    (cells, numbers), started = task, perf_counter()
+    fights = {cell: map(partial(plan.played[cell].player.play, plan.seed), numbers) for cell in cells}
+    figures: dict[int, Columns] = {cell: list(zip(*rows, strict=True)) for cell, rows in fights.items()}
+    return figures, perf_counter() - started
