@@ -69,7 +69,8 @@ def in_order(
                             worker.send(backlog.tasks[place])
                             places.append(place)
                     ready: list[Any] = wait(busy, 0 if helping else None)
-                    finished |= {busy[worker].popleft(): worker.recv() for worker in ready}
+                    came = [(busy[worker].popleft(), worker.recv()) for worker in ready]
+                finished |= {place: outcome for place, outcome in came if place >= wanted}
                 if not ready:
                     own = wanted if (place := backlog.take(0)) is None else place
                     finished[own] = job(backlog.tasks[own]), None
