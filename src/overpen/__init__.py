@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from overpen.core.version import VERSION
 
 if TYPE_CHECKING:
-    from overpen.api import Rule, action, advise, playtest, run
+    from overpen.api import Rule, action, advise, playtest, run, study
     from overpen.core.answer import Answer
     from overpen.core.errors import InputError, OverpenError
     from overpen.core.odds.result import Attempts, Odds
@@ -32,6 +32,7 @@ __all__ = [
     "advise",
     "playtest",
     "run",
+    "study",
 ]
 __version__ = VERSION
 

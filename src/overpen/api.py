@@ -1,6 +1,7 @@
 """The Python face of an action. Its inputs are keywords, named and spelt as the command's flags are."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
@@ -20,6 +21,7 @@ from overpen.library import Library
 
 if TYPE_CHECKING:
     from overpen.lab.playtest.results import Playtest
+    from overpen.lab.study.games import GamesStudy
     from overpen.playtests import RankedMove
     from overpen.table import Table
 
@@ -117,6 +119,22 @@ def playtest(
     if keep is not None:
         keep_fight(keep, planned, _LIBRARY)
     return running.run(planned, share=all_cores)
+
+
+def study(
+    catalogue: "str | PathLike[str] | None" = None,
+    *,
+    games: int = 100,
+    rules: Iterable[object] = (),
+    seed: int = 0,
+    all_cores: bool = False,
+) -> "GamesStudy":
+    """Play random lances under Total Warfare and these rule sets, as `overpen study --games` does."""
+    from overpen.games.battletech.rules import RULEBOOK
+    from overpen.lab.study.games import study_games
+
+    rule_sets = [RULEBOOK.find(each, _LIBRARY) for each in ([rules] if isinstance(rules, str) else rules)]
+    return study_games(Path(catalogue) if catalogue else None, games, rule_sets, seed=seed, share=all_cores)
 
 
 def advise(table: "Table | str | None" = None, shooter: str | None = None) -> "list[RankedMove]":

@@ -1,4 +1,4 @@
-"""The study: every bin of every 'Mech, blown up under each rule set."""
+"""The study: every bin of every 'Mech, blown up under each rule set. `games` plays whole games instead."""
 
 from overpen.lab.study.findings import assumptions, summary, to_json, verdict
 from overpen.lab.study.report import csv_report, csv_rows, html_report

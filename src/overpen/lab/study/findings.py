@@ -9,6 +9,7 @@ from overpen.core import values
 from overpen.core.dice.working import Source, words
 from overpen.core.names import either
 from overpen.core.report import Sheet
+from overpen.lab.playtest.wording import joined
 from overpen.lab.study.results import BASELINE, LOADS, NO_CASE, Rates, Study
 
 FULL = LOADS[0]
@@ -59,7 +60,7 @@ def splits(study: Study) -> list[Split]:
     ]
     if exposed:
         asked.append(("All bins, with CASE or without, by how full they are", "load", {}))
-    return [Split(title, by, among, study.split(by, **among)) for title, by, among in asked if study.bins]
+    return [Split(name, by, among, study.split(by, **among)) for name, by, among in asked if study.bins]
 
 
 def percent(rate: float, study: Study) -> str:
@@ -84,11 +85,11 @@ def answers(study: Study) -> list[str]:
         said.append(f"{guess}. For these 'Mechs, on this study's assumptions, the guess is {right}.")
     alike: dict[str, list[str]] = {}
     for rules, sorts in sorted_out.items():
-        clauses = [f"{sort} for {_all_of(stakes)}" for sort, stakes in sorts.items() if stakes]
-        alike.setdefault(", and ".join(clauses), []).append(_title(rules))
-    against = f"Against {_title(BASELINE)}, on average over full bins{_which(study)}"
+        clauses = [f"{sort} for {joined(stakes)}" for sort, stakes in sorts.items() if stakes]
+        alike.setdefault(", and ".join(clauses), []).append(title(rules))
+    against = f"Against {title(BASELINE)}, on average over full bins{_which(study)}"
     for how, titles in alike.items():
-        said.append(f"{against}, {_all_of(titles)} {'are' if titles[1:] else 'is'} {how}.")
+        said.append(f"{against}, {joined(titles)} {'are' if titles[1:] else 'is'} {how}.")
     return said
 
 
@@ -106,7 +107,7 @@ def reasons(study: Study) -> list[str]:
     ]
 
 
-def _title(rules: str) -> str:
+def title(rules: str) -> str:
     return _TITLES.get(rules, f"the rule set {rules}")
 
 
@@ -123,18 +124,14 @@ def _better_and_worse(rates: Rates, book: Rates) -> dict[str, list[str]]:
     return sorts
 
 
-def _all_of(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def _figures(rates: Rates, study: Study) -> str:
     figures = (percent(rate, study) for rate in (rates.destroyed, rates.pilot_dead, rates.salvage))
     told = "{} destroys {} of 'Mechs, kills {} of pilots and leaves {} as salvage"
-    return told.format(_title(rates.rules), *figures)
+    return told.format(title(rates.rules), *figures)
 
 
 def _under_each(measure: str, each: Iterable[Rates], study: Study) -> str:
-    return _all_of([f"{percent(getattr(at, measure), study)} under {_title(at.rules)}" for at in each])
+    return joined([f"{percent(getattr(at, measure), study)} under {title(at.rules)}" for at in each])
 
 
 def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
@@ -144,23 +141,23 @@ def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[
     if not lenient or book.unharmed == book.salvage:
         return
     told = (
-        f"The salvage figures rest on one rule: under {_title(BASELINE)}, a blast that destroys the center "
+        f"The salvage figures rest on one rule: under {title(BASELINE)}, a blast that destroys the center "
         "torso leaves nothing. Counting only destroyed locations as lost, what is left is "
         f"{_under_each('unharmed', (book, *lenient), study)}."
     )
-    if worse := [_title(rates.rules) for rates in lenient if book.unharmed - rates.unharmed >= _NOTICEABLE]:
-        told += f" So the blast itself wrecks more of the 'Mech under {_all_of(worse)}."
+    if worse := [title(rates.rules) for rates in lenient if book.unharmed - rates.unharmed >= _NOTICEABLE]:
+        told += f" So the blast itself wrecks more of the 'Mech under {joined(worse)}."
     yield told
 
 
 def _pilot_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
     spared = {rules.name for rules in study.plan.rule_sets if not rules.center_torso_kills}
     if lenient := [rates for rates in others if rates.rules in spared]:
-        names = either(_title(rates.rules) for rates in lenient)
+        names = either(title(rates.rules) for rates in lenient)
         heads = _under_each("head_lost", (book, *lenient), study)
         yield (
             "The pilots' figures rest on one ruling: a blast that destroys the center torso kills under "
-            f"{_title(BASELINE)}, and not under {names}. The head itself is lost in {heads}."
+            f"{title(BASELINE)}, and not under {names}. The head itself is lost in {heads}."
         )
 
 
@@ -174,7 +171,7 @@ def _case_caveat(study: Study, book: Rates) -> Iterator[str]:
 
 
 def assumptions(study: Study) -> list[str]:
-    plan, loads = study.plan, _all_of([f"{load}%" for load in LOADS])
+    plan, loads = study.plan, joined([f"{load}%" for load in LOADS])
     said = [
         f"Each explosive bin goes off once in a fresh 'Mech, at {loads} of a full load, rounded up. "
         "Every bin counts alike, however common its 'Mech; Gauss rifles and other equipment are not set off.",

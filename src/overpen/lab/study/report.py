@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from overpen.core.version import VERSION
 from overpen.formats.spreadsheet import csv_text
-from overpen.lab.drawing import STYLE, figure
+from overpen.lab.reports import report_page
 from overpen.lab.study import findings
 from overpen.lab.study.plots import chart
 from overpen.lab.study.results import MEASURES, Study, weight_class
@@ -31,21 +30,14 @@ _LONGEST_HEADER = 100_000
 
 
 def html_report(study: Study) -> str:
-    from jinja2 import Environment, StrictUndefined
-
-    sections = [
-        (findings.sheet(split, study), figure(chart(split, study))) for split in findings.splits(study)
-    ]
-    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    page = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(template)
-    return page.render(
+    sections = [(findings.sheet(split, study), chart(split, study)) for split in findings.splits(study)]
+    return report_page(
+        "study/report.html",
         study=study,
         answers=findings.answers(study),
         reasons=findings.reasons(study),
         assumptions=findings.assumptions(study),
         sections=sections,
-        chart_style=STYLE,
-        version=VERSION,
     )
 
 

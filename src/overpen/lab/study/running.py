@@ -50,7 +50,7 @@ def run_study(
     and the figures are estimates.
     """
     plan = _plan(rule_sets, crits, trials, seed)
-    files, failed = _files([user_path(source)] if source else catalogue.folders())
+    files, failed = files_of(source)
     try:
         whole = _gather(files, plan, progress)
     except StepRolled:
@@ -58,10 +58,7 @@ def run_study(
         whole = _gather(files, plan, progress)
     failed += whole.failed
     if not whole.units:
-        reason = failed[0].reason if failed else "It has no .mtf files, loose or in a zip."
-        raise InputError(
-            f"There are no 'Mechs to study in {source or 'the catalogue'}. {reason}", "catalogue"
-        )
+        raise nothing_to_study(source, failed)
     return Study(plan, whole.units, tuple(whole.findings), tuple(failed), _warnings(whole.unknown))
 
 
@@ -83,16 +80,25 @@ def _gather(files: list[NamedFile], plan: Plan, progress: Callable[[int, int], N
 def _plan(rule_sets: Sequence[Rules] | None, crits: bool, trials: int, seed: int) -> Plan:
     if not 1 <= trials <= limits.STUDY_TRIALS:
         raise InputError(f"trials must be from 1 to {limits.STUDY_TRIALS:,}, not {trials}.", "trials")
+    played = (replace(rules, crits=crits) for rules in with_the_baseline(rule_sets))
+    return Plan(tuple(played), trials if crits else 1, seed)
+
+
+def with_the_baseline(rule_sets: Sequence[Rules] | None) -> list[Rules]:
+    """Total Warfare, and then these or else the other built-in rule sets."""
     given = rule_sets or [RULEBOOK.built_in(name) for name in RULEBOOK.names]
-    by_name = {BASELINE: RULEBOOK.built_in(BASELINE)} | {rules.name: rules for rules in given}
-    return Plan(
-        tuple(replace(rules, crits=crits) for rules in by_name.values()), trials if crits else 1, seed
-    )
+    return list(({BASELINE: RULEBOOK.built_in(BASELINE)} | {rules.name: rules for rules in given}).values())
 
 
-def _files(sources: Sequence[Path]) -> tuple[list[NamedFile], list[Unreadable]]:
+def nothing_to_study(source: Path | None, failed: Sequence[Unreadable]) -> InputError:
+    reason = failed[0].reason if failed else "It has no .mtf files, loose or in a zip."
+    return InputError(f"There are no 'Mechs to study in {source or 'the catalogue'}. {reason}", "catalogue")
+
+
+def files_of(given: Path | None) -> tuple[list[NamedFile], list[Unreadable]]:
+    """Those of a folder or an archive, or else of the user's catalogue."""
     files, failed = [], []
-    for source in sources:
+    for source in [user_path(given)] if given else catalogue.folders():
         for path in files_in(source):
             try:
                 files += [(file.name_under(source), file) for file in units_in(path)]

@@ -20,7 +20,7 @@ from overpen.games.battletech.turn.physical import Attack, PhysicalInputs, Struc
 from overpen.games.battletech.turn.systems import myomer_active
 from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
 from overpen.tactics.battletech.weapons import chance, for_moves
-from overpen.tactics.game import Advice
+from overpen.tactics.game import Advice, percent
 
 _ACTIONS: dict[Attack, Action[PhysicalInputs, Struck]] = {
     "kick": KICK,
@@ -46,8 +46,8 @@ class Blow(NamedTuple):
         each = (f"the {NAMES[swing.limb]} on {max(swing.tn, 2)}+ for {swing.damage}" for swing in swings)
         reason = f"With {' and '.join(each)}: {_damage(swings):.1f} damage to {self.enemy} on average."
         if any(self.falls):
-            theirs, own = self.falls
-            reason += f" About {theirs:.0%} that it falls, and {own:.0%} that {self.name} misses and falls."
+            theirs, own = map(percent, self.falls)
+            reason += f" About {theirs} that it falls, and {own} that {self.name} misses and falls."
         return Advice(move, self.score, reason + " Making no attack is better." * (self.score <= 0))
 
 

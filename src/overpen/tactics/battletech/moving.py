@@ -29,7 +29,7 @@ from overpen.tactics.battletech.strength import (
     strength_of,
 )
 from overpen.tactics.battletech.weapons import chance, for_movement, skill
-from overpen.tactics.game import Advice
+from overpen.tactics.game import Advice, percent
 
 _CAUTION = 0.9
 """What damage taken counts for beside damage done. At 1, two like 'Mechs would see no reason to close."""
@@ -184,7 +184,7 @@ class Mover:
             f"{how}{where}, {nearest} from the nearest enemy: {pace.to_hit:+} to hit, "
             f"{pace.to_be_hit:+} to be hit, and {pace.heat} heat. "
             f"From there it should do about {done:.0f} damage and take {taken:.0f}."
-        ) + (f" It has {pace.falls:.0%} to fall." if pace.falls else "")
+        ) + (f" It has {percent(pace.falls)} to fall." if pace.falls else "")
 
 
 def chance_to_stand(fight: Fight, name: str) -> float:
@@ -204,7 +204,7 @@ def standing_up(fight: Fight, name: str) -> Advice | None:
     mech, rules = mech_in(fight, name), rules_of(fight)
     turns = _LYING_DOWN if fires_lying_down(mech, rules) else 4 * _LYING_DOWN
     score = stands * turns * strength_of(mech, rules).threat - (1 - stands) * cost_of_landing(mech, rules)
-    reason = f"{stands:.0%} to get up" + (", or else it falls again." if stands < 1 else ".")
+    reason = f"{percent(stands)} to get up" + (", or else it falls again." if stands < 1 else ".")
     return Advice(
         declare(fight, STAND, Roles(name), {}), score, reason + " Staying down is better." * (score <= 0)
     )

@@ -26,7 +26,7 @@ from overpen.tactics.battletech.weapons import (
     to_hit,
     ways_to_fire,
 )
-from overpen.tactics.game import Advice
+from overpen.tactics.game import Advice, percent
 
 _LAST_TURN = 0.7
 """With about so many turns to go, it is even whether there will be another."""
@@ -129,7 +129,7 @@ class Gunner:
         if ams_ready(target, done_by(self.fight, enemy).ams_used):
             reason += ", less what its anti-missile system stops"
         if with_odds and (kill := chance_to_destroy(move)) and kill >= 0.005:
-            reason += f", and {kill:.0%} to destroy it"
+            reason += f", and {percent(kill)} to destroy it"
         heat = max(self.heat + volley.heat, 0)
         risks = ", ".join(_in_words(risks_at(self.capability, heat)))
         reason += f". It makes {volley.heat} heat and ends the turn at {heat}{risks and ': '}{risks}."
@@ -167,8 +167,8 @@ def _in_words(risks: Risks) -> Iterator[str]:
     told = {
         f"{risks.to_hit:+} to hit": risks.to_hit,
         f"{-risks.hexes_lost} MP": risks.hexes_lost,
-        f"{risks.shutdown:.0%} to shut down": risks.shutdown,
-        f"{risks.explosion:.0%} that ammunition explodes": risks.explosion,
+        f"{percent(risks.shutdown)} to shut down": risks.shutdown,
+        f"{percent(risks.explosion)} that ammunition explodes": risks.explosion,
         words("{:hit|hits} on its pilot", (risks.pilot_hits,)): risks.pilot_hits,
     }
     return (risk for risk, holds in told.items() if holds)
