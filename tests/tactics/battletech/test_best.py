@@ -102,11 +102,11 @@ def test_it_closes_until_it_is_in_range_and_backs_out_of_its_minimum():
 
 def test_it_gets_up_unless_it_would_only_fall_again():
     fallen = {"unit": design(RT=PPC), "prone": True}
-    (able,), (clumsy,) = (
+    able, clumsy = (
         advise(in_phase(fight_of(a=fallen | {"piloting": n}, b=ARMED), "movement"), "a") for n in (5, 11)
     )
-    assert (able.move.action.name, able.reason[:3]) == ("bt.stand", "83%")
-    assert clumsy.score < 0 < able.score
+    assert [each.reason[:9] for each in able] == ["83% to ge", "Stay down"]
+    assert [each.move.action.name for each in clumsy] == ["bt.move", "bt.stand"]
 
 
 def test_blows_are_advised_in_their_phase_with_the_falls_that_a_kick_risks():

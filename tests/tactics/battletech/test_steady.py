@@ -143,7 +143,7 @@ def test_it_neither_closes_nor_kicks():
     fight = fight_of(a=DUMMY | {"at": 0}, b=DUMMY | {"at": 1}, c=DUMMY | {"at": 9})
     assert {move.action for turn in moves(fight, "a", 3) for move in turn} == {"bt.fire"}
     assert moves(fight, "c", 2) == [[], []]
-    assert "No weapon of c reaches 8 hexes" in Playtester(fight).warnings[0]
+    assert "c has no weapon that reaches 8 hexes" in Playtester(fight).warnings[0]
 
 
 @pytest.mark.parametrize(

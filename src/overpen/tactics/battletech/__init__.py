@@ -7,7 +7,7 @@ from overpen.core.fight import Fight
 from overpen.core.pieces import Tactic
 from overpen.fight import Move
 from overpen.games.battletech.firing.modifiers import Moved
-from overpen.games.battletech.table.piece import GAME, MechPiece, rules_of
+from overpen.games.battletech.table.piece import GAME, MechPiece, distance_between, rules_of
 from overpen.games.battletech.table.turn import (
     Phase,
     as_it_stood,
@@ -16,7 +16,7 @@ from overpen.games.battletech.table.turn import (
     still_to_act,
     turn_of,
 )
-from overpen.tactics.battletech import fates, losses, moving, steady
+from overpen.tactics.battletech import fates, losses, moving, standing, steady
 from overpen.tactics.battletech.blows import adjacent, blows
 from overpen.tactics.battletech.volleys import Gunner
 from overpen.tactics.battletech.weapons import attack, distance_to, ways_to_fire
@@ -45,10 +45,10 @@ class Tactics(GameTactics):
         enemies = [name for name in left if not fates.is_disarmed(self._mechs[name], self._rules)] or left
         if not enemies or as_it_stood(fight, actor).why_idle(self._rules):
             return []
-        advice = []
+        advice: list[Advice] = []
         friends = sum(not self.is_down(fight, name) for name in self.names if name not in (actor, *others))
-        if phase in (None, Phase.MOVEMENT) and (stand := moving.standing_up(fight, actor)):
-            advice.append(stand)
+        if phase in (None, Phase.MOVEMENT):
+            advice += standing.advice(fight, actor)
         if phase is Phase.MOVEMENT and not (mech.moved or mech.prone):
             advice += moving.Mover(fight, actor, enemies, friends).advice()
         if phase in (None, Phase.WEAPONS):
@@ -74,7 +74,7 @@ class Tactics(GameTactics):
         for name, mech in playout.fight.every(MechPiece).items():
             if mech is not before.pieces[name]:
                 losses.note(playout, name, mech_in(before, name))
-            if playout.fights(name) and (began is self.start or _is_worse(mech, mech_in(began, name))):
+            if playout.fights(name) and (playout.turn == 1 or _is_worse(mech, mech_in(began, name))):
                 if fates.flees(mech, self._rules):
                     playout.flee(name)
                 elif fates.is_down(mech, self._rules):
@@ -96,11 +96,9 @@ class Tactics(GameTactics):
         if all(self._stays_put(playout.fight, name) for name in fighting):
             return
         for name, enemies in self._acting(playout):
-            while (stand := moving.standing_up(playout.fight, name)) and (
-                name in self._steady or stand.score > 0
-            ):
-                self._play(playout, stand.move, name)
-            if mech_in(playout.fight, name).why_idle(self._rules) or mech_in(playout.fight, name).prone:
+            while standing.tries(playout.fight, name):
+                self._play(playout, standing.declared(playout.fight, name), name)
+            if (mech := mech_in(playout.fight, name)).prone or mech.why_idle(self._rules):
                 continue
             if name not in self._steady:
                 playout.play(
@@ -154,24 +152,24 @@ class Tactics(GameTactics):
 
     def warnings(self) -> Iterator[str]:
         for name, mech in self._mechs.items():
-            if self.is_down(self.start, name):
-                if not mech.why_out(self._rules):
-                    why = (
-                        "is crippled and flees"
-                        if fates.flees(mech, self._rules)
-                        else "has no forward weapon that can fire"
-                    )
-                    yield f"{name} {why}, so it is down from the start."
-                continue
-            enemies = [self._mechs[other] for other in opponents(self.start, name) if other in self._mechs]
-            if not enemies:
-                yield f"{name} has no enemy 'Mech, and attacks nothing else."
-            elif (name in self._steady or mech.at is None) and not any(
-                ways_to_fire(mech, self._rules, enemy) for enemy in enemies
-            ):
-                nearest = min(distance_to(mech, enemy) for enemy in enemies)
-                yield f"No weapon of {name} reaches {nearest} hexes, and it will not close. Place it nearer."
-            yield from mech.target(self._rules).mech.unheard_of()
+            if not mech.why_out(self._rules):
+                if why := self._why_harmless(name, mech):
+                    yield f"{name} {why}."
+                yield from mech.target(self._rules).mech.unheard_of()
+
+    def _why_harmless(self, name: str, mech: MechPiece) -> str | None:
+        if self.is_down(self.start, name):
+            why = "flees, being crippled" if fates.flees(mech, self._rules) else "can fire no forward weapon"
+            return f"{why}, so it is down from the start"
+        if not (enemies := [self._mechs[it] for it in opponents(self.start, name) if it in self._mechs]):
+            return "has no enemy 'Mech, and attacks nothing else"
+        closes = any(distance_between(mech, it) and Tactic.BEST in (mech.tactic, it.tactic) for it in enemies)
+        if closes or mech.prone or any(ways_to_fire(mech, self._rules, enemy) for enemy in enemies):
+            return None
+        nearest = min(distance_to(mech, enemy) for enemy in enemies)
+        return (
+            f"has no weapon that reaches {nearest} hexes, and will not close: give the 'Mechs nearer places"
+        )
 
     def left_out(self) -> Iterator[str]:
         yield (

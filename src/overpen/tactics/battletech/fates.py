@@ -23,14 +23,18 @@ def flees(mech: MechPiece, rules: Rules) -> bool:
 
 def is_disarmed(mech: MechPiece, rules: Rules) -> bool:
     """Whether it can never fire at anything in front of it again."""
-    target = mech.target(rules).capability
-    if not _has_a_weapon(target, mech.jammed):
+    if not _has_a_weapon(mech.target(rules).capability, mech.jammed):
         return True
-    if not mech.prone or fires_lying_down(mech, rules):
-        return False
+    return mech.prone and not (chance_to_stand(mech, rules, heat=0, spent=0) or fires_lying_down(mech, rules))
+
+
+def chance_to_stand(mech: MechPiece, rules: Rules, heat: int, spent: int) -> float:
+    """In one try, with its pilot awake; 0 if it cannot make one."""
+    target = mech.target(rules).capability
+    if why_no_try_at_standing(target, movement_points(target, heat, mech.walk, mech.jump), spent):
+        return 0
     due, check = roll_to_stand(target, mech.piloting_skill)
-    stays_down = why_no_try_at_standing(target, movement_points(target, 0, mech.walk, mech.jump), 0)
-    return bool(stays_down or (due and not chance(check.tn)))
+    return chance(check.tn) if due else 1
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -1,4 +1,4 @@
-"""Where a 'Mech does best to move, and whether to get up."""
+"""Where a 'Mech does best to move."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -15,16 +15,13 @@ from overpen.games.battletech.table.attacks import UNPLACED_DISTANCE
 from overpen.games.battletech.table.piece import MechPiece, rules_of
 from overpen.games.battletech.table.turn import done_by, mech_in
 from overpen.games.battletech.target import REMEMBERED, Target
-from overpen.games.battletech.turn.actions import MOVE, STAND
+from overpen.games.battletech.turn.actions import MOVE
 from overpen.games.battletech.turn.heat_phase import of_moving
-from overpen.games.battletech.turn.movement import MovementPoints, why_no_try_at_standing
-from overpen.games.battletech.turn.moving import roll_to_stand
+from overpen.games.battletech.turn.movement import MovementPoints
 from overpen.games.battletech.turn.piloting import after_moving
-from overpen.tactics.battletech.fates import fires_lying_down
 from overpen.tactics.battletech.strength import (
     chance_to_fall,
     cost_of_a_fall,
-    cost_of_landing,
     harmless_heat,
     strength_of,
 )
@@ -42,9 +39,7 @@ _CANNOT = 20
 
 # In turns of the 'Mech's own fire.
 _A_HEX_AWAY = 0.01
-_A_HEX_OUT_OF_REACH = 0.2
 _A_POINT_OF_HEAT = 0.005
-_LYING_DOWN = 0.8
 
 _SHOWN_FOR_EACH_PACE = 2
 _VERBS = {Moved.WALKED: "Walk", Moved.RAN: "Run", Moved.JUMPED: "Jump"}
@@ -113,15 +108,13 @@ class Mover:
     def __init__(self, fight: Fight, name: str, enemies: Sequence[str], friends: int) -> None:
         self.fight, self.name, self.rules = fight, name, (rules := rules_of(fight))
         self.mech = mech = mech_in(fight, name)
-        self.strength, self.skill, self.kick = (
-            strength_of(mech, rules),
-            skill(mech, rules),
-            _kick(mech, rules),
-        )
+        self.strength, self.skill = strength_of(mech, rules), skill(mech, rules)
+        self.kick = _kick(mech, rules)
         self.spare = self.strength.cooling + harmless_heat(rules) - mech.heat - mech.heat_made
         foes = [Foe(mech_in(fight, enemy), rules) for enemy in enemies]
         best = max([foe.strength.as_a_target for foe in foes])
         self.values = [(foe, foe.strength.as_a_target / best) for foe in foes]
+        self.worst = 2 * sum([foe.strength.threat + foe.kick for foe in foes])
         self.share = 1 / (1 + friends)
         self.caution = _CAUTION * min(max(self.strength.as_a_target / best, 1 / _MOST_CARE), _MOST_CARE)
 
@@ -136,8 +129,9 @@ class Mover:
                 cost += pace.falls * cost_of_a_fall(mech, rules)
             for at in self._ends(pace):
                 done, taken, nearest = self.exchange(pace, at)
-                away = nearest * threat * (_A_HEX_AWAY if done else _A_HEX_OUT_OF_REACH)
-                steps.append(Step(done - self.caution * taken - cost - away, pace, at))
+                # Out of reach it only closes: one that could hide from a better 'Mech would do so for ever.
+                gain = done - self.caution * taken if done else -self.worst - nearest
+                steps.append(Step(gain - cost - nearest * threat * _A_HEX_AWAY, pace, at))
         return steps
 
     def _ends(self, pace: Pace) -> Sequence[float | None]:
@@ -185,26 +179,3 @@ class Mover:
             f"{pace.to_be_hit:+} to be hit, and {pace.heat} heat. "
             f"From there it should do about {done:.0f} damage and take {taken:.0f}."
         ) + (f" It has {percent(pace.falls)} to fall." if pace.falls else "")
-
-
-def chance_to_stand(fight: Fight, name: str) -> float:
-    """In its next try, or 0 if it cannot make one."""
-    mech, rules = mech_in(fight, name), rules_of(fight)
-    if not mech.prone or mech.why_idle(rules) or not (points := mech.movement_points(rules)):
-        return 0
-    if why_no_try_at_standing(target := mech.target(rules), points, done_by(fight, name).spent + mech.hexes):
-        return 0
-    due, check = roll_to_stand(target, mech.piloting_skill)
-    return chance(check.tn) if due else 1
-
-
-def standing_up(fight: Fight, name: str) -> Advice | None:
-    if not (stands := chance_to_stand(fight, name)):
-        return None
-    mech, rules = mech_in(fight, name), rules_of(fight)
-    turns = _LYING_DOWN if fires_lying_down(mech, rules) else 4 * _LYING_DOWN
-    score = stands * turns * strength_of(mech, rules).threat - (1 - stands) * cost_of_landing(mech, rules)
-    reason = f"{percent(stands)} to get up" + (", or else it falls again." if stands < 1 else ".")
-    return Advice(
-        declare(fight, STAND, Roles(name), {}), score, reason + " Staying down is better." * (score <= 0)
-    )

@@ -33,8 +33,8 @@ _LAST_TURN = 0.7
 _OVERKILL = 2
 """A target on which friends expect to do all that it can take is worth a third as much."""
 _SHOWN_FOR_EACH_TARGET = 4
-_WITH_ODDS_OF_A_KILL = 3
-_FOR_ODDS_OF_A_KILL = Budget(steps=1500)
+_WITH_ODDS_OF_A_KILL = 2
+_FOR_ODDS_OF_A_KILL = Budget(steps=600)
 
 
 class Volley(NamedTuple):
