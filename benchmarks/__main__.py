@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import overpen
-from benchmarks import in_a_browser, playtest, scale, study, table
+from benchmarks import in_a_browser, lances, playtest, scale, study, table
 from benchmarks.odds import ratios
 
 
@@ -37,6 +37,8 @@ BENCHMARKS = {
     "squads": playtest.squads,
     "ready-made": playtest.ready_made,
     "tactics": playtest.mirrors,
+    "lances": lances.speed,
+    "mech-tactics": lances.mirrors,
     "scale": scale.growth,
     "study": study_beside_mtf2json,
     "study-scale": study_growth,

@@ -53,14 +53,14 @@ def _catalogue(size: int) -> Iterator[Path]:
         yield folder
 
 
-def _run(*command: object) -> tuple[float, subprocess.CompletedProcess[str]]:
+def timed(*command: object) -> tuple[float, subprocess.CompletedProcess[str]]:
     start = perf_counter()
     done = subprocess.run([sys.executable, *map(str, command)], capture_output=True, text=True, check=True)
     return perf_counter() - start, done
 
 
 def _study(folder: Path, size: int, *program: str) -> tuple[float, str]:
-    took, done = _run(*program, "study", folder, "--out", folder.with_name("report.html"), "--json")
+    took, done = timed(*program, "study", folder, "--out", folder.with_name("report.html"), "--json")
     if json.loads(done.stdout)["units"] != size:
         raise SystemExit("The study did not read every 'Mech.")
     return took, done.stderr
@@ -70,7 +70,7 @@ def seconds(rounds: int = 3) -> dict[str, float]:
     """The best time of each as a whole process, taking turns. Ours writes its HTML, charts and CSV too."""
     with _catalogue(USUAL) as folder:
         times = [
-            (_study(folder, USUAL, "-m", "overpen")[0], _run("-c", PEER, folder)[0]) for _ in range(rounds)
+            (_study(folder, USUAL, "-m", "overpen")[0], timed("-c", PEER, folder)[0]) for _ in range(rounds)
         ]
     return {"overpen": min(ours for ours, _ in times), "mtf2json": min(peer for _, peer in times)}
 

@@ -4,6 +4,7 @@ The standard pools will not do: one finishes its running jobs before it stops, a
 on a worker that the system has killed.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -162,6 +163,7 @@ def _worker() -> Iterator[Connection]:
 
 def _work(parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
+    gc.set_threshold(100_000)  # As in the command itself: the work makes many objects, and almost no cycles.
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         job = parent.recv()

@@ -28,8 +28,8 @@ from overpen.tactics.battletech.strength import (
 from overpen.tactics.battletech.weapons import chance, for_movement, skill
 from overpen.tactics.game import Advice, percent
 
-_CAUTION = 0.9
-"""What damage taken counts for beside damage done. At 1, two like 'Mechs would see no reason to close."""
+_CAUTION = 0.65
+"""What damage taken counts for beside damage done. Nearer 1, two fast 'Mechs dodge until it is a draw."""
 _MOST_CARE = 1.5
 """A 'Mech that is a better target than its enemies takes more care, up to so many times as much."""
 _A_KICK = 1.3

@@ -111,15 +111,19 @@ class Gunner:
         expected[enemy] = expected.get(enemy, 0) + volley.worth
         return enemy, volley.ways
 
-    def advice(self) -> list[Advice]:
+    def options(self) -> list[tuple[float, str, Volley]]:
+        """A few volleys at each enemy, best first. Holding fire would score 0."""
         best, options = max(enemy.as_a_target for enemy in self.enemies.values()), []
         for name, enemy in self.enemies.items():
             if self.done.fired_at in (None, name) or not mech_in(self.fight, name).stealth:
                 (holding, _), *scored = self.volleys(name)
                 for gain, volley in _varied(sorted(scored, key=itemgetter(0), reverse=True)):
                     options.append(((gain - holding) * enemy.as_a_target / best, name, volley))
-        options.sort(key=itemgetter(0), reverse=True)
-        return [self._advised(*option, place < _WITH_ODDS_OF_A_KILL) for place, option in enumerate(options)]
+        return sorted(options, key=itemgetter(0), reverse=True)
+
+    def advice(self) -> list[Advice]:
+        ranked = enumerate(self.options())
+        return [self._advised(*option, place < _WITH_ODDS_OF_A_KILL) for place, option in ranked]
 
     def _advised(self, score: float, enemy: str, volley: Volley, with_odds: bool) -> Advice:
         move, modifier = attack(self.fight, self.name, enemy, volley.ways), self.modifier(enemy)
