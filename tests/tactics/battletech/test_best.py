@@ -88,7 +88,7 @@ def test_it_loads_cluster_shot_for_a_long_chance_and_slugs_for_a_sure_one():
 
 
 def test_it_closes_until_it_is_in_range_and_backs_out_of_its_minimum():
-    short = {"unit": design(RA=["Small Laser"]), "tactic": "best", "at": 0}
+    short = {"unit": design(RA=["Small Laser"] * 6), "tactic": "best", "at": 0}
     assert [
         turn[0].given for turn in moves(fight_of(a=short, b=ARMED | {"at": 40, "tactic": "steady"}), "a", 2)
     ] == [

@@ -30,6 +30,7 @@ from overpen.tactics.game import Advice, percent
 
 _CAUTION = 0.65
 """What damage taken counts for beside damage done. Nearer 1, two fast 'Mechs dodge until it is a draw."""
+_CAUTION_AGAINST_THE_STEADY = 0.9
 _MOST_CARE = 1.5
 """A 'Mech that is a better target than its enemies takes more care, up to so many times as much."""
 _A_KICK = 1.3
@@ -86,7 +87,8 @@ class Foe:
 
     def __init__(self, enemy: MechPiece, rules: Rules) -> None:
         self.at, self.strength, idle = enemy.at, strength_of(enemy, rules), bool(enemy.why_idle(rules))
-        moved, hexes, is_steady = enemy.moved or Moved.NONE, enemy.hexes, enemy.tactic is Tactic.STEADY
+        moved, hexes = enemy.moved or Moved.NONE, enemy.hexes
+        self.is_steady = is_steady = enemy.tactic is Tactic.STEADY
         if not (enemy.moved or idle or is_steady) and (points := enemy.movement_points(rules)):
             moved, hexes = Moved.WALKED, 0 if enemy.prone else min(points.walk, _USUAL_WALK)
         self.to_be_hit = for_movement(rules, Moved.NONE, hexes, moved is Moved.JUMPED, idle)
@@ -116,14 +118,16 @@ class Mover:
         self.values = [(foe, foe.strength.as_a_target / best) for foe in foes]
         self.worst = 2 * sum([foe.strength.threat + foe.kick for foe in foes])
         self.share = 1 / (1 + friends)
-        self.caution = _CAUTION * min(max(self.strength.as_a_target / best, 1 / _MOST_CARE), _MOST_CARE)
+        caution = _CAUTION_AGAINST_THE_STEADY if all(foe.is_steady for foe in foes) else _CAUTION
+        self.caution = caution * min(max(self.strength.as_a_target / best, 1 / _MOST_CARE), _MOST_CARE)
 
     def steps(self) -> list[Step]:
         mech, rules, threat = self.mech, self.rules, self.strength.threat
         points, spent = mech.movement_points(rules), done_by(self.fight, self.name).spent
         assert points
-        steps = []
-        for pace in _paces(mech.target(rules).capability, mech.piloting_skill, points, spent):
+        steps, paces = [], _paces(mech.target(rules).capability, mech.piloting_skill, points, spent)
+        a_hex = threat * _A_HEX_AWAY + self._gain_from_closing(paces[0]) / max(points.run, 1)
+        for pace in paces:
             cost = pace.heat * _A_POINT_OF_HEAT * threat
             if pace.falls:
                 cost += pace.falls * cost_of_a_fall(mech, rules)
@@ -131,8 +135,16 @@ class Mover:
                 done, taken, nearest = self.exchange(pace, at)
                 # Out of reach it only closes: one that could hide from a better 'Mech would do so for ever.
                 gain = done - self.caution * taken if done else -self.worst - nearest
-                steps.append(Step(gain - cost - nearest * threat * _A_HEX_AWAY, pace, at))
+                steps.append(Step(gain - cost - nearest * a_hex, pace, at))
         return steps
+
+    def _gain_from_closing(self, still: Pace) -> float:
+        """How much better a turn next to an enemy is than a turn here. Each turn's run brings one nearer."""
+        places = [foe.at for foe, _ in self.values if foe.at is not None]
+        if (at := self.mech.at) is None or not places:
+            return 0
+        here, there = (self.exchange(still, end) for end in (at, min(places, key=lambda it: abs(it - at))))
+        return max(there[0] - here[0] - self.caution * (there[1] - here[1]), 0)
 
     def _ends(self, pace: Pace) -> Sequence[float | None]:
         if (at := self.mech.at) is None or not pace.hexes:

@@ -170,6 +170,6 @@ def _as_given(ways: list[Way]) -> Iterator[tuple[str, object]]:
         bins: Values = {aim.mount.slot: aim.bins[0] for aim in unusual if aim.bins}
         rates: Values = {aim.mount.slot: aim.rate for aim in unusual if aim.rate > 1}
         yield from (setting for setting in (("bins", bins), ("rates", rates)) if setting[1])
-    # Two weapons may have counted on the same last round.
-    if len(drawn := [slot for way in ways for slot in way.aim.bins]) > len(set(drawn)):
-        yield "if_able", True
+        # Such ways were worked out apart, so two may have counted on the same last round.
+        drawn = [slot for way in ways for slot in set(way.aim.bins)]
+        yield from [("if_able", True)] * (len(drawn) > len(set(drawn)))
