@@ -23,7 +23,7 @@ VIEWS = [
     ("/table?_table=duel", None, ".diagram"),
     ("/mech?unit=Strongroom+SRG-8", ".stores button", ".blast"),
     ("/lab", None, ".chart"),
-    ("/resolve/sr3.grenade?damage=9S&dice=4&body=3&others[1][body]=4", None, ".odds"),
+    ("/resolve/sr3.grenade?damage=9S&dice=4&body=3&others[1][body]=4&others[1][name]=Al", None, ".odds"),
     ("/files", None, "h1"),
     ("/lab/study", "#start", ".verdict"),
     ("/playtest?table=heist", "#fight button", ".script"),

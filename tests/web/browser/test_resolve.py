@@ -197,12 +197,14 @@ def test_a_mechs_weapons_are_ticked_and_its_damage_is_rows(server, visit, phone)
     row.get_by_label("Which").select_option(label="Right torso")
     row.get_by_label("Armor").fill("1")
     given = {"attacker": "Mars", "unit": "Tinderbox TBX-2", "distance": 2, "weapons": "HD4", "seed": 2}
-    for opened in (page, visit(server, page.url, phone=phone)):
-        expect(opened.locator("[data-field=locations]").get_by_label("Armor")).to_have_value("1")
-        expected = bt.fire(**given, locations="RT.armor=1").report.headline
-        expect(opened.locator("#outcome:not(.stale) .headline")).to_have_text(expected)
-    button(page, "Remove from Locations").click()
-    assert "locations" not in page.url
+    expected = bt.fire(**given, locations="RT.armor=1").report.headline
+    expect(page.locator("#outcome:not(.stale) .headline")).to_have_text(expected)
+    shared = visit(server, page.url, phone=phone)
+    expect(shared.locator("[data-field=locations]").get_by_label("Armor")).to_have_value("1")
+    expect(shared.locator("#outcome .headline")).to_have_text(expected)
+    button(shared, "Remove from Locations").click()
+    expect(shared.locator("#outcome:not(.stale) .headline")).to_have_text(bt.fire(**given).report.headline)
+    assert "locations" not in shared.url
 
 
 def test_the_study_runs(server, visit):
