@@ -11,7 +11,7 @@ SIZES = pytest.mark.parametrize("phone", [True, False], ids=["phone", "laptop"])
 
 
 def settled(page):
-    expect(page.locator("body:is([aria-busy=true], .catching-up)")).to_have_count(0)
+    expect(page.locator("[aria-busy=true], .catching-up")).to_have_count(0)
 
 
 def card(page, name):

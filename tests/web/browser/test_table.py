@@ -124,6 +124,9 @@ def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
     button(page, "Undo").click()
     page.locator("#again").click()
     go(page)
+    button(page, "Undo").click()
+    button(page, "Change it").click()
+    go(page)
     _, first, again = table.log()
     for entry in (first, again):
         assert (entry.action, entry.target, entry.cover) == ("sr3.fire", "Guard", "window")

@@ -1,8 +1,10 @@
 """A seeded walk over a table's controls. No step may fail, or play anything but what the screen showed."""
 
+from contextlib import nullcontext
 from random import Random
 
 import pytest
+from playwright.sync_api import expect
 
 from overpen.fight import Roles, declare
 from overpen.games import find_action
@@ -55,6 +57,9 @@ def step(page, random):
     counts = page.evaluate(CONTROLS, list(regions))
     weights = [weight * bool(count) for weight, count in zip(regions.values(), counts, strict=True)]
     (region,) = random.choices(range(len(counts)), weights)
+    if "#advice" in list(regions)[region]:
+        expect(page.locator("#advice:empty")).to_have_count(0)
+        counts = page.evaluate(CONTROLS, list(regions))
     control = page.evaluate_handle(f"window.controls[{region}][{random.randrange(counts[region])}]")
     kind, plays = control.evaluate("it => [it.type, it.matches('#trigger, #real-dice, #dice *')]")
     if kind == "select-one":
@@ -64,7 +69,11 @@ def step(page, random):
     elif kind == "text":
         control.fill(random.choice(TEXTS))
     else:
-        control.dispatch_event("click")
+        opens = control.evaluate("it => it.matches('[data-opens]')")
+        with page.expect_response("**/editor*") if opens else nullcontext():
+            control.dispatch_event("click")
+        if opens:
+            expect(page.locator("#editing")).to_be_visible()
     return plays
 
 
@@ -105,7 +114,8 @@ def check(screen, before, entry, after):
         ("duel", True, 5),
     ],
 )
-def test_a_random_walk(server, visit, fight, phone, seed):
+def test_a_random_walk(server, visit, monkeypatch, fight, phone, seed):
+    monkeypatch.setattr("overpen.web.views.outcome.new_seed", lambda: seed)
     table, random, played = Table.start(fight), Random(seed), 0
     page = visit(server, f"/table?_table={fight}", phone=phone)
     failures = []

@@ -18,7 +18,7 @@ from overpen.web.views import log
 from overpen.web.views.cards import deal
 from overpen.web.views.draft import Draft, tap_in
 from overpen.web.views.html import render
-from overpen.web.views.lining_up import Lineup, due_now, line_up
+from overpen.web.views.lining_up import Lineup, due_now, line_up, lined_up_again
 from overpen.web.views.odds import odds_html
 from overpen.web.views.outcome import Prompt, Rolling, follow, follow_request, request_with
 from overpen.web.views.question import asked
@@ -55,12 +55,13 @@ def _page(call: Call, table: Table, draft: Draft, passing: str | None = None) ->
     if tap := tap_in(sent):
         draft, passing = _tapped(draft, tap, fight, view), None
     lineup = line_up(fight, view, draft)
-    action = lineup.draft.chosen
+    action, undone = lineup.draft.chosen, table.to_redo()
     return page(
         call,
         "table.html",
         view=view,
-        undone=table.to_redo(),
+        undone=undone,
+        undone_move=lined_up_again(fight, undone),
         fight=fight,
         lineup=lineup,
         prompt=_prompt(fight, lineup, table.name) if call.game_master else None,

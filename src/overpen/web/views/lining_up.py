@@ -149,11 +149,16 @@ def _declared(fight: Fight, action: Action[Any, Any], lineup: Lineup) -> Lineup:
 
 
 def _again(fight: Fight, log: Sequence[Entry], name: str) -> Draft | None:
-    """The piece's last attack, if those in it are still on the table."""
-    for entry in reversed(log):
-        if entry.rolls and entry.target and name == entry.shooter and is_action(entry.action or ""):
-            roles = Roles(name, entry.targets or (entry.target,), entry.cover)
-            given = {key: value for key, value in (entry.input or {}).items() if key in entry.given}
-            here = all(piece in fight.pieces for _, piece in roles.taken)
-            return Draft.to_play(entry.action or "", roles, given) if here else None
-    return None
+    """The piece's last attack."""
+    attacks = (entry for entry in reversed(log) if entry.rolls and entry.target and entry.shooter == name)
+    return lined_up_again(fight, next(attacks, None))
+
+
+def lined_up_again(fight: Fight, entry: Entry | None) -> Draft | None:
+    """An entry's move, if it was one and those in it are still on the table."""
+    if entry is None or entry.action is None or not is_action(entry.action):
+        return None
+    roles = Roles(entry.shooter, entry.targets or tuple(filter(None, [entry.target])), entry.cover)
+    given = {key: value for key, value in (entry.input or {}).items() if key in entry.given}
+    are_here = roles.taken and all(piece in fight.pieces for _, piece in roles.taken)
+    return Draft.to_play(entry.action, roles, given) if are_here else None
