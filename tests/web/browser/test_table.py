@@ -122,6 +122,7 @@ def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
     expect(page.locator(".given")).to_have_count(0)
     go(page)
     button(page, "Undo").click()
+    settled(page)
     page.locator("#again").click()
     go(page)
     button(page, "Undo").click()
