@@ -189,3 +189,23 @@ def test_an_editor_changes_only_what_is_typed_into_it(client):
         )
     expected["locations"]["RT"]["armor"], expected["shots_left"]["LT4"], expected["pilot_hits"] = 5, 1, 3
     assert table.piece("Ember").values == expected
+
+
+def test_gear_is_saved_from_the_rows_of_an_editor(client):
+    table = Table.start("extraction")
+    rows = {
+        "weapons[1][_]": "Finch light pistol",
+        "melee_weapons[1][_]": "Knife",
+        "melee_weapons[2][_]": "Katana",
+        "grenades[k1][_key]": "Concussion grenade",
+        "grenades[k1][_]": "3",
+    }
+    at = {"_table": "extraction", "_piece": "Sable", "_changed": ["weapons", "melee_weapons", "grenades"]}
+    assert client.post("/table/set", data=at | rows).status_code == 200
+    sable = table.fight().pieces["Sable"]
+    assert [each.name for each in (*sable.weapons, *sable.melee_weapons)] == [
+        "Finch light pistol",
+        "Knife",
+        "Katana",
+    ]
+    assert [(each.name, each.count) for each in sable.grenades] == [("Concussion grenade", 3)]

@@ -10,7 +10,8 @@ Point = tuple[int, int]
 
 _WIDTH, _HEIGHT = 400, 444
 _BIN = 35  # From the centre of one to the next, which leaves each large enough for a finger.
-_WAIST, _KNEE = 240, 384  # The heights at which the drawing is stretched to make room for bins.
+_LIFT = 30
+_WAIST, _KNEE = 240, 385  # The heights at which the drawing is stretched to make room for bins.
 
 
 class Place(Struct, frozen=True, kw_only=True):
@@ -86,10 +87,10 @@ _SIDE = Place(
 )
 _LEG = Place(
     outline="98,272 156,272 158,386 150,398 152,422 160,440 70,440 76,428 94,420 90,398 80,386 84,296",
-    top=(120, 302),
+    top=(120, 332),
     bang=(120, 414),
     vent=(116, 459),
-    rack=(119, 384),
+    rack=(119, 385),
     joint=((126, 312), (126, 254)),
 )
 _LEFT = {"LA": _ARM, "FLL": _FRONT_LEG, "LT": _SIDE, "LL": _LEG, "RLL": _LEG}
@@ -115,11 +116,11 @@ PLACES = {
     ),
     "CL": Place(
         outline="164,286 236,286 236,420 238,440 162,440 164,420",
-        top=(200, 302),
+        top=(200, 332),
         bang=(200, 418),
         vent=(200, 459),
-        rack=(200, 384),
-        joint=((174, 336), (174, 256)),
+        rack=(200, 385),
+        joint=((174, 312), (174, 256)),
     ),
 }
 
@@ -133,4 +134,8 @@ def with_room_for(bins: Mapping[str, int]) -> tuple[dict[str, Place], int]:
 
     body, legs = room(_BIN, _WAIST), room(_WAIST, _KNEE)
     places = {code: PLACES[code].stretched(_KNEE, legs).stretched(_WAIST, body) for code in bins}
+    for code, place in places.items():
+        # A leg's figures stand clear of the arrows above them, unless it needs the room for bins.
+        if legs and PLACES[code].top[1] > _WAIST:
+            places[code] = replace(place, top=(place.top[0], place.top[1] - _LIFT))
     return places, _HEIGHT + body + legs

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
@@ -104,7 +104,7 @@ def read_guns(values: Values, owner: Armed | None, shelf: Shelf) -> dict[str, ob
 def _listed(raw: object, field: str) -> list[object]:
     if isinstance(raw, str):
         is_json = raw.lstrip().startswith("[")
-        return read_value(raw, list[object], field) if is_json else [*filter(str.strip, raw.split(","))]
+        return read_value(raw, list[Any], field) if is_json else [*filter(str.strip, raw.split(","))]
     if raw is not None and not isinstance(raw, list | tuple):
         raise InputError(f"{field} must be a list of names, not {quoted(raw)}.", field)
     return list(raw or ())
