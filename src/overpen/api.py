@@ -11,7 +11,7 @@ from overpen import requests
 from overpen.core.action import Action
 from overpen.core.answer import Answer, resolve
 from overpen.core.dice.budget import Budget
-from overpen.core.fields import declared
+from overpen.core.fields import fields_of
 from overpen.core.odds.query import Calculator, Query
 from overpen.core.odds.result import Attempts, Odds
 from overpen.games import find_action
@@ -36,7 +36,7 @@ class Rule(Generic[Out]):
     def __init__(self, action: Action[Any, Out]) -> None:
         self._action = action
         # The declaration and the rule tables are read with the import, and not in the middle of a fight.
-        declared(action.result)
+        fields_of(action.result)
         action.form.rules(None, Library())
         self.__doc__ = f"{action.summary} Inputs: {', '.join(action.form.fields)}."
 

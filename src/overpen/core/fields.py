@@ -41,6 +41,9 @@ class Input(Struct, frozen=True):
     """Inputs that say the same thing another way. On a page, setting this one clears them."""
 
 
+_NOT_DESCRIBED = Input("")
+
+
 class Field(Struct, frozen=True):
     """An input as commands and forms see it."""
 
@@ -55,6 +58,11 @@ class Field(Struct, frozen=True):
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
+
+    @property
+    def is_described(self) -> bool:
+        """Whether it was declared with an `Input`."""
+        return self.about is not _NOT_DESCRIBED
 
     @property
     def is_a_list(self) -> bool:
@@ -162,19 +170,16 @@ def _with_rows(table: object, rows: object) -> object:
 
 
 @cache
-def declared(struct: Any) -> list[tuple[msgspec.structs.FieldInfo, Any, Input | None]]:
-    """Each attribute of a struct type with its bare type, and its `Input` if it has one."""
-    return [(info, bare(info.type), _input_of(info.type)) for info in msgspec.structs.fields(struct)]
+def fields_of(struct: Any, part: str | None = None) -> Mapping[str, Field]:
+    """Each attribute of a struct type, by its name."""
+    return {info.name: _field(info, part) for info in msgspec.structs.fields(struct)}
 
 
-def _input_of(kind: Any) -> Input | None:
-    extras = get_args(kind)[1:] if get_origin(kind) is Annotated else ()
-    return next((extra for extra in extras if isinstance(extra, Input)), None)
-
-
-def field_for(info: msgspec.structs.FieldInfo, kind: Any, about: Input | None, part: str | None) -> Field:
+def _field(info: msgspec.structs.FieldInfo, part: str | None) -> Field:
+    extras = get_args(info.type)[1:] if get_origin(info.type) is Annotated else ()
+    about = next((extra for extra in extras if isinstance(extra, Input)), _NOT_DESCRIBED)
     default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
-    return Field(info.name, kind, None if info.required else default, info.required, about or Input(""), part)
+    return Field(info.name, bare(info.type), None if info.required else default, info.required, about, part)
 
 
 def bare(kind: Any) -> Any:

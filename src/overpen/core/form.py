@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
-from overpen.core.fields import Field, Input, declared, field_for, is_a
+from overpen.core.fields import Field, Input, fields_of, is_a
 from overpen.core.names import unknown
 from overpen.core.rule_sets import RuleBook, RuleSet
 from overpen.core.shelf import RULES, Shelf
@@ -35,14 +35,14 @@ class Form(Generic[In]):
         self._rulebook = rulebook
         self._parts: dict[str, type[Struct]] = {}
         self.fields: dict[str, Field] = {}
-        for info, inner, about in declared(kind):
-            if rulebook and info.name == RULES:
+        for name, field in fields_of(kind).items():
+            if rulebook and name == RULES:
                 continue
-            if about is None and is_a(inner, Struct):
-                self._parts[info.name] = inner
-                self._add(field_for(*attribute, info.name) for attribute in declared(inner))
+            if is_a(field.kind, Struct) and not field.is_described:
+                self._parts[name] = field.kind
+                self._add(fields_of(field.kind, name).values())
             else:
-                self._add([field_for(info, inner, about, None)])
+                self._add([field])
         if rulebook:
             about = Input(f"The rule set: {', '.join(rulebook.names)}, or one of your own.", usual=True)
             self._add([Field(RULES, str, rulebook.names[0], False, about, RULES)])

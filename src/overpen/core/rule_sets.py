@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
-from overpen.core.fields import Field, declared, field_for
+from overpen.core.fields import Field, fields_of
 from overpen.core.names import fold, quoted, unknown
 from overpen.core.shelf import RULES, Shelf
 from overpen.core.step import StepFile
@@ -48,8 +48,7 @@ class RuleBook(Generic[T]):
 
     @cached_property
     def switches(self) -> dict[str, Field]:
-        attributes = declared(self.kind)
-        return {info.name: field_for(info, kind, about, RULES) for info, kind, about in attributes if about}
+        return {name: field for name, field in fields_of(self.kind, RULES).items() if field.is_described}
 
     @cached_property
     def names(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin
 from msgspec import Struct
 
 from overpen.core.errors import InputError
-from overpen.core.fields import bare, declared, is_a, read_value
+from overpen.core.fields import bare, fields_of, is_a, read_value
 from overpen.core.names import quoted, unknown
 from overpen.core.report import shown
 from overpen.core.values import Notation
@@ -59,7 +59,7 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
         if is_a(kind, Struct):
             if (step := step.replace("-", "_")) not in kind.__struct_fields__:
                 raise unknown("result field", step, kind.__struct_fields__, asked_in)
-            kind = next(inner for info, inner, _ in declared(kind) if info.name == step)
+            kind = fields_of(kind)[step].kind
         elif is_a(get_origin(kind), Mapping):
             kind = bare(get_args(kind)[-1])
             # A piece's name may have dots in it, as Mr. Johnson's has.

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from overpen.core.dice import Dice, remembered
 from overpen.core.errors import InputError
-from overpen.core.fields import Input, declared
+from overpen.core.fields import Input, fields_of
 from overpen.core.limits import DICE_IN_A_POOL, PLACE, RATING
 from overpen.core.names import unknown
 from overpen.core.pieces import name_key
@@ -53,7 +53,7 @@ class Caught(Target, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
                 raise InputError(f"{name} must be from {about.low:,} to {about.high:,}, not {figure}.")
 
 
-_BOUNDED = [(info.name, about) for info, kind, about in declared(Caught) if about and kind is int]
+_BOUNDED = [(name, it.about) for name, it in fields_of(Caught).items() if it.is_described and it.kind is int]
 
 
 class Crowd(Part, frozen=True, kw_only=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.fields import Field, Input, declared, is_a, read_value
+from overpen.core.fields import Field, Input, fields_of, is_a, read_value
 from overpen.core.odds.question import Goal, goal, question
 from overpen.games.words import input_title
 from overpen.web.views.advice import SIGNS, goal_text, spoken, value_title
@@ -24,9 +24,9 @@ def questions(action: Action[Any, Any]) -> list[str]:
     """The result fields that are plain enough to give odds for, the usual one first."""
     result: Any = action.result
     plain = [
-        info.name
-        for info, kind, _ in declared(result)
-        if not is_a(get_origin(kind) or kind, Mapping, Struct, tuple)
+        name
+        for name, field in fields_of(result).items()
+        if not is_a(get_origin(field.kind) or field.kind, Mapping, Struct, tuple)
     ]
     return list(dict.fromkeys([action.question, *plain]))
 

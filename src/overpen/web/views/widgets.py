@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.errors import InputError
-from overpen.core.fields import Field, Input, bare, declared, field_for, is_a, unpack
+from overpen.core.fields import Field, Input, bare, fields_of, is_a, unpack
 from overpen.core.names import fold
 from overpen.core.values import FrozenMap, to_json
 from overpen.games.words import input_title
@@ -183,7 +183,7 @@ class Widgets(Struct, frozen=True):
         """One item of a list or a table. Of a long one, what is seldom needed is folded away."""
         if not _has_cells(item):
             return (self._cell(item, ITEM, data),)
-        fields = [field_for(*attribute, None) for attribute in declared(item.kind)]
+        fields = list(fields_of(item.kind).values())
         given = _fitting(data, dict)
         if given.keys() - {field.name for field in fields}:
             raise InputError("There is no such key.")
