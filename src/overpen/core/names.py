@@ -29,8 +29,17 @@ def quoted(value: object) -> str:
 
 def either(names: Iterable[object]) -> str:
     """`a, b or c`."""
+    return _listed(names, "or")
+
+
+def all_of(names: Iterable[object]) -> str:
+    """`a, b and c`."""
+    return _listed(names, "and")
+
+
+def _listed(names: Iterable[object], conjunction: str) -> str:
     *others, last = map(str, names)
-    return f"{', '.join(others)} or {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def nearest(name: str, names: Iterable[str], count: int = 4) -> list[str]:

@@ -101,7 +101,6 @@ def name_key(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=1024)
 def name_order(name: str) -> str:
     """A key that sorts Guard 9 before Guard 10."""
     return re.sub(r"[0-9]+", lambda number: number[0].zfill(limits.TEXT_CHARACTERS), name.casefold())

@@ -13,7 +13,7 @@ from overpen.core.fields import Field, fields_of
 from overpen.core.names import fold, quoted, unknown
 from overpen.core.shelf import RULES, Shelf
 from overpen.core.step import StepFile
-from overpen.core.values import from_json, read_toml
+from overpen.core.values import from_json, read_own_toml
 
 STEPS_HASH = "steps_sha256"
 """In a rule set's contents, the hash of the file of steps that is registered under its name."""
@@ -44,7 +44,7 @@ class RuleBook(Generic[T]):
 
     @cached_property
     def _file(self) -> dict[str, dict[str, Any]]:
-        return reduce(_merged, map(read_toml, self._paths))
+        return reduce(_merged, map(read_own_toml, self._paths))
 
     @cached_property
     def switches(self) -> dict[str, Field]:

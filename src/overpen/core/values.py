@@ -87,7 +87,7 @@ class Notation(str):
         raise NotImplementedError
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_own_toml(path: Path) -> dict[str, Any]:
     """One of our own files of tables."""
     return loads(path.read_text(encoding="utf-8"))
 

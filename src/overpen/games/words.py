@@ -7,13 +7,13 @@ from overpen.core.errors import OverpenError
 from overpen.core.fields import Field
 from overpen.core.report import label
 from overpen.core.shelf import RULES
-from overpen.core.values import read_toml
+from overpen.core.values import read_own_toml
 from overpen.games import find_action
 
 
 @cache
 def _words() -> dict[str, dict[str, str]]:
-    return read_toml(Path(__file__).with_name("words.toml"))
+    return read_own_toml(Path(__file__).with_name("words.toml"))
 
 
 def game_title(name: str) -> str:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from overpen.core.names import unknown
-from overpen.core.values import from_json, read_toml
+from overpen.core.values import from_json, read_own_toml
 from overpen.fight.edits import NewPiece
 from overpen.games import fight_files
 
@@ -20,7 +20,7 @@ class ReadyMade(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def fights() -> list[ReadyMade]:
-    files = ({"game": game} | read_toml(path) for game, path in fight_files())
+    files = ({"game": game} | read_own_toml(path) for game, path in fight_files())
     return [from_json(file, ReadyMade) for file in files]
 
 

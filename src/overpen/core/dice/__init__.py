@@ -23,7 +23,7 @@ from overpen.core.dice.statistics import (
     SuccessesAtEach,
     Total,
 )
-from overpen.core.dice.working import Source
+from overpen.core.dice.working import Source, words
 from overpen.core.errors import InputError, RuleError
 
 T = TypeVar("T", bound=Hashable)
@@ -202,6 +202,32 @@ class Dice(ABC):
 
     def trace(self, event: object) -> None:  # noqa: B027
         """Keep an event beside the result, as data that a diagram can be drawn from."""
+
+
+class QuietDice(Dice):
+    """Dice that want only some result fields, and keep warnings but no working."""
+
+    def __init__(self, fields: Iterable[str]) -> None:
+        self._fields = frozenset(fields)
+        self._warnings: dict[str, str] = {}
+
+    def wants(self, *fields: str) -> bool:
+        return not self._fields.isdisjoint(fields)
+
+    def _ignore(self, *_: object, depth: int = 0) -> None:
+        """Nobody reads the working of a hypothetical roll."""
+
+    note = house = book = assumed = _ignore  # type: ignore[assignment]
+
+    def warn(self, template: str, *values: object) -> None:
+        # Only the first of each kind: later ones are about states that may never come.
+        if template not in self._warnings:
+            self._warnings[template] = words(template, values)
+
+    def warnings(self) -> tuple[str, ...]:
+        """The warnings given since this was last asked."""
+        given, self._warnings = self._warnings, {}
+        return tuple(given.values()) if given else ()
 
 
 class _NoDice(Dice):

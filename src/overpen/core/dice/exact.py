@@ -8,9 +8,8 @@ from itertools import filterfalse
 from typing import Any, NoReturn, TypeVar
 
 from overpen.core import limits
-from overpen.core.dice import Args, Dice, R, Stage, check_limits
+from overpen.core.dice import Args, Dice, QuietDice, R, Stage, check_limits
 from overpen.core.dice.budget import Loop, Meter, OverBudget
-from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
 from overpen.core.dice.weights import Remembered, Sequels, Weights, add_into, joined
 from overpen.core.errors import InputError, RuleError

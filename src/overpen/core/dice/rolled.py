@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from random import Random, SystemRandom
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -43,16 +43,22 @@ class Roll(Struct, frozen=True):
 class RollNeeded(Exception):
     """Raised when dice were to be asked for, and the rule has come to a roll that was not typed."""
 
-    def __init__(self, roll: str, dice: int, tn: int | None, prompt: str) -> None:
-        super().__init__(roll, dice, tn, prompt)
-        self.roll, self.dice, self.tn, self.prompt = roll, dice, tn, prompt
-        self.steps: Sequence[Step] = ()
-        self.made: Sequence[Roll] = ()
-        self.faces: Faces = ()
-        self.totals: Faces = ()
-        self.explodes = False
-        self.how_to_reroll = ""
-        self.who: str | None = None
+    def __init__(
+        self,
+        roll: str,
+        statistic: Statistic[Any],
+        who: str | None,
+        steps: Sequence[Step] = (),
+        made: Sequence[Roll] = (),
+    ) -> None:
+        """`steps` and `made` are the working and the rolls so far."""
+        super().__init__(roll, statistic, who)
+        self.roll, self.who, self.steps, self.made = roll, who, steps, made
+        self.dice, self.tn = statistic.dice, statistic.target_number()
+        self.faces, self.totals = statistic.possible_faces(), statistic.possible_totals()
+        self.prompt = _prompt(statistic) + (f", for {who}" if who else "")
+        die = statistic.exploding_die()
+        self.explodes, self.how_to_reroll = die is not None, _how_to_reroll(die) if die else ""
 
 
 def new_seed() -> int:
@@ -78,13 +84,7 @@ class RolledDice(Dice):
         check_roll_count(len(self.rolls) + 1)
         waiting, die = self._typed.get(name), statistic.exploding_die()
         if not waiting and self._ask:
-            needed = RollNeeded(name, statistic.dice, statistic.target_number(), _prompt(statistic))
-            needed.steps, needed.made, needed.totals = self.steps, self.rolls, statistic.possible_totals()
-            needed.faces, needed.explodes = statistic.possible_faces(), die is not None
-            needed.how_to_reroll = _how_to_reroll(die) if die else ""
-            if self._roller:
-                needed.who, needed.prompt = self._roller, f"{needed.prompt}, for {self._roller}"
-            raise needed
+            raise RollNeeded(name, statistic, self._roller, self.steps, self.rolls)
         typed = waiting.pop() if waiting else None
         faces = statistic.throw(self._random) if typed is None else _totals(name, statistic, typed)
         answer = statistic.read(faces) if typed is None else _read_typed(name, statistic, typed, faces)

@@ -7,9 +7,8 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from overpen.core.action import Action
-from overpen.core.dice import check_roll_count
+from overpen.core.dice import QuietDice, check_roll_count
 from overpen.core.dice.budget import Budget
-from overpen.core.dice.quiet import QuietDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.odds.question import Question
 from overpen.core.odds.repeat import carries_for
@@ -42,7 +41,7 @@ class SampledDice(QuietDice):
             inputs = self._action.form.changed(inputs, carried)
 
 
-def tally(trial: Callable[[], T], budget: Budget) -> Counter[T]:
+def count_trials(trial: Callable[[], T], budget: Budget) -> Counter[T]:
     """Count the outcomes of the budget's trials, or of as many as its time allows."""
     deadline = monotonic() + budget.sampling_seconds
     counts: Counter[T] = Counter()

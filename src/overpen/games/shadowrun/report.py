@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from overpen.core.dice import NO_DICE
 from overpen.core.dice.working import words
+from overpen.core.names import all_of
 from overpen.core.report import Report, Sheet, shown
 from overpen.games.shadowrun.ammunition import what_it_leaves_unchanged
 from overpen.games.shadowrun.barriers import rounds_sheets
@@ -85,9 +86,8 @@ def of_casualties(
 
 
 def _suffered(names: Sequence[str], wound: str, end: str) -> str:
-    *others, last = names
-    who, are = (f"{', '.join(others)} and {last} each take", "are") if others else (f"{last} takes", "is")
-    return f"{who} a {wound}" + f" and {are} {end}" * bool(end)
+    takes, are = ("each take", "are") if names[1:] else ("takes", "is")
+    return f"{all_of(names)} {takes} a {wound}" + f" and {are} {end}" * bool(end)
 
 
 def of_barrier(before: int, done: Aftermath) -> str:

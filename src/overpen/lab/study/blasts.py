@@ -4,8 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from random import Random
 from typing import TypeVar
 
-from overpen.core.dice import Dice
-from overpen.core.dice.quiet import QuietDice
+from overpen.core.dice import Dice, QuietDice
 from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import OverpenError
 from overpen.games.battletech.aftermath import has_come_about, leaves_nothing, outcome, unharmed_percent

@@ -14,7 +14,7 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Field, Input, read_value
 from overpen.core.odds.result import AttemptCount
 from overpen.core.shelf import RULES
-from overpen.core.values import from_json, read_toml
+from overpen.core.values import from_json, read_own_toml
 from overpen.games.words import input_title
 from overpen.lab.axes import read_axes
 from overpen.web.library import LIBRARY
@@ -53,7 +53,7 @@ class Offered(Struct, frozen=True):
 
 @cache
 def offered() -> Offered:
-    return from_json(read_toml(Path(__file__).parents[1] / "questions.toml"), Offered)
+    return from_json(read_own_toml(Path(__file__).parents[1] / "questions.toml"), Offered)
 
 
 def suggested_range(action: Action[Any, Any], field: Field) -> tuple[int, int, int]:
