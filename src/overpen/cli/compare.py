@@ -6,11 +6,10 @@ from typing import Any
 
 import click
 
-from overpen.cli.flags import JSON_FLAG, action_command, read_vary
-from overpen.cli.games import GameMenu
+from overpen.cli.flags import JSON_FLAG, action_command, read_vary, request_for, table_flags
+from overpen.cli.menus import GameMenu
 from overpen.cli.odds import question_flags
 from overpen.cli.paths import FILE_TO_WRITE, say_written
-from overpen.cli.roles import request_for, table_flags
 from overpen.cli.terminal import print_json, print_notes, print_sheet, progress_bar, say
 from overpen.core.dice.budget import Budget
 from overpen.core.values import from_json

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from overpen.cli.games import GameMenu
+from overpen.cli.menus import GameMenu
 from overpen.cli.terminal import complain, print_json
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.version import VERSION
@@ -24,7 +24,7 @@ COMMANDS = {
     "catalogue": "catalogue:menu",
     "study": "study:study",
     "batch": "batch:batch",
-    "import": "importing:import_",
+    "import": "library:import_",
     "library": "library:library",
     "serve": "serve:serve",
     "completion": "completion:completion",

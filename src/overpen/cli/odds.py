@@ -8,9 +8,8 @@ import click
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from overpen.cli.flags import JSON_FLAG, action_command
-from overpen.cli.games import GameMenu
-from overpen.cli.roles import request_for, table_flags
+from overpen.cli.flags import JSON_FLAG, action_command, request_for, table_flags
+from overpen.cli.menus import GameMenu
 from overpen.cli.terminal import bar, print_json, print_notes, print_sheet, progress_bar, say, say_command
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget

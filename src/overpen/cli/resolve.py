@@ -7,8 +7,7 @@ import click
 from msgspec.structs import replace
 
 from overpen.cli.asking import Choices, Rolls, ask_for_dice, typed_rolls
-from overpen.cli.flags import JSON_FLAG, action_command
-from overpen.cli.roles import request_for, table_flags
+from overpen.cli.flags import JSON_FLAG, action_command, request_for, table_flags
 from overpen.cli.terminal import hang, print_json, print_notes, print_report, print_steps, progress_bar, say
 from overpen.core.action import Action
 from overpen.core.answer import Answer

@@ -1,12 +1,11 @@
 """`overpen serve`: the web app."""
 
-import sys
 from contextlib import suppress
 from threading import Thread
 
 import click
 
-from overpen.cli.terminal import print_notes, say
+from overpen.cli.terminal import print_notes, say, shows_blocks
 
 
 @click.command()
@@ -44,7 +43,6 @@ def serve(port: int | None, no_browser: bool, share: bool) -> None:
 def _print_links(links: dict[str, str]) -> None:
     import segno
 
-    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
     for whose, link in links.items():
         click.echo(f"{whose}: {link}")
-        segno.make_qr(link).terminal(border=2, compact=has_blocks)
+        segno.make_qr(link).terminal(border=2, compact=shows_blocks())

@@ -7,8 +7,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag
-from overpen.cli.roles import revision_flag
+from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag, revision_flag
 from overpen.cli.table_output import print_logged
 from overpen.core.errors import InputError
 from overpen.core.fields import Field

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from overpen.cli.flags import JSON_FLAG
+from overpen.cli.flags import JSON_FLAG, revision_flag
 from overpen.cli.paths import FILE_TO_WRITE, write_out
-from overpen.cli.roles import revision_flag
 from overpen.cli.table_commands import TableCommand
 from overpen.cli.table_output import print_entry, print_piece, print_view, summary
 from overpen.cli.terminal import hang, print_json, progress_bar, say

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag, as_flags
-from overpen.cli.roles import revision_flag
+from overpen.cli.flags import JSON_FLAG, FormCommand, InputFlag, as_flags, revision_flag
 from overpen.cli.table_commands import Prefaced, values_command
 from overpen.cli.table_output import print_logged
 from overpen.core.errors import InputError

@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from overpen.cli.asking import ask_for_dice, typed_rolls
-from overpen.cli.flags import JSON_FLAG
-from overpen.cli.roles import revision_flag
+from overpen.cli.flags import JSON_FLAG, revision_flag
 from overpen.cli.table_commands import Prefaced, TableCommand, values_command
 from overpen.cli.table_output import print_logged
 from overpen.cli.terminal import say

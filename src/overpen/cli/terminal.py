@@ -129,8 +129,12 @@ def _print_squeezed(rows: list[list[str]], numeric: list[bool]) -> None:
     Console(width=width(), markup=False, emoji=False, highlight=False).print(table)
 
 
+def shows_blocks() -> bool:
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
 def bar(share: float) -> str:
-    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    block = "█" if shows_blocks() else "#"
     return block * round(share * (24 if width() >= 80 else 6))
 
 
