@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from overpen.core.names import fold
 from overpen.formats.mul import ENTITY, PILOT, USUAL_SKILLS, ListedMech, numbered_slots
+from overpen.formats.text import NOT_IN_XML
 from overpen.games.battletech.mech.design import full_name
 from overpen.games.battletech.mech.locations import LAYOUTS, NAMES
 from overpen.games.battletech.mech.parts import Part
@@ -18,7 +19,6 @@ _SYSTEM = re.compile(
     r"shoulder|hip|sensors|lifesupport|avionics|(landing|conversion)gear|.*(actuator|engine|gyro|cockpit)"
 )
 _ATTRIBUTE = re.compile(r"[A-Za-z]\w*", re.ASCII)
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_mul(mechs: Iterable[tuple[ListedMech, Target]]) -> tuple[str, list[str]]:
@@ -28,7 +28,7 @@ def write_mul(mechs: Iterable[tuple[ListedMech, Target]]) -> tuple[str, list[str
         root.append(_entity(mech, sheet))
         notes += [f"{mech.name}: {note}" for note in _left_out(mech, sheet)]
     indent(root)
-    text = _NOT_IN_XML.sub("", tostring(root, encoding="unicode"))
+    text = NOT_IN_XML.sub("", tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n', notes
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from overpen.core.errors import InputError
 from overpen.core.report import shown
+from overpen.formats.text import NOT_IN_XML
 
 Rows = Iterable[Sequence[object]]
 SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -17,7 +18,6 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 _FORMULA = re.compile(r"'*(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
 _SEPARATOR = re.compile(r"[,;\t\r]")
 _LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def guarded(text: str) -> str:
@@ -87,4 +87,4 @@ def _cell(value: object) -> str | int | float | None:
         return float(value)
     if value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
         return value
-    return _NOT_IN_XML.sub("\ufffd", shown(value))
+    return NOT_IN_XML.sub("\ufffd", shown(value))
