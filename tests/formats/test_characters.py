@@ -3,7 +3,8 @@ import json
 import pytest
 
 from overpen.core.errors import InputError
-from overpen.formats.shadowrun.runner import ATTRIBUTES, write_runner
+from overpen.formats.shadowrun.runner import write_runner
+from overpen.games.shadowrun.terms import ATTRIBUTES
 from tests.formats.sheets import ACTOR, SAVED_CHARACTER
 
 

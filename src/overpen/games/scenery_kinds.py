@@ -16,7 +16,7 @@ from overpen.core.values import FrozenMap, Named
 from overpen.games.scenery import VEHICLE_BOXES, Barrier
 from overpen.games.shadowrun.rules import RULEBOOK as SHADOWRUN
 from overpen.games.shadowrun.table import carrying
-from overpen.games.shadowrun.table.parts import Phase
+from overpen.games.shadowrun.table.parts import Phase, rules_of
 from overpen.games.shadowrun.table.scene import position_in_words, read_position
 from overpen.games.shadowrun.table.vehicles import Vehicle
 
@@ -110,7 +110,7 @@ VEHICLE = Kind(
     clock="sr3",
     takes_turns=lambda vehicle: vehicle.takes_turns,
     read=lambda typed, vehicle, fight, shelf: carrying.read_guns(read_position(typed, fight), vehicle, shelf),
-    completed=lambda it, fight: replace(it, **carrying.completed_guns(it, fight.rules("sr3", SHADOWRUN))),
+    completed=lambda it, fight: replace(it, **carrying.completed_guns(it, rules_of(fight))),
     warns=carrying.overfilled,
     fresh=lambda it: replace(
         it, boxes=0, rating=None, loaded=FrozenMap(), initiative=None, fired=0, phase=Phase()

@@ -13,10 +13,11 @@ from overpen.formats.shadowrun import arms
 from overpen.formats.shadowrun.classes import class_named
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row
-from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
+from overpen.formats.shadowrun.runner import Draft
 from overpen.formats.shadowrun.weapons import BANDS
 from overpen.games.shadowrun.gear import Armor
 from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.terms import ATTRIBUTES
 
 _RACES = {
     "human": {},

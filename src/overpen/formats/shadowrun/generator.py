@@ -11,8 +11,9 @@ from overpen.formats.shadowrun import arms
 from overpen.formats.shadowrun.catalogues import rows_of
 from overpen.formats.shadowrun.layouts import ARMOR, WEAPON
 from overpen.formats.shadowrun.listings import read_row, settle_duplicates
-from overpen.formats.shadowrun.runner import ATTRIBUTES, Draft
+from overpen.formats.shadowrun.runner import Draft
 from overpen.games.shadowrun.rules import RULEBOOK
+from overpen.games.shadowrun.terms import ATTRIBUTES
 
 # Each bonus as the file's totals spell it, and as the codes in an implant's or a power's `Mods` do.
 _SPELLINGS = {

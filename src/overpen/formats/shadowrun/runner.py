@@ -23,12 +23,11 @@ from overpen.games.shadowrun.gear import Armor, Device, Grade, Weapon
 from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon
 from overpen.games.shadowrun.table.carrying import Ammo, Grenades, Loaded, spell_key
 from overpen.games.shadowrun.table.characters import Character, Forces
-from overpen.games.shadowrun.terms import TRACK, Vision
+from overpen.games.shadowrun.terms import ATTRIBUTES, TRACK, Vision
 
 FORMAT = 1
 _OWN_KEY = "overpen_character"
 CHARACTER = "character"
-ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 Score = Annotated[int, Meta(ge=0, le=HIGHEST)]
 Boxes = Annotated[int, Meta(ge=0, le=TRACK)]
 _NOT_ON_A_PIECE = ("name", "armor")

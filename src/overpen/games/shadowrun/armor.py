@@ -10,7 +10,7 @@ from overpen.core.dice import Dice
 from overpen.core.names import fold
 from overpen.core.step import step
 from overpen.games.shadowrun.gear import Armor, Coverage, Grade
-from overpen.games.shadowrun.inputs import Target, given, overridden
+from overpen.games.shadowrun.inputs import Target, given_or, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, Ammunition, Rules
 from overpen.games.shadowrun.terms import Against
 
@@ -93,8 +93,8 @@ def covering(dice: Dice, piece: Armor, location: str, coverage: Coverage) -> Arm
         return None
     return replace(
         piece,
-        ballistic=given(row.ballistic, piece.ballistic * row.percent // 100),
-        impact=given(row.impact, piece.impact * row.percent // 100),
+        ballistic=given_or(row.ballistic, piece.ballistic * row.percent // 100),
+        impact=given_or(row.impact, piece.impact * row.percent // 100),
         grade=row.grade or piece.grade,
     )
 

@@ -15,11 +15,11 @@ from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
 from overpen.games.shadowrun.figures import Discount
 from overpen.games.shadowrun.gear import Cyberware, Implant
-from overpen.games.shadowrun.inputs import given, overridden
+from overpen.games.shadowrun.inputs import given_or, overridden
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 
 
-class Order(Struct, frozen=True, kw_only=True):
+class Purchase(Struct, frozen=True, kw_only=True):
     kind: Annotated[Implant | None, Input("What the item is.", usual=True)] = None
     essence: Annotated[float | None, Input("Its Essence in the book.", 0, limits.RATING, usual=True)] = None
     nuyen: Annotated[int | None, Input("Its price in the book.", 0, usual=True)] = None
@@ -58,7 +58,7 @@ class Bill(Price, frozen=True, kw_only=True):
     items: tuple[Line, ...]
 
 
-def cyberware(dice: Dice, order: Order) -> Bill:
+def cyberware(dice: Dice, order: Purchase) -> Bill:
     lines = tuple(priced(dice, item, order.rules) for item in items_of(dice, order))
     return Bill(
         essence=sum((line.essence for line in lines), Fraction(0)),
@@ -70,7 +70,7 @@ def cyberware(dice: Dice, order: Order) -> Bill:
     )
 
 
-def items_of(dice: Dice, order: Order) -> tuple[Cyberware, ...]:
+def items_of(dice: Dice, order: Purchase) -> tuple[Cyberware, ...]:
     if len(order.items) > limits.CYBERWARE_ITEMS:
         raise InputError(f"A list may have at most {limits.CYBERWARE_ITEMS:,} items.", "items")
     if order.items and (order.item, order.kind, order.essence, order.nuyen, order.mp) == (None,) * 5:
@@ -92,7 +92,7 @@ def items_of(dice: Dice, order: Order) -> tuple[Cyberware, ...]:
     return (item, *order.items)
 
 
-def warns(order: Order) -> Iterator[str]:
+def warns(order: Purchase) -> Iterator[str]:
     kind = order.kind or (order.item.kind if order.item else Implant.MEMORY)
     if kind is not Implant.MEMORY and order.mp:
         yield f"mp is not used: it is for memory, and this is {kind}."
@@ -104,7 +104,7 @@ def book_figures(item: Cyberware, rules: Rules) -> tuple[Fraction, int]:
     """Essence and nuyen. Memory's follow from its megapulses."""
     if item.kind is Implant.MEMORY and item.mp:
         figures = rules.cyberware
-        return Fraction(item.mp, figures.book_mp_per_essence), given(
+        return Fraction(item.mp, figures.book_mp_per_essence), given_or(
             item.nuyen, item.mp * figures.nuyen_per_mp
         )
     if item.kind is Implant.MEMORY and item.essence is None:
@@ -164,7 +164,7 @@ def discount_for(dice: Dice, kind: Implant, rules: Rules) -> Discount:
     return Discount(min(synthetic.essence + further, 100), min(nuyen, 100), touch)
 
 
-def report(_: Order, bill: Bill, __: Sequence[object]) -> Report:
+def report(_: Purchase, bill: Bill, __: Sequence[object]) -> Report:
     template = "{} Essence and {:,} nuyen. By the book: {} Essence and {:,} nuyen."
     headline = words(template, (bill.essence, bill.nuyen, bill.book_essence, bill.book_nuyen))
     facts = (("Tests of touch", f"{bill.touch_modifier:+}"),) if bill.touch_modifier else ()
@@ -180,7 +180,7 @@ CYBERWARE = Action(
     title="Price cyberware",
     summary="Price cyberware in Essence and nuyen, beside the book.",
     rule=cyberware,
-    inputs=Order,
+    inputs=Purchase,
     result=Bill,
     question="essence",
     example={"kind": "obvious-limb", "essence": 1, "nuyen": 75000},

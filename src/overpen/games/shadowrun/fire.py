@@ -15,7 +15,7 @@ from overpen.games.shadowrun.inputs import (
     Gun,
     Shooter,
     Target,
-    given,
+    given_or,
 )
 from overpen.games.shadowrun.resistance import Defence, defence_of, take_hit
 from overpen.games.shadowrun.rules import Rules
@@ -132,7 +132,7 @@ def enter_square(
         dice.house("Square {}: the target has {:die|dice} left to dodge with.", square, so_far.dodge)
     target = replace(target, boxes=so_far.boxes, stun=so_far.stun, overflow=so_far.overflow)
     defence = replace(defence, pool=target.can_spend(so_far.resist_pool))
-    dodge = target.can_spend(min(so_far.dodge, given(area.dodge_each, so_far.dodge)))
+    dodge = target.can_spend(min(so_far.dodge, given_or(area.dodge_each, so_far.dodge)))
     volley = replace(barrage.volley, behind=so_far.behind)
 
     exposure = face_barrage(dice, barrage, dodge, wound_modifier(target.boxes, target.stun, rules), rules)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from math import floor, hypot
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -24,7 +24,7 @@ from overpen.games.shadowrun.inputs import (
     Part,
     TargetMovement,
     Victim,
-    given,
+    given_or,
     row_named,
 )
 from overpen.games.shadowrun.resistance import Hit
@@ -36,9 +36,9 @@ from overpen.games.shadowrun.victims import (
     Crowd,
     Offset,
     Shelter,
+    as_round,
     asked_about,
     beyond_guns,
-    blow,
     caught,
     everyone,
     hurt,
@@ -46,6 +46,8 @@ from overpen.games.shadowrun.victims import (
     unhurt,
 )
 from overpen.games.shadowrun.wounds import Aftermath
+
+S = TypeVar("S", bound=Part)
 
 
 class Direction(StrEnum):
@@ -88,7 +90,7 @@ class Thrower(Part, frozen=True, kw_only=True):
     earlier_targets: Annotated[int, Input("Other targets already attacked in this phase.", 0, RATING)] = 0
 
 
-class Lie(Part, frozen=True, kw_only=True):
+class ThrowConditions(Part, frozen=True, kw_only=True):
     range: Annotated[Range | None, Input("The range band; short if not given.", usual=True)] = None
     distance: Annotated[
         float | None, Input("Metres to the aiming point.", 0, 100_000, stands_for=("range",))
@@ -115,7 +117,7 @@ class Obstacle(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 class Throw(Struct, frozen=True, kw_only=True):
     grenade: Charge
     thrower: Thrower
-    conditions: Lie
+    conditions: ThrowConditions
     target: Victim
     barrier: Shelter
     others: Crowd
@@ -164,11 +166,15 @@ def grenade(dice: Dice, throw: Throw) -> Stage[GrenadeResult]:
     rules, charge, thrower = throw.rules, charge_of(throw.grenade, throw.rules), throw.thrower
     kind = rules.grenade_kinds[charge.kind]
     dice.book("{} does {}, less {} Power a metre.", charge.name, charge.damage, charge.loss)
-    targets = everyone(caught(throw.target, throw.barrier), throw.others)
+    targets = targets_of(throw)
     pool = target_number.dice_with_pool(thrower.dice, thrower.skill, thrower.pool, "thrower")
     tn = throwing_tn(dice, thrower, throw.conditions, kind, rules)
-    blast = Blast(blow(charge.damage, "blast", Against.IMPACT, rules), charge.loss, throw.barriers)
+    blast = Blast(as_round(charge.damage, "blast", Against.IMPACT, rules), charge.loss, throw.barriers)
     return Stage(scatter, pool, tn, kind, rules).then(explode, blast, targets, tn, rules)
+
+
+def targets_of(throw: Throw) -> tuple[Caught, ...]:
+    return everyone(caught(throw.target, throw.barrier), throw.others)
 
 
 def charge_of(charge: Charge, rules: Rules) -> Grenade:
@@ -186,22 +192,31 @@ def charge_of(charge: Charge, rules: Rules) -> Grenade:
     return replace(named, **outright, name=named.name or charge.grenade or "The grenade")
 
 
-def throwing_tn(dice: Dice, thrower: Thrower, lie: Lie, kind: GrenadeKind, rules: Rules) -> int:
-    band = range_band(dice, thrower.strength, lie, kind)
+def throwing_tn(
+    dice: Dice, thrower: Thrower, conditions: ThrowConditions, kind: GrenadeKind, rules: Rules
+) -> int:
+    band = range_band(dice, thrower.strength, conditions, kind)
     dice.book("At {} range the target number starts at {}.", BANDS[band], kind.tn[band])
-    shooter, conditions = target_number.as_a(AimingShooter, thrower), target_number.as_a(AimedConditions, lie)
-    tn = max(kind.tn[band] + target_number.usual_modifiers(dice, shooter, conditions, rules), rules.lowest_tn)
+    as_a_shot = _as_a(AimingShooter, thrower), _as_a(AimedConditions, conditions)
+    tn = max(kind.tn[band] + target_number.usual_modifiers(dice, *as_a_shot, rules), rules.lowest_tn)
     dice.book("The target number is {}.", tn)
     return tn
 
 
-def range_band(dice: Dice, strength: int | None, lie: Lie, kind: GrenadeKind) -> int:
-    if lie.range or lie.distance is None:
-        return BANDS.index(given(lie.range, Range.SHORT))
+def _as_a(kind: type[S], part: Struct) -> S:
+    """A shot's part, from the inputs that a throw's part shares with it."""
+    return kind(**{name: value for name, value in asdict(part).items() if name in kind.__struct_fields__})
+
+
+def range_band(dice: Dice, strength: int | None, conditions: ThrowConditions, kind: GrenadeKind) -> int:
+    if conditions.range or conditions.distance is None:
+        return BANDS.index(given_or(conditions.range, Range.SHORT))
     if not kind.launched and strength is None:
         raise InputError("A distance needs the thrower's strength; or give a range.", "strength")
     times = 1 if kind.launched else strength or 0
-    return target_number.band_at(dice, lie.distance, kind.closest, [top * times for top in kind.ranges])
+    return target_number.band_at(
+        dice, conditions.distance, kind.closest, [top * times for top in kind.ranges]
+    )
 
 
 def scatter(dice: Dice, pool: int, tn: int, kind: GrenadeKind, rules: Rules) -> Landing:

@@ -25,7 +25,7 @@ TargetMovement = Annotated[Movement, Input("How the target is moving.")]
 Wears = Annotated[bool, Input("The barrier wears as it is hit, which a vehicle does not.")]
 
 
-def given(figure: T | None, otherwise: T) -> T:
+def given_or(figure: T | None, otherwise: T) -> T:
     """An input that was given outright, 0 and False included, or else its stand-in."""
     return otherwise if figure is None else figure
 
@@ -35,7 +35,7 @@ def overridden(dice: Dice, named: object, what: str, own: T, figure: T | None) -
     if named and own is not None and figure not in (None, own):
         template = "{}: its {} is overridden, from {} to {}."
         dice.assumed(template, named, what.replace("_", " "), shown(own), shown(figure))
-    return given(figure, own)
+    return given_or(figure, own)
 
 
 def row_named(rows: Named[T], name: str, field: str, has_figures: bool) -> T | None:

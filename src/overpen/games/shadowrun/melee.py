@@ -12,12 +12,12 @@ from overpen.core.fields import Input
 from overpen.core.limits import DICE_IN_A_POOL, RATING
 from overpen.games.shadowrun.damage import DEADLY, DamageCode, MeleeCode, Wound
 from overpen.games.shadowrun.gear import Grade
-from overpen.games.shadowrun.inputs import Light, Part, Victim, given, row_named
+from overpen.games.shadowrun.inputs import Light, Part, Victim, given_or, row_named
 from overpen.games.shadowrun.resistance import Hit
 from overpen.games.shadowrun.rules import MeleeWeapon, Rules
 from overpen.games.shadowrun.target_number import BOOK, dice_with_pool, itemised, visibility_modifier
 from overpen.games.shadowrun.terms import AVERAGE, TRACK, Against, Visibility, Vision
-from overpen.games.shadowrun.victims import Caught, Shelter, beyond_guns, blow, caught, hurt, unhurt
+from overpen.games.shadowrun.victims import Caught, Shelter, as_round, beyond_guns, caught, hurt, unhurt
 from overpen.games.shadowrun.wounds import Aftermath, wound_modifier
 
 UNARMED = "unarmed"
@@ -91,7 +91,7 @@ class Defender(Part, frozen=True, kw_only=True):
     prone: Annotated[bool, Input("The defender is prone.")] = False
 
 
-class Ground(Part, frozen=True, kw_only=True):
+class MeleeConditions(Part, frozen=True, kw_only=True):
     superior: Annotated[Side, Input("Who has the superior position.")] = Side.NEITHER
     reach_hinders: Annotated[
         bool, Input("Longer Reach raises the opponent's number, in place of lowering one's own.")
@@ -103,7 +103,7 @@ class Melee(Struct, frozen=True, kw_only=True):
     attacker: Attacker
     defender: Defender
     target: Victim
-    conditions: Ground
+    conditions: MeleeConditions
     counterstrike: Counterstruck
     barrier: Shelter
     rules: Rules
@@ -174,7 +174,7 @@ def weapon_of(attacker: Attacker, rules: Rules) -> MeleeWeapon | None:
 def attacker_of(dice: Dice, bout: Melee) -> Fighter:
     attacker, own, rules = bout.attacker, bout.counterstrike, bout.rules
     weapon = weapon_of(attacker, rules)
-    listed = given(attacker.damage, (weapon or rules.melee_weapons[UNARMED]).damage)
+    listed = given_or(attacker.damage, (weapon or rules.melee_weapons[UNARMED]).damage)
     code = listed.with_strength(attacker.strength, "strength")
     dice.book(
         "{} does {}{}.", attacker.weapon or weapon or "The blow", listed, f": {code}" * bool(listed.share)
@@ -197,7 +197,7 @@ def attacker_of(dice: Dice, bout: Melee) -> Fighter:
         person=person,
         dice=dice_with_pool(attacker.dice, attacker.skill, attacker.pool, "attacker") if rolls else 0,
         code=code,
-        reach=given(attacker.reach, weapon.reach if weapon else 0),
+        reach=given_or(attacker.reach, weapon.reach if weapon else 0),
         friends=attacker.friends,
         prone=attacker.attacker_prone,
         vision=attacker.vision,
@@ -206,7 +206,7 @@ def attacker_of(dice: Dice, bout: Melee) -> Fighter:
             ("Called shot", rules.modifiers.called_shot * attacker.called_shot),
             ("Other modifiers", attacker.modifier),
         ),
-        sharp=given(attacker.sharp, weapon.sharp if weapon else False),
+        sharp=given_or(attacker.sharp, weapon.sharp if weapon else False),
     )
 
 
@@ -231,29 +231,35 @@ def defender_of(dice: Dice, bout: Melee) -> Fighter:
     return fighter
 
 
-def fight_with(dice: Dice, roll: str, own: Fighter, other: Fighter, ground: Ground, rules: Rules) -> int:
+def fight_with(
+    dice: Dice, roll: str, own: Fighter, other: Fighter, conditions: MeleeConditions, rules: Rules
+) -> int:
     """One side's successes."""
     dice.book("The {}'s target number starts at {}.", own.side, rules.melee.tn)
-    tn = rules.melee.tn + sum(itemised(dice, BOOK, *each) for each in modifiers(own, other, ground, rules))
+    tn = rules.melee.tn + sum(
+        itemised(dice, BOOK, *each) for each in modifiers(own, other, conditions, rules)
+    )
     tn = max(tn, rules.lowest_tn)
     successes = dice.successes(roll, own.dice, tn, rules.die)
     dice.book("The {} rolls {} at target {}: {:success|successes}.", own.side, dice.last_roll, tn, successes)
     return successes
 
 
-def modifiers(own: Fighter, other: Fighter, ground: Ground, rules: Rules) -> tuple[tuple[str, int], ...]:
+def modifiers(
+    own: Fighter, other: Fighter, conditions: MeleeConditions, rules: Rules
+) -> tuple[tuple[str, int], ...]:
     each, longer = rules.melee, own.reach - other.reach
-    dark = visibility_modifier(ground.visibility, own.vision, rules)
-    if ground.visibility is not Visibility.FULL_DARKNESS:
+    dark = visibility_modifier(conditions.visibility, own.vision, rules)
+    if conditions.visibility is not Visibility.FULL_DARKNESS:
         dark = dark * each.visibility_percent // 100
     return (
         ("Friends in the melee", each.friend * min(own.friends, each.most_friends)),
         ("The opponent's friends", -each.friend * min(other.friends, each.most_friends)),
-        ("Reach", each.reach * (min(longer, 0) if ground.reach_hinders else max(longer, 0))),
-        ("Superior position", each.superior_position * (ground.superior is own.side)),
+        ("Reach", each.reach * (min(longer, 0) if conditions.reach_hinders else max(longer, 0))),
+        ("Superior position", each.superior_position * (conditions.superior is own.side)),
         ("Opponent prone", each.opponent_prone * other.prone),
         ("Wounds", wound_modifier(own.person.boxes, own.person.stun, rules)),
-        (f"{ground.visibility.label}, in melee", dark),
+        (f"{conditions.visibility.label}, in melee", dark),
         *own.modifiers,
     )
 
@@ -265,7 +271,7 @@ def strike(
     after = {}
     for own, other in ((attacker, defender), (defender, attacker)):
         if winner is other.side:
-            round = blow(
+            round = as_round(
                 staged_up(dice, other, net, rules), "sharp" if other.sharp else "blunt", Against.IMPACT, rules
             )
             dice.rolls_for("the attacker" if own is attacker else None)

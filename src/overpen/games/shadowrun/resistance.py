@@ -11,7 +11,7 @@ from overpen.games.shadowrun import armor, barriers, vehicles
 from overpen.games.shadowrun.ammunition import Round
 from overpen.games.shadowrun.damage import DEADLY, LIGHT, Burst, DamageCode, wound_at
 from overpen.games.shadowrun.gear import Armor, HitLocation, HitLocations
-from overpen.games.shadowrun.inputs import Conditions, Target, given, overridden
+from overpen.games.shadowrun.inputs import Conditions, Target, given_or, overridden
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.wounds import Harm
 
@@ -47,7 +47,7 @@ class Defence(Struct, frozen=True, kw_only=True, cache_hash=True):
 
 def barrier_of(dice: Dice, conditions: Conditions, rules: Rules) -> tuple[int, bool]:
     """The rating of the barrier in the way, and whether it hides the target."""
-    rating, transparent = given(conditions.behind, 0), conditions.transparent
+    rating, transparent = given_or(conditions.behind, 0), conditions.transparent
     if conditions.material:
         name, material = conditions.material.capitalize(), rules.materials[conditions.material]
         rating = overridden(dice, name, "rating", material.rating, conditions.behind)

@@ -20,8 +20,8 @@ from overpen.games.shadowrun.victims import (
     Caught,
     Crowd,
     Shelter,
+    as_round,
     asked_about,
-    blow,
     caught,
     everyone,
     hurt,
@@ -83,8 +83,8 @@ class Resisted(Casualties, frozen=True, kw_only=True):
 def resistance(dice: Dice, damage: Resistance) -> Resisted:
     """No hit location is rolled, though one that is given counts."""
     rules, hit = damage.rules, Hit(1, damage.successes)
-    targets = asked_about(dice, everyone(caught(damage.target, damage.barrier), damage.others))
-    round = blow(damage.damage, damage.attack, damage.against, rules)
+    targets = asked_about(dice, targets_of(damage))
+    round = as_round(damage.damage, damage.attack, damage.against, rules)
 
     def suffer(target: Caught) -> Aftermath:
         template = "{} faces {}, with {:success|successes} behind it."
@@ -92,6 +92,10 @@ def resistance(dice: Dice, damage: Resistance) -> Resisted:
         return hurt(dice, target, hit, round, rules if target.location else without_locations(rules))
 
     return Resisted(**asdict(in_turn(dice, targets, suffer)))
+
+
+def targets_of(damage: Resistance) -> tuple[Caught, ...]:
+    return everyone(caught(damage.target, damage.barrier), damage.others)
 
 
 class KnockdownTest(Struct, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ from overpen.games.shadowrun.inputs import (
     Part,
     TargetMovement,
     Victim,
-    given,
+    given_or,
 )
 from overpen.games.shadowrun.resistance import Hit, staging
 from overpen.games.shadowrun.rules import Rules, Spell, SpellType
@@ -34,9 +34,9 @@ from overpen.games.shadowrun.victims import (
     Crowd,
     Pools,
     Shelter,
+    as_round,
     asked_about,
     beyond_guns,
-    blow,
     caught,
     everyone,
     hurt,
@@ -44,7 +44,7 @@ from overpen.games.shadowrun.victims import (
     stopped,
     unhurt,
 )
-from overpen.games.shadowrun.wounds import Aftermath, Harm, Monitor, mark_wound, marked
+from overpen.games.shadowrun.wounds import Aftermath, Harm, Tracks, mark_wound, marked
 
 
 class Level(StrEnum):
@@ -76,8 +76,8 @@ class Caster(Part, frozen=True, kw_only=True):
     )
 
     @property
-    def condition(self) -> Monitor:
-        return Monitor(self.caster_boxes, self.caster_stun, self.caster_overflow)
+    def condition(self) -> Tracks:
+        return Tracks(self.caster_boxes, self.caster_stun, self.caster_overflow)
 
 
 class SpellTarget(Victim, frozen=True, kw_only=True):
@@ -149,7 +149,9 @@ def targets_of(casting: Casting) -> tuple[Caught, ...]:
         )
     if target.body is None and row.type is not SpellType.MANA and not casting.barrier.nobody:
         raise InputError("body is needed: the target resists this spell with Body.", "body")
-    targets = everyone(caught(target, casting.barrier, body=given(target.body, AVERAGE)), crowd, crowd.dodges)
+    targets = everyone(
+        caught(target, casting.barrier, body=given_or(target.body, AVERAGE)), crowd, crowd.dodges
+    )
     if row.type is SpellType.MANA and any(each.willpower is None and is_alive(each) for each in targets):
         raise InputError("willpower is needed: each target resists a mana spell with Willpower.", "willpower")
     return targets
@@ -223,7 +225,7 @@ def attribute(target: Caught, row: Spell) -> int:
 
 def on_its_way(code: DamageCode, row: Spell, rules: Rules) -> Round:
     attack = "manipulation-spell" if row.type is SpellType.ELEMENTAL else "combat-spell"
-    return blow(code, attack, Against.HALF_IMPACT, rules)
+    return as_round(code, attack, Against.HALF_IMPACT, rules)
 
 
 @remembered
@@ -272,7 +274,7 @@ def drain(
     wound, due, after = Wound.NONE, None, caster.condition
     if not after.down:
         due = drain_code(dice, code, row, caster.magic, rules)
-        pool = given(caster.caster_willpower, AVERAGE) + caster.drain_pool
+        pool = given_or(caster.caster_willpower, AVERAGE) + caster.drain_pool
         successes = dice.successes("drain", pool, due.power, rules.die)
         wound = wound_at(due.level - successes // rules.wounds.successes_per_level)
         template = "The caster resists it with {} at target {}: {:success|successes}, which leaves {}."

@@ -2,10 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import TypeVar
-
-from msgspec import Struct
-from msgspec.structs import asdict
 
 from overpen.core.dice import Dice
 from overpen.core.dice.working import Source, words
@@ -17,7 +13,7 @@ from overpen.games.shadowrun.inputs import (
     AimingShooter,
     Conditions,
     Shooter,
-    given,
+    given_or,
 )
 from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.terms import BANDS, TRACK, Movement, Visibility, Vision
@@ -25,7 +21,6 @@ from overpen.games.shadowrun.weapon import LoadedWeapon
 from overpen.games.shadowrun.wounds import wound_modifier
 
 HOUSE, BOOK, ASSUMED = Source.HOUSE, Source.BOOK, Source.ASSUMED
-S = TypeVar("S", bound=Struct)
 _EYES = tuple(Vision)
 
 
@@ -94,7 +89,7 @@ def posture_and_wounds(dice: Dice, shooter: Shooter, band: int, rules: Rules) ->
 
 
 def cover_percent(conditions: Conditions, rules: Rules) -> int:
-    return given(conditions.cover, rules.cover[conditions.in_cover] if conditions.in_cover else 0)
+    return given_or(conditions.cover, rules.cover[conditions.in_cover] if conditions.in_cover else 0)
 
 
 def cover(dice: Dice, conditions: Conditions, rules: Rules) -> int:
@@ -145,12 +140,18 @@ def can_use(dice: Dice, optic: str, shooter: AimingShooter, loaded: LoadedWeapon
     return has_sights(dice, shooter, optic, rules)
 
 
+def aim_allowed(dice: Dice, actions: int, skill: int | None, rules: Rules) -> int:
+    """How many of some actions of aiming count, which goes by the skill if that is known."""
+    if skill is None or actions <= (most := skill // rules.modifiers.skill_per_aim):
+        return actions
+    dice.warn("A skill of {} can aim for at most {:action|actions}.", skill, most)
+    return most
+
+
 def sighting(dice: Dice, shooter: AimingShooter, device: Device, band: int, rules: Rules) -> int:
     """The penalty for unsighted fire, which any aiming device waives, or the bonus for aiming."""
-    aim = shooter.aim if shooter.aim and has_sights(dice, shooter, "Aiming", rules) else 0
-    if shooter.skill is not None and aim > shooter.skill // rules.modifiers.skill_per_aim:
-        aim = shooter.skill // rules.modifiers.skill_per_aim
-        dice.warn("A skill of {} can aim for at most {:action|actions}.", shooter.skill, aim)
+    aims = shooter.aim and has_sights(dice, shooter, "Aiming", rules)
+    aim = aim_allowed(dice, shooter.aim, shooter.skill, rules) if aims else 0
     unsighted = rules.use_sighting and not shooter.sighted and device is Device.NONE
     penalty = itemised(dice, ASSUMED, "Unsighted fire", rules.unsighted_penalty[band] if unsighted else 0)
     return penalty + itemised(dice, BOOK, "Aiming", aim * rules.modifiers.aim)
@@ -250,8 +251,3 @@ def usual_modifiers(dice: Dice, shooter: AimingShooter, conditions: AimedConditi
         + distractions(dice, shooter, rules)
         + itemised(dice, BOOK, "Other modifiers", conditions.modifier)
     )
-
-
-def as_a(kind: type[S], part: Struct) -> S:
-    """A shot's part, from the inputs that another attack's part shares with it."""
-    return kind(**{name: value for name, value in asdict(part).items() if name in kind.__struct_fields__})

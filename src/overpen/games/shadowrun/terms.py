@@ -5,6 +5,7 @@ from enum import StrEnum
 TRACK = 10
 """The boxes of a condition monitor."""
 
+ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 AVERAGE = 3
 """An ordinary human's rating in an attribute."""
 USUAL_MAGIC = 6

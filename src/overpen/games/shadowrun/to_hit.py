@@ -9,7 +9,7 @@ from overpen.core.step import step
 from overpen.games.shadowrun import target_number
 from overpen.games.shadowrun.ammunition import arriving
 from overpen.games.shadowrun.gear import Device, Mode
-from overpen.games.shadowrun.inputs import AimedConditions, AimedGun, AimingShooter, Target, given
+from overpen.games.shadowrun.inputs import AimedConditions, AimedGun, AimingShooter, Target, given_or
 from overpen.games.shadowrun.rate_of_fire import rounds_allowed
 from overpen.games.shadowrun.resistance import Hit, Volley, barrier_of
 from overpen.games.shadowrun.rules import Rules
@@ -180,7 +180,7 @@ def recoil_of(dice: Dice, shooter: AimingShooter, gun: AimedGun, firing: Firing,
 def is_heavy(loaded: LoadedWeapon, rounds: int) -> bool:
     """Machine guns and cannon are heavy, and so is a shotgun that fires a burst."""
     by_class = (loaded.shotgun and rounds > 1) or bool(loaded.figures and loaded.figures.heavy)
-    return given(loaded.weapon.heavy, by_class)
+    return given_or(loaded.weapon.heavy, by_class)
 
 
 def roll_attack(dice: Dice, attack: Attack, dodged: bool, rules: Rules) -> Hit | Stage[Hit]:

@@ -112,7 +112,7 @@ def in_turn(dice: Dice, targets: Sequence[Caught], suffer: Callable[[Caught], Af
     return Casualties(**asdict(done[0]), others=others)
 
 
-def blow(code: DamageCode, attack: str, against: Against, rules: Rules) -> Round:
+def as_round(code: DamageCode, attack: str, against: Against, rules: Rules) -> Round:
     """A code on its way to a target. `attack` is its row in the barrier table."""
     return Round(
         power=code.power,

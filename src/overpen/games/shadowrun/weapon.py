@@ -8,7 +8,7 @@ from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Calibre, Device, Mode, Weapon, WeaponClass
-from overpen.games.shadowrun.inputs import AimedGun, Gun, given, overridden
+from overpen.games.shadowrun.inputs import AimedGun, Gun, given_or, overridden
 from overpen.games.shadowrun.rules import ClassFigures, Rules
 
 _PELLETS = ("shot", "flechette")
@@ -120,9 +120,9 @@ def penetration_of(
 ) -> int:
     listed = None
     if calibre:
-        listed = given(calibre.penetration, calibre.damage.penetration if calibre.damage else None)
-    if (outright := given(gun.penetration, gun.damage.penetration if gun.damage else None)) is not None:
-        own = listed if gun.calibre or gun.damage else given(code.penetration, listed)
+        listed = given_or(calibre.penetration, calibre.damage.penetration if calibre.damage else None)
+    if (outright := given_or(gun.penetration, gun.damage.penetration if gun.damage else None)) is not None:
+        own = listed if gun.calibre or gun.damage else given_or(code.penetration, listed)
         overridden(dice, gun.calibre or gun.weapon, "penetration", own, outright)
         return outright
     if gun.calibre and listed is not None:

@@ -57,7 +57,7 @@ class Aftermath(Harm, frozen=True, kw_only=True):
     """With `knockdown_tn`, the test that is due."""
 
 
-class Monitor(Struct, frozen=True):
+class Tracks(Struct, frozen=True):
     """A character's condition: physical boxes, stun boxes, and overflow past the physical track."""
 
     boxes: int = 0
@@ -82,18 +82,18 @@ def mark_wound(
     dice: Dice, harm: Harm, target: Victim, gel: bool, rules: Rules, can_knock_down: bool = True
 ) -> Aftermath:
     """Mark the wound, and see whether the target is still standing."""
-    monitor = Monitor(target.boxes, target.stun, target.overflow)
+    tracks = Tracks(target.boxes, target.stun, target.overflow)
     code = None if harm.wound is Wound.NONE else harm.damage
     if code:
         dice.book("The wound from {} is {}.", code, harm.wound)
     if target.vehicle:
         return mark_vehicle(dice, harm, target.boxes, rules)
     if code:
-        monitor = marked(dice, monitor, getattr(rules.wounds.boxes, harm.wound), code.stun)
-    done = Aftermath(**asdict(harm), **asdict(monitor), dead=monitor.kills(target.body))
+        tracks = marked(dice, tracks, getattr(rules.wounds.boxes, harm.wound), code.stun)
+    done = Aftermath(**asdict(harm), **asdict(tracks), dead=tracks.kills(target.body))
     if done.dead:
         dice.book("Overflow is more than Body {}: the target is dead.", target.body)
-    elif monitor.down:
+    elif tracks.down:
         dice.book("With a full track, the target is down and unconscious.")
     else:
         return knockdown(dice, done, code.power, target.body, gel, rules) if code and can_knock_down else done
@@ -108,7 +108,7 @@ def mark_vehicle(dice: Dice, harm: Harm, before: int, rules: Rules) -> Aftermath
     return Aftermath(**asdict(harm), boxes=boxes, destroyed=boxes == TRACK)
 
 
-def marked(dice: Dice, before: Monitor, filled: int, stuns: bool) -> Monitor:
+def marked(dice: Dice, before: Tracks, filled: int, stuns: bool) -> Tracks:
     """Stun past its track is physical, and physical damage past its track is overflow."""
     stun, physical = before.stun, filled
     if stuns:
@@ -122,7 +122,7 @@ def marked(dice: Dice, before: Monitor, filled: int, stuns: bool) -> Monitor:
         dice.book(template, physical, before.boxes, boxes)
     if overflow > before.overflow:
         dice.book("Overflow goes from {} to {}.", before.overflow, overflow)
-    return Monitor(boxes, stun, overflow)
+    return Tracks(boxes, stun, overflow)
 
 
 def knockdown(dice: Dice, done: Aftermath, power: int, body: int, gel: bool, rules: Rules) -> Aftermath:

@@ -22,7 +22,7 @@ from overpen.games.shadowrun.initiative import passes
 from overpen.games.shadowrun.table import scene
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.turn import Combatant, combatant, for_next_pass
-from overpen.games.shadowrun.wounds import Monitor
+from overpen.games.shadowrun.wounds import Tracks
 from overpen.tactics.game import Advice
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.attacks import Attacks, Pools, kinds_of_attack, with_pool
@@ -74,7 +74,7 @@ class Best:
             for action in kinds_of_attack(attacker)
             for each in self._attacks.of(action, pair, Pools(), False)
         )
-        most = max((each.forecast.wounds.worth(Monitor()) * each.in_a_phase for each in attacks), default=0)
+        most = max((each.forecast.wounds.worth(Tracks()) * each.in_a_phase for each in attacks), default=0)
         roll = attacker.initiative_dice * (self._rules.turn.initiative_sides + 1) // 2
         return most * passes(attacker.full_reaction + roll, self._rules)
 
@@ -154,7 +154,7 @@ class Best:
             self._attacks.forecasts.of(FIRE, FrozenMap(given | {pool: defender.pool_left}), pair)
             for pool in ("dodge", "resist_pool")
         )
-        return not (dodged and resisted) or dodged.wounds.worth(Monitor()) <= resisted.wounds.worth(Monitor())
+        return not (dodged and resisted) or dodged.wounds.worth(Tracks()) <= resisted.wounds.worth(Tracks())
 
 
 def _top(options: Iterable[Option]) -> Option | None:

@@ -15,7 +15,7 @@ from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.actions.spell import SPELL
 from overpen.games.shadowrun.damage import Wound
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.wounds import Monitor, marked, wound_modifier
+from overpen.games.shadowrun.wounds import Tracks, marked, wound_modifier
 from overpen.tactics.dice import chances
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.pairs import ATTACKER, PAIR, TARGET, Pair
@@ -37,23 +37,23 @@ class Wounds:
         }
         self._rules, self.exact = rules, exact
         self.chance = sum(self._chances.values())
-        self._worths: dict[Monitor, float] = {}
+        self._worths: dict[Tracks, float] = {}
 
-    def _after(self, before: Monitor) -> Iterator[tuple[Monitor, float]]:
+    def _after(self, before: Tracks) -> Iterator[tuple[Tracks, float]]:
         for (wound, stun), chance in self._chances.items():
             yield marked(NO_DICE, before, getattr(self._rules.wounds.boxes, wound), stun), chance
 
-    def chance_down(self, before: Monitor) -> float:
+    def chance_down(self, before: Tracks) -> float:
         return sum(chance for after, chance in self._after(before) if after.down)
 
-    def worth(self, before: Monitor) -> float:
+    def worth(self, before: Tracks) -> float:
         """How much of the piece it takes out of the fight, on average: 1 is all of it."""
         if before not in self._worths:
             lost = self._lost(before)
             self._worths[before] = sum(chance * (self._lost(it) - lost) for it, chance in self._after(before))
         return self._worths[before]
 
-    def _lost(self, monitor: Monitor) -> float:
+    def _lost(self, monitor: Tracks) -> float:
         if monitor.down:
             return 1
         modifier = wound_modifier(monitor.boxes, monitor.stun, self._rules)

@@ -18,11 +18,11 @@ from overpen.fight import Fight, Roles
 from overpen.fight.moves import drawn
 from overpen.fight.roles import play_of
 from overpen.games.battletech.firing.action import FIRE
-from overpen.games.shadowrun.actions.simple_tests import ATTRIBUTES
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.table.carrying import held, spell_key
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.turn import combatants
+from overpen.games.shadowrun.terms import ATTRIBUTES
 from overpen.games.words import input_title
 from overpen.web.library import LIBRARY
 from overpen.web.views.advice import spoken

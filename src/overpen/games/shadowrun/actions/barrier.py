@@ -104,7 +104,7 @@ def effect(
     if not passage.rounds:
         return Effect(passage.rating, passage.holes, None)
     level = burst.level(code.level, passage.rounds)
-    through = DamageCode.of(passage.power, level, code.penetration, code.stun, code.flechette)
+    through = code.at(passage.power, level)
     if passage.rounds > 1:
         template = "With the bonus for {} rounds ({} Power each, and a level for each {}, up to D), it is {}."
         dice.book(template, passage.rounds, burst.power_per_round, burst.rounds_per_level, through)
@@ -162,7 +162,7 @@ def _cost(attack: BarrierAttack) -> Cost:
 
 def _check_breaking(fight: Fight, roles: Roles, attack: BarrierAttack) -> list[str]:
     weapon = _gun_used(fight, roles, attack)
-    return guns.ready(fight, roles.actor, weapon, attack.rounds, _cost(attack)) if roles.actor else []
+    return guns.check_shooter(fight, roles.actor, weapon, attack.rounds, _cost(attack)) if roles.actor else []
 
 
 def _ways_to_break(fight: Fight, roles: Roles) -> list[Values]:
@@ -173,7 +173,7 @@ def _ways_to_break(fight: Fight, roles: Roles) -> list[Values]:
 
 def _settle_breaking(fight: Fight, roles: Roles, attack: BarrierAttack, outcome: Outcome) -> Fight:
     weapon = _gun_used(fight, roles, attack)
-    fight = guns.fired(fight, roles, weapon, attack.rounds if weapon else 0, _cost(attack))
+    fight = guns.after_firing(fight, roles, weapon, attack.rounds if weapon else 0, _cost(attack))
     return worn_down(fight, roles.target, outcome.rating, outcome.holes)
 
 

@@ -17,6 +17,7 @@ from overpen.games.shadowrun.initiative import Initiative, Reflexes, initiative
 from overpen.games.shadowrun.rate_of_fire import Rate, Trigger, rate
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.terms import BANDS
 from overpen.games.shadowrun.weapon import rpm_of
 
@@ -59,7 +60,7 @@ INITIATIVE = Action(
 def _draw_rate(fight: Fight, roles: Roles, _: Values) -> Values:
     if (runner := fight.piece(roles.actor, Character)) is None:
         return {}
-    rpm = rpm_of(runner.weapon, fight.rules("sr3", RULEBOOK)) if runner.weapon else None
+    rpm = rpm_of(runner.weapon, rules_of(fight)) if runner.weapon else None
     return {"rpm": rpm, "initiative": runner.initiative}
 
 

@@ -18,6 +18,7 @@ from overpen.games.shadowrun.rate_of_fire import most_by_the_book
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.table import guns, phase, scene, targets, zones
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.targets import COVERS, FIGHTERS
 from overpen.games.shadowrun.table.turn import Zone, combatant, combatants, zone_of
@@ -111,11 +112,11 @@ def _check_fire(fight: Fight, roles: Roles, shot: Shot) -> list[str]:
     if roles.actor is None:
         return []
     # A shooter who cannot fire at all hears that first, and not of the rate of fire.
-    guns.ready(fight, roles.actor, None, 0)
+    guns.check_shooter(fight, roles.actor, None, 0)
     shooter, gun = shot.shooter, shot.weapon
     loaded = load(NO_DICE, gun, shot.rules)
     _, rounds = rounds_fired(NO_DICE, gun, loaded, shooter.initiative, shooter.called_shot, shot.rules)
-    warnings = guns.ready(fight, roles.actor, gun.weapon, rounds + gun.searching, *_costs(shot))
+    warnings = guns.check_shooter(fight, roles.actor, gun.weapon, rounds + gun.searching, *_costs(shot))
     range_band(NO_DICE, shot.conditions, loaded)
     dice_with_pool(shooter.dice, shooter.skill, shooter.pool, "shooter")
     return [*warnings, *_unspent_pool(fight, roles.actor, shooter, gun)]
@@ -128,13 +129,13 @@ def _explain_fire(dice: Dice, fight: Fight, roles: Roles, given: Values, shot: S
 
 
 def _settle_fire(fight: Fight, roles: Roles, shot: Shot, outcome: ShotResult) -> Fight:
-    fight = guns.fired(fight, roles, shot.weapon.weapon, outcome.rounds_fired, *_costs(shot))
+    fight = guns.after_firing(fight, roles, shot.weapon.weapon, outcome.rounds_fired, *_costs(shot))
     return _struck(targets.spend_pool(fight, roles.actor, shot.shooter.pool), roles, shot, outcome)
 
 
 def _ways_to_fire(fight: Fight, roles: Roles) -> Iterator[Values]:
     """The gun in hand, with each number of rounds that one of its modes fires."""
-    shooter, rules = combatant(fight, roles.actor or ""), fight.rules("sr3", RULEBOOK)
+    shooter, rules = combatant(fight, roles.actor or ""), rules_of(fight)
     weapon, burst = shooter.weapon, rules.bursts.rounds
     modes = weapon.modes if weapon else ()
     if phase.fits(fight, roles.actor, Cost.SIMPLE) and not guns.has_had_its_shot(shooter, weapon):
@@ -235,7 +236,7 @@ def _check_suppress(fight: Fight, roles: Roles, fire: Suppression) -> list[str]:
             )
     elif roles.actor:
         zone = zones.declared(fight, roles.actor, fire.weapon, fire.area, fire.conditions, fire.rules)
-        warnings += guns.ready(fight, roles.actor, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
+        warnings += guns.check_shooter(fight, roles.actor, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
     return warnings
 
 

@@ -23,21 +23,17 @@ from overpen.games.shadowrun.grenades import (
     charge_of,
     grenade,
     range_band,
+    targets_of,
 )
 from overpen.games.shadowrun.rules import RULEBOOK, Grenade, Rules
 from overpen.games.shadowrun.table import phase, scene, targets
 from overpen.games.shadowrun.table.carrying import Grenades, own_or_listed
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.phase import Cost
-from overpen.games.shadowrun.victims import Caught, caught, everyone
 
 _FROM_THE_SCENE = ("distance", "visibility", "cover", "target_movement", "movement", "aim", "earlier_targets")
 _THROWING = ("grenades", "throwing weapons", "throwing")
 _LAUNCHING = ("launch weapons", "grenade launchers", "gunnery")
-
-
-def _everyone(throw: Throw) -> tuple[Caught, ...]:
-    return everyone(caught(throw.target, throw.barrier), throw.others)
 
 
 def _chosen(thrower: Character | None, name: str | None, has_code: bool, rules: Rules) -> Grenade | None:
@@ -149,7 +145,7 @@ def _check(fight: Fight, roles: Roles, throw: Throw) -> Iterator[str]:
     range_band(NO_DICE, thrower.strength, throw.conditions, rules.grenade_kinds[kind])
     if character := fight.piece(roles.actor, Character):
         yield from targets.unspent_pool(roles.actor, thrower.dice, _skill(character, kind, rules))
-    targets.check_pools(fight, roles, _everyone(throw), thrower.pool)
+    targets.check_pools(fight, roles, targets_of(throw), thrower.pool)
 
 
 def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, throw: Throw) -> None:
@@ -157,7 +153,7 @@ def _explain(dice: Dice, fight: Fight, roles: Roles, given: Values, throw: Throw
     scene.tell(
         dice, scene.facts(fight, roles, given, (*_FROM_THE_SCENE, *["behind"] * bool(throw.barrier.behind)))
     )
-    targets.tell_of_impact(dice, fight, given, (each.name for each in _everyone(throw)))
+    targets.tell_of_impact(dice, fight, given, (each.name for each in targets_of(throw)))
 
 
 def _settle(fight: Fight, roles: Roles, throw: Throw, done: GrenadeResult) -> Fight:
@@ -167,7 +163,7 @@ def _settle(fight: Fight, roles: Roles, throw: Throw, done: GrenadeResult) -> Fi
         left = (replace(each, count=each.count - 1) if each is row else each for each in thrower.grenades)
         fight = fight.change(roles.actor, grenades=tuple(left))
     fight = targets.spend_pool(phase.spend(fight, roles, Cost.SIMPLE), roles.actor, throw.thrower.pool)
-    fight = targets.all_struck(fight, roles, _everyone(throw), done)
+    fight = targets.all_struck(fight, roles, targets_of(throw), done)
     for name, worn in done.barriers.items():
         fight = targets.worn_down(fight, name, worn.rating, worn.holes)
     return fight
@@ -181,7 +177,9 @@ def _choices(fight: Fight, roles: Roles) -> list[Values]:
 
 def _report(throw: Throw, done: GrenadeResult, _: Sequence[object]) -> Report:
     lands = words("scatters {} m {}", (done.scatter, done.direction)) if done.scatter else "lands on the mark"
-    casualties = report.of_casualties("The blast", "is out of the blast", _everyone(throw), done, throw.rules)
+    casualties = report.of_casualties(
+        "The blast", "is out of the blast", targets_of(throw), done, throw.rules
+    )
     ratings = {each.name: each.rating for each in throw.barriers}
     walls = (
         (f"Rating of {name}", report.change(ratings[name], it.rating)) for name, it in done.barriers.items()
@@ -194,12 +192,12 @@ def _report(throw: Throw, done: GrenadeResult, _: Sequence[object]) -> Report:
 
 
 def _warns(throw: Throw) -> Iterator[str]:
-    thrower, lie = throw.thrower, throw.conditions
+    thrower, conditions = throw.thrower, throw.conditions
     yield from report.contradictions_of_dice(thrower.dice, thrower.skill, thrower.pool)
     yield from report.contradictions_of_target(throw.target)
-    if lie.range and lie.distance is not None:
-        yield f"range is used, and not distance: the range band is {lie.range}."
-    if lie.aim_at is not None and not throw.barrier.nobody:
+    if conditions.range and conditions.distance is not None:
+        yield f"range is used, and not distance: the range band is {conditions.range}."
+    if conditions.aim_at is not None and not throw.barrier.nobody:
         yield "aim_at is not used: it is a place on a table."
 
 
@@ -215,7 +213,7 @@ GRENADE: Action[Throw, GrenadeResult] = Action(
     rolls=("attack", "scatter", "direction", "resist", "knockdown"),
     carries=attacks.CARRIES,
     lasting=attacks.LASTING,
-    offers=lambda throw, roll, who: attacks.offers(_everyone(throw), roll, who),
+    offers=lambda throw, roll, who: attacks.offers(targets_of(throw), roll, who),
     rulebook=RULEBOOK,
     switches=attacks.SWITCHES,
     play=replace(

@@ -21,6 +21,7 @@ from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon, Rules
 from overpen.games.shadowrun.table import phase, scene, targets
 from overpen.games.shadowrun.table.carrying import carried, own_or_listed
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 
 _FROM_THE_SCENE = ("visibility", "earlier_targets")
@@ -78,7 +79,7 @@ def _read(fight: Fight, roles: Roles, typed: Values, _: object) -> Values:
     """Part of a carried weapon's name will do."""
     attacker = fight.piece(roles.actor, Character)
     own = carried(attacker.melee_weapons, str(typed.get("weapon", ""))) if attacker else None
-    is_listed = fold(str(typed.get("weapon"))) in map(fold, fight.rules("sr3", RULEBOOK).melee_weapons)
+    is_listed = fold(str(typed.get("weapon"))) in map(fold, rules_of(fight).melee_weapons)
     return {**typed, "weapon": own.name} if own and not is_listed else typed
 
 
@@ -98,7 +99,7 @@ def _costs(bout: Melee) -> tuple[Cost, ...]:
 
 
 def _too_far(fight: Fight, roles: Roles) -> bool:
-    return (scene.distance(fight, roles) or 0) > fight.rules("sr3", RULEBOOK).melee.distance
+    return (scene.distance(fight, roles) or 0) > rules_of(fight).melee.distance
 
 
 def _check(fight: Fight, roles: Roles, bout: Melee) -> Iterator[str]:

@@ -19,6 +19,7 @@ from overpen.core.report import Report
 from overpen.games.shadowrun.initiative import passes
 from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.table import phase, scene
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.targets import FIGHTERS
 from overpen.games.shadowrun.table.turn import TURNS
@@ -65,7 +66,7 @@ def _explain_posture(dice: Dice, fight: Fight, roles: Roles, _: Values, stance: 
 
 def _posture_action(name: str, title: str, summary: str, inputs: type[Standing]) -> Action[Standing, Stood]:
     def choices(fight: Fight, roles: Roles) -> tuple[Values, ...]:
-        stance = inputs(rules=fight.rules("sr3", RULEBOOK))
+        stance = inputs(rules=rules_of(fight))
         changes = phase.character_of(fight, roles).posture != stance.posture
         return phase.if_it_fits(fight, roles, _cost_of(stance), {}) if changes else ()
 
@@ -167,7 +168,7 @@ def _settle_move(fight: Fight, roles: Roles, moving: Moving, done: Moved) -> Fig
     if not done.metres:
         return fight
     runner = phase.character_of(fight, roles)
-    so_far = replace(runner.phase, aim=0, aiming_at=None)
+    so_far = runner.phase.without_aim()
     if fight.turn(TURNS).turn:
         pace = Movement.RUNNING if so_far.pace is Movement.RUNNING else done.movement
         so_far = replace(so_far, moved=moving.moved + done.metres, pace=pace)
@@ -178,7 +179,7 @@ def _settle_move(fight: Fight, roles: Roles, moving: Moving, done: Moved) -> Fig
 def _ways_to_move(fight: Fight, roles: Roles) -> tuple[Values, ...]:
     """Towards a target that is out of reach, once in a pass: at a walk, or at a run if a walk falls short."""
     runner, metres = phase.character_of(fight, roles), scene.distance(fight, roles)
-    rules = fight.rules("sr3", RULEBOOK)
+    rules = rules_of(fight)
     if metres is None or metres <= rules.melee.distance or runner.phase.moved:
         return ()
     moving = Moving(**_draw_move(fight, roles, {"rules": rules}), rules=rules)

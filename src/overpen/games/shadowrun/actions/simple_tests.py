@@ -25,15 +25,13 @@ from overpen.games.shadowrun.simple_tests import (
     knockdown_test,
     resistance,
     success_test,
+    targets_of,
 )
 from overpen.games.shadowrun.table import phase, scene, targets
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.phase import Cost
-from overpen.games.shadowrun.terms import Against
-from overpen.games.shadowrun.victims import Caught, caught, everyone
+from overpen.games.shadowrun.terms import ATTRIBUTES, Against
 from overpen.games.shadowrun.wounds import FOOTING, Knockdown
-
-ATTRIBUTES = ("body", "quickness", "strength", "intelligence", "willpower")
 
 
 def _roller(roles: Roles) -> str | None:
@@ -104,10 +102,6 @@ TEST = Action(
 )
 
 
-def _everyone(damage: Resistance) -> tuple[Caught, ...]:
-    return everyone(caught(damage.target, damage.barrier), damage.others)
-
-
 def _draw_resist(fight: Fight, roles: Roles, given: Values) -> Values:
     """The code is what arrives, so the cover that a piece keeps counts only if the request names it."""
     named = roles.cover is not None
@@ -140,7 +134,7 @@ RESIST: Action[Resistance, Resisted] = Action(
     rolls=("resist", "knockdown"),
     carries=attacks.CARRIES,
     lasting=attacks.LASTING,
-    offers=lambda damage, roll, who: attacks.offers(_everyone(damage), roll, who),
+    offers=lambda damage, roll, who: attacks.offers(targets_of(damage), roll, who),
     rulebook=RULEBOOK,
     switches=(
         "use_penetration",
@@ -158,13 +152,13 @@ RESIST: Action[Resistance, Resisted] = Action(
         befalls=True,
         read=lambda _fight, _roles, typed, _shelf: targets.read_pools(typed),
         draw=_draw_resist,
-        check=lambda fight, roles, damage: targets.check_pools(fight, roles, _everyone(damage)),
+        check=lambda fight, roles, damage: targets.check_pools(fight, roles, targets_of(damage)),
         explain=_explain_resist,
-        settle=lambda fight, roles, damage, done: targets.all_struck(fight, roles, _everyone(damage), done),
+        settle=lambda fight, roles, damage, done: targets.all_struck(fight, roles, targets_of(damage), done),
         choices=lambda *_: (),
     ),
     report=lambda damage, done, _: report.of_casualties(
-        "The damage", "", _everyone(damage), done, damage.rules
+        "The damage", "", targets_of(damage), done, damage.rules
     ),
     warns=_resist_warns,
     repeat_leaves_out=attacks.REPEAT_LEAVES_OUT_OTHERS,

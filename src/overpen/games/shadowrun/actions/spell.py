@@ -19,6 +19,7 @@ from overpen.games.shadowrun.spells import Casting, Level, SpellResult, spell, t
 from overpen.games.shadowrun.table import phase, scene, targets
 from overpen.games.shadowrun.table.carrying import spell_key, spell_known
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.terms import TRACK, USUAL_MAGIC
 
@@ -125,7 +126,7 @@ def _falls(done: SpellResult) -> bool:
 
 def _choices(fight: Fight, roles: Roles) -> list[Values]:
     """Each damaging spell that the caster knows, at its full Force and at each level."""
-    caster, rules = fight.every(Character)[roles.actor or ""], fight.rules("sr3", RULEBOOK)
+    caster, rules = fight.every(Character)[roles.actor or ""], rules_of(fight)
     known = caster.spells if phase.fits(fight, roles.actor, Cost.COMPLEX) else ()
     keys = filter(None, (spell_key(name, rules) for name in known))
     return [{"spell": key, "level": level} for key in keys for level in Level]

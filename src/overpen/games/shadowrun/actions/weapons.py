@@ -21,9 +21,11 @@ from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon, Rules
 from overpen.games.shadowrun.table import guns, phase
 from overpen.games.shadowrun.table.carrying import carried
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.targets import FIGHTERS
 from overpen.games.shadowrun.table.turn import combatants
+from overpen.games.shadowrun.target_number import aim_allowed
 
 
 class Aiming(Struct, frozen=True, kw_only=True):
@@ -38,10 +40,7 @@ class Aim(Struct, frozen=True):
 
 
 def aim(dice: Dice, aiming: Aiming) -> Aim:
-    each, actions = aiming.rules.modifiers, aiming.aim + 1
-    if aiming.skill is not None and actions > aiming.skill // each.skill_per_aim:
-        actions = aiming.skill // each.skill_per_aim
-        dice.warn("A skill of {} can aim for at most {:action|actions}.", aiming.skill, actions)
+    each, actions = aiming.rules.modifiers, aim_allowed(dice, aiming.aim + 1, aiming.skill, aiming.rules)
     dice.book("Each action of aiming is {:+}. Any other action, or spending pool dice, loses it.", each.aim)
     return Aim(actions, actions * each.aim)
 
@@ -62,7 +61,7 @@ def _settle_aim(fight: Fight, roles: Roles, _: Aiming, done: Aim) -> Fight:
 
 def _ways_to_aim(fight: Fight, roles: Roles) -> tuple[Values, ...]:
     actor, drawn = phase.actor_of(fight, roles), _draw_aim(fight, roles, {})
-    most = (drawn["skill"] or 0) // fight.rules("sr3", RULEBOOK).modifiers.skill_per_aim
+    most = (drawn["skill"] or 0) // rules_of(fight).modifiers.skill_per_aim
     helps = (actor.weapon or actor.damage) and drawn["aim"] < most and roles.target in combatants(fight)
     return phase.if_it_fits(fight, roles, Cost.SIMPLE, {}) if helps else ()
 
@@ -147,7 +146,7 @@ def _ways_to_reload(fight: Fight, roles: Roles) -> tuple[Values, ...]:
     actor = phase.actor_of(fight, roles)
     if actor.weapon is None or actor.loaded.get(actor.weapon.name, NUMBER) >= (actor.weapon.magazine or 1):
         return ()
-    reloading = Reloading(**_draw_reload(fight, roles, {}), rules=fight.rules("sr3", RULEBOOK))
+    reloading = Reloading(**_draw_reload(fight, roles, {}), rules=rules_of(fight))
     return phase.if_it_fits(fight, roles, reloading.cost, {})
 
 

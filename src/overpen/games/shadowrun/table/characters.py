@@ -16,10 +16,10 @@ from overpen.core.shelf import NO_SHELF, Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.shadowrun import wounds
 from overpen.games.shadowrun.gear import Armor, Grade, Weapon, WeaponClass
-from overpen.games.shadowrun.rules import RULEBOOK, MeleeWeapon, Rules
+from overpen.games.shadowrun.rules import MeleeWeapon, Rules
 from overpen.games.shadowrun.table import carrying
 from overpen.games.shadowrun.table.carrying import Ammo, BareCode, Grenades, InHand, Loaded, Weapons, held
-from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score
+from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score, rules_of
 from overpen.games.shadowrun.table.scene import position_in_words, read_position
 from overpen.games.shadowrun.terms import AVERAGE, TRACK, USUAL_MAGIC, Vision
 
@@ -118,8 +118,8 @@ class Character(Actor, frozen=True, kw_only=True):
         return self.boxes == TRACK and not (self.stabilized or self.condition.kills(self.body))
 
     @property
-    def condition(self) -> wounds.Monitor:
-        return wounds.Monitor(self.boxes, self.stun, self.overflow)
+    def condition(self) -> wounds.Tracks:
+        return wounds.Tracks(self.boxes, self.stun, self.overflow)
 
     @property
     def full_reaction(self) -> int:
@@ -157,7 +157,7 @@ class Character(Actor, frozen=True, kw_only=True):
 
 def _read(values: Values, character: Character | None, fight: Fight, shelf: Shelf) -> Values:
     """Gear goes by name, and clears the bare figures that would otherwise outrank it."""
-    owner, rules = character or Character(), fight.rules("sr3", RULEBOOK)
+    owner, rules = character or Character(), rules_of(fight)
     read = carrying.read_guns(read_position({**values, **_wounds(values, owner)}, fight), owner, shelf)
     if read.get("wearing") is not None:
         read = dict.fromkeys(("armor", "impact", "armor_grade")) | read
@@ -189,7 +189,7 @@ def _wounds(values: Values, character: Character) -> Values:
 
 
 def _completed(character: Character, fight: Fight) -> Character:
-    rules = fight.rules("sr3", RULEBOOK)
+    rules = rules_of(fight)
     posture = rules.postures.key_for(character.posture, "posture", "posture")
     for each in character.grenades:
         rules.grenade_kinds.key_for(each.kind, "kind of grenade", "grenades")
@@ -207,7 +207,7 @@ def _fresh(character: Character) -> Character:
 
 
 def _card(character: Character, fight: Fight) -> Card:
-    rules, down = fight.rules("sr3", RULEBOOK), character.condition.down
+    rules, down = rules_of(fight), character.condition.down
     dead = character.condition.kills(character.body)
     modifier = wounds.wound_modifier(character.boxes, character.stun, rules)
     status = {

@@ -55,7 +55,7 @@ def draw_shooter(fight: Fight, name: str | None, given: Values) -> dict[str, obj
     }
 
 
-def ready(fight: Fight, name: str, weapon: Weapon | None, rounds: int, *costs: Cost) -> list[str]:
+def check_shooter(fight: Fight, name: str, weapon: Weapon | None, rounds: int, *costs: Cost) -> list[str]:
     """Refuse a shooter who is down, tied up or short of rounds, and warn of one out of turn or of actions."""
     shooter, warnings = combatant(fight, name), phase.check_action(fight, name, "fire", *costs)
     if zone := zone_of(fight, name):
@@ -74,7 +74,7 @@ def has_had_its_shot(shooter: Combatant, weapon: Weapon | None) -> bool:
     return bool(weapon and weapon.single_shot and shooter.fired)
 
 
-def fired(fight: Fight, roles: Roles, weapon: Weapon | None, rounds: int, *costs: Cost) -> Fight:
+def after_firing(fight: Fight, roles: Roles, weapon: Weapon | None, rounds: int, *costs: Cost) -> Fight:
     """Rounds leave the magazine. Once initiative is rolled, they also count against this pass."""
     if roles.actor is None:
         return fight

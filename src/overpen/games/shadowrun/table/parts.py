@@ -9,15 +9,21 @@ from msgspec.structs import replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
+from overpen.core.fight import Fight
 from overpen.core.limits import NUMBER, RATING, ROUNDS
 from overpen.core.names import quoted
 from overpen.core.values import FrozenMap, Notation
 from overpen.games.shadowrun.gear import Device
+from overpen.games.shadowrun.rules import RULEBOOK, Rules
 from overpen.games.shadowrun.terms import TRACK, Movement
 
 Score = Annotated[int | None, Input("This turn's initiative score.", -RATING, RATING)]
 Fired = Annotated[int, Input("Rounds fired in this pass.", 0, ROUNDS)]
 FleeAt = Annotated[int | None, Input("In a playtest, the boxes at which it leaves the fight.", 1, TRACK)]
+
+
+def rules_of(fight: Fight) -> Rules:
+    return fight.rules("sr3", RULEBOOK)
 
 
 class Order(StrEnum):
@@ -75,6 +81,9 @@ class Phase(Struct, frozen=True, kw_only=True, cache_hash=True):
     knockdowns: Annotated[
         tuple[KnockdownDue, ...], Input("Knockdown tests that are due, such as 3 at 4.")
     ] = ()
+
+    def without_aim(self) -> "Phase":
+        return replace(self, aim=0, aiming_at=None)
 
     def off_its_feet(self) -> "Phase":
         """Whoever goes down stops running, though the turn's movement still counts as a walk."""

@@ -8,8 +8,8 @@ from overpen.core.dice import Dice
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
-from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, combatant, zone_of
 
 
@@ -24,13 +24,13 @@ class Cost(Enum):
 
 def _in_actions(fight: Fight, cost: Cost) -> int:
     if cost in (Cost.COMPLEX, Cost.EXCLUSIVE):
-        return fight.rules("sr3", RULEBOOK).phase.simple_actions
+        return rules_of(fight).phase.simple_actions
     return int(cost is Cost.SIMPLE)
 
 
 def overruns(fight: Fight, name: str, *costs: Cost) -> list[str]:
     """Why these actions do not fit. There are no phases until initiative is rolled."""
-    allowed, used = fight.rules("sr3", RULEBOOK).phase, combatant(fight, name).phase
+    allowed, used = rules_of(fight).phase, combatant(fight, name).phase
     if (zone := zone_of(fight, name)) and costs != (Cost.NOTHING,):
         return [f"{name} is suppressing {zone}, an exclusive action that allows no other in its phase."]
     if not fight.turn(TURNS).turn:
@@ -89,7 +89,7 @@ def tell_cost(dice: Dice, fight: Fight, name: str | None, *costs: Cost) -> None:
     if name is None or not fight.turn(TURNS).turn or costs == (Cost.NOTHING,):
         return
     used = combatant(spend(fight, Roles(name), *costs), name).phase.actions
-    left = max(fight.rules("sr3", RULEBOOK).phase.simple_actions - used, 0)
+    left = max(rules_of(fight).phase.simple_actions - used, 0)
     note = dice.house if Cost.EXCLUSIVE in costs else dice.book
     template = "This is {}, which leaves {} with {:simple action|simple actions} in this phase."
     note(template, " and ".join(cost.value for cost in costs), name, left)
@@ -99,7 +99,7 @@ def spend(fight: Fight, roles: Roles, *costs: Cost) -> Fight:
     """Any action loses an aim. The targets are those of an attack, which later ones must count."""
     if roles.actor is None or costs == (Cost.NOTHING,):
         return fight
-    phase = replace(combatant(fight, roles.actor).phase, aim=0, aiming_at=None)
+    phase = combatant(fight, roles.actor).phase.without_aim()
     if fight.turn(TURNS).turn:
         phase = replace(
             phase,

@@ -12,8 +12,7 @@ from overpen.core.fight import Fight, Kind, Roles
 from overpen.core.form import Values
 from overpen.core.pieces import Card, Piece
 from overpen.games.scenery import Barrier
-from overpen.games.shadowrun.rules import RULEBOOK
-from overpen.games.shadowrun.table.parts import Phase, Position
+from overpen.games.shadowrun.table.parts import Phase, Position, rules_of
 from overpen.games.shadowrun.table.vehicles import Vehicle
 from overpen.games.shadowrun.terms import Cover, Movement, Visibility
 
@@ -53,7 +52,7 @@ def read_position(values: Values, fight: Fight) -> dict[str, object]:
     read = dict(values)
     if isinstance(cover := read.get("cover"), str) and any(map(str.isalpha, cover)):
         try:
-            read["cover"] = fight.rules("sr3", RULEBOOK).cover[read_value(cover, Cover, "cover")]
+            read["cover"] = rules_of(fight).cover[read_value(cover, Cover, "cover")]
         except InputError as error:
             with suppress(InputError):
                 return read_position({**read, "cover": None, "behind": fight.called(cover)}, fight)

@@ -152,8 +152,7 @@ def spend_pool(fight: Fight, name: str | None, dice: int) -> Fight:
     """Whoever spends pool dice loses their aim."""
     if not dice or (character := fight.piece(name, Character)) is None:
         return fight
-    phase = replace(character.phase, aim=0, aiming_at=None)
-    return fight.change(name, pool_spent=character.pool_spent + dice, phase=phase)
+    return fight.change(name, pool_spent=character.pool_spent + dice, phase=character.phase.without_aim())
 
 
 def mark(fight: Fight, name: str | None, done: Aftermath) -> Fight:
@@ -175,7 +174,7 @@ def mark(fight: Fight, name: str | None, done: Aftermath) -> Fight:
 
 
 def knocked_down(fight: Fight, name: str | None) -> Fight:
-    phase = replace(scene.phase_of(fight, name).off_its_feet(), aim=0, aiming_at=None, knockdowns=())
+    phase = replace(scene.phase_of(fight, name).off_its_feet().without_aim(), knockdowns=())
     return fight.change(name, posture="prone", phase=phase)
 
 

@@ -14,8 +14,9 @@ from overpen.core.pieces import Piece, name_order
 from overpen.core.values import FrozenMap
 from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.initiative import Reflexes, passes, score_of
-from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.vehicles import Vehicle
 from overpen.games.shadowrun.terms import Range
 from overpen.games.shadowrun.wounds import wound_modifier
@@ -67,7 +68,7 @@ def count_of(character: Combatant, fight: Fight) -> int:
 
 
 def _each_pass(fight: Fight) -> int:
-    return fight.rules("sr3", RULEBOOK).turn.initiative_per_pass
+    return rules_of(fight).turn.initiative_per_pass
 
 
 def zone_of(fight: Fight, shooter: str | None) -> str | None:
@@ -172,7 +173,7 @@ def initiative_of(piece: Combatant, rolled: int, rules: Rules) -> int:
 
 def _roll_initiative(dice: TurnDice, fight: Fight) -> Fight:
     """All roll, in order of name, and are then listed in the order in which they act."""
-    rules, lines = fight.rules("sr3", RULEBOOK), {}
+    rules, lines = rules_of(fight), {}
     runners = {name: piece for name, piece in combatants(fight).items() if piece.takes_turns}
     for name, runner in runners.items():
         if not runner.condition.down:

@@ -10,7 +10,7 @@ from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.table.carrying import Ammo, BareCode, InHand, Loaded, Weapons
 from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score
 from overpen.games.shadowrun.terms import AVERAGE, Vision
-from overpen.games.shadowrun.wounds import Monitor
+from overpen.games.shadowrun.wounds import Tracks
 
 
 class Vehicle(scenery.Vehicle, frozen=True, kw_only=True):
@@ -40,8 +40,8 @@ class Vehicle(scenery.Vehicle, frozen=True, kw_only=True):
     smartlink: ClassVar[bool] = True
 
     @property
-    def condition(self) -> Monitor:
-        return Monitor(self.boxes)
+    def condition(self) -> Tracks:
+        return Tracks(self.boxes)
 
     @property
     def full_reaction(self) -> int:

@@ -11,10 +11,11 @@ from overpen.core.pieces import Card
 from overpen.core.shelf import Shelf
 from overpen.games.shadowrun.inputs import Area, Conditions, Gun
 from overpen.games.shadowrun.rate_of_fire import rate_of_fire
-from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.suppression import declare
 from overpen.games.shadowrun.table.carrying import weapon_for
-from overpen.games.shadowrun.table.guns import draw_gunner, fired, ready
+from overpen.games.shadowrun.table.guns import after_firing, check_shooter, draw_gunner
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.turn import TURNS, Zone, combatant, combatants, count_of
 from overpen.games.shadowrun.terms import BANDS
@@ -28,7 +29,7 @@ def draw_new_zone(fight: Fight, name: str, given: Values) -> Values:
     weapon = given.get("weapon", shooter.weapon)
     if weapon is None or "rpm" in given:
         return drawn
-    rules = fight.rules("sr3", RULEBOOK)
+    rules = rules_of(fight)
     rate = rate_of_fire(rpm_of(weapon, rules) or 0, rules)
     left = shooter.loaded.get(weapon.name, 0)
     return drawn | {"rounds": left} if 0 < left < rate else drawn
@@ -60,7 +61,9 @@ def declared(fight: Fight, shooter: str, gun: Gun, area: Area, conditions: Condi
 
 def opened(fight: Fight, name: str, zone: Zone) -> Fight:
     """All of a zone's rounds are spent at the start, however many targets enter it."""
-    return fired(fight, Roles(zone.shooter), zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE).put(name, zone)
+    return after_firing(fight, Roles(zone.shooter), zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE).put(
+        name, zone
+    )
 
 
 def _read(values: Values, zone: Zone | None, fight: Fight, shelf: Shelf) -> Values:
@@ -79,11 +82,11 @@ def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
     rounds = asked.rounds or drawn.get("rounds")
     gun = Gun(weapon=drawn["weapon"], damage=drawn["damage"], ammo=drawn["ammo"], rounds=rounds)
     area, conditions = Area(squares=asked.squares), Conditions(range=asked.range)
-    zone = declared(fight, asked.shooter, gun, area, conditions, fight.rules("sr3", RULEBOOK))
+    zone = declared(fight, asked.shooter, gun, area, conditions, rules_of(fight))
     zone = replace(zone, team=asked.team, at=asked.at)
     if asked.until_turn:
         zone = replace(asked, weapon=zone.weapon, rounds=zone.rounds, squares=zone.squares)
-    warnings = ready(fight, zone.shooter, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
+    warnings = check_shooter(fight, zone.shooter, zone.weapon, zone.rounds or 0, Cost.EXCLUSIVE)
     return opened(fight, name, zone), warnings
 
 
