@@ -34,7 +34,7 @@ def speed():
     table = _mirror("lances", LANCE, ["steady"] * 2)
     runs = [("One pair of lances", 1_000, ["playtest", table.name, "--fights", 1_000])]
     runs += [
-        ("Random lances", games, ["study", *catalogue, "--games", games // CELLS]) for games in (200, 2_000)
+        ("Random lances", games, ["study", *catalogue, "--games", games // CELLS]) for games in (96, 1_000)
     ]
     for name, games, command in runs:
         before = os.times()

@@ -74,6 +74,12 @@ def test_a_hot_mech_is_told_to_fire_less_and_what_the_rest_would_risk():
     assert risks in others[-1].reason
 
 
+def test_a_mech_that_must_shut_down_anyway_does_not_make_that_last_longer():
+    advice = advise(fight_of(a={"unit": design(RA=PPC, LA=PPC), "heat": 45}, b=ARMED), "a")
+    assert all(each.reason.endswith("Holding fire is better.") for each in advice)
+    assert len(advice) == 2
+
+
 def test_it_fires_at_the_enemy_that_it_can_finish():
     bare = ARMED | {"locations": "CT.armor=0,CT.structure=1"}
     first, *_ = advise(fight_of({"crits": False}, a=ARMED, b1=ARMED, b2=bare), "a")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from overpen.core.dice.working import Source
 from overpen.core.fields import Input
@@ -241,9 +241,20 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
         return self.glossary.arsenal
 
     @cached_property
+    def apart_from_blasts(self) -> "Rules":
+        """One object for all the rule sets that differ only in where a blast goes and what it leaves."""
+        switches = dict.fromkeys(SWITCHES, True)
+        return _first(replace(self, name="", original=_STRAIGHT_IN, secondary=_STRAIGHT_IN, **switches))
+
+    @cached_property
     def source(self) -> Source:
         """Whose way of spreading this is: the book's never shares a blast out."""
         return Source.BOOK if self.original == self.secondary == _STRAIGHT_IN else Source.HOUSE
+
+
+@lru_cache(maxsize=16)
+def _first(rules: Rules) -> Rules:
+    return rules
 
 
 _STRAIGHT_IN = Spread((), (), ("center_torso",), ("side_torso",), ("side_torso",), ("center_torso",))

@@ -74,7 +74,7 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
 
     @cached_property
     def capability(self) -> "Target":
-        """The 'Mech without what makes no difference to how it moves and fires, such as its armor.
+        """The 'Mech without what makes no difference to how it moves and fires, such as armor or CASE.
 
         Most hits leave it the same, so what is worked out from it can be remembered.
         """
@@ -82,7 +82,7 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         shots = tuple([min(self.shots[slot], most) for slot, most in mech.most_fired.items()])
         spent = tuple([slot for slot, left in self.shots.items() if not left])
         wrecked = tuple(filter(start.wrecked, start.locations))
-        return _capability(mech, self.rules, start.slots_hit, wrecked, shots, spent)
+        return _capability(mech, self.rules.apart_from_blasts, start.slots_hit, wrecked, shots, spent)
 
     def protection(self, location: str) -> str:
         return self.mech.protection[location] if self.rules.case else "none"

@@ -177,17 +177,20 @@ class Mover:
         return declare(self.fight, MOVE, Roles(self.name), given)
 
     def advice(self) -> Iterator[Advice]:
-        ranked = sorted(self.steps(), key=lambda step: -step.score)
+        still, *_ = steps = self.steps()
+        ranked = sorted(steps, key=lambda step: -step.score)
         for moved in Moved:
             for step in [step for step in ranked if step.pace.moved is moved][:_SHOWN_FOR_EACH_PACE]:
-                yield Advice(self._declared(step), step.score, self._reason(step))
+                yield Advice(self._declared(step), step.score, " ".join(self._reason(step, still)))
 
-    def _reason(self, step: Step) -> str:
+    def _reason(self, step: Step, still: Step) -> Iterator[str]:
         pace, (done, taken, nearest) = step.pace, self.exchange(step.pace, step.at)
         how = words("{} {:hex|hexes}", (_VERBS[pace.moved], pace.hexes)) if pace.hexes else "Stay put"
         where = f" to {step.at:g}" if pace.hexes and step.at is not None else ""
-        return (
-            f"{how}{where}, {nearest} from the nearest enemy: {pace.to_hit:+} to hit, "
-            f"{pace.to_be_hit:+} to be hit, and {pace.heat} heat. "
-            f"From there it should do about {done:.0f} damage and take {taken:.0f}."
-        ) + (f" It has {percent(pace.falls)} to fall." if pace.falls else "")
+        yield f"{how}{where}: {pace.to_hit:+} to hit, {pace.to_be_hit:+} to be hit, and {pace.heat} heat."
+        told = "With an enemy {:hex|hexes} away, it should do about {} damage and take {}."
+        yield words(told, (nearest, round(done), round(taken)))
+        if nearest < self.exchange(still.pace, still.at)[2] and self._gain_from_closing(still.pace):
+            yield "It will do better still at close quarters."
+        if pace.falls:
+            yield f"It has {percent(pace.falls)} to fall."

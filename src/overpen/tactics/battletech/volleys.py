@@ -70,9 +70,8 @@ class Gunner:
         self.heat = heat_left(self.mech, self.rules, self.moved)
         self.capability = self.mech.target(self.rules).capability
         self.enemies = {enemy: strength_of(mech_in(fight, enemy), self.rules) for enemy in enemies}
-        threat, toughness = map(
-            sum, zip(*[(it.threat, it.toughness) for it in self.enemies.values()], strict=True)
-        )
+        threat = sum(enemy.threat for enemy in self.enemies.values())
+        toughness = sum(enemy.toughness for enemy in self.enemies.values())
         turns = min(self.strength.toughness / threat, toughness / self.strength.threat / (1 + friends))
         self.goes_on = turns / (turns + _LAST_TURN)
         """About the chance that it will fight another turn, without which heat costs nothing."""
@@ -90,7 +89,8 @@ class Gunner:
         scored = []
         for volley in _volleys(ways_to_fire(self.mech, self.rules, enemy, self.done.fired), modifier):
             risks = risks_at(self.capability, heat := max(self.heat + volley.heat, 0))
-            next_turn = damage(distance, cool + risks.to_hit, spare - heat) - own.threat * risks.cost
+            turns_lost = risks.cost + max(heat - spare, 0) / max(own.cooling, 1)
+            next_turn = damage(distance, cool + risks.to_hit, spare - heat) - own.threat * turns_lost
             scored.append((volley.worth + self.goes_on * next_turn, volley))
         return scored
 
@@ -101,9 +101,8 @@ class Gunner:
         def promise(name: str) -> float:
             distance, enemy = distance_to(self.mech, mech_in(self.fight, name)), self.enemies[name]
             damage = self.strength.firepower.damage(distance, self.modifier(name), spare)
-            return (
-                damage * enemy.as_a_target / (1 + (expected.get(name, 0) / enemy.toughness) ** 2 * _OVERKILL)
-            )
+            finished = expected.get(name, 0) / enemy.toughness
+            return damage * enemy.as_a_target / (1 + _OVERKILL * finished**2)
 
         first, *others = self.enemies
         enemy = max(self.enemies, key=promise) if others else first
@@ -158,7 +157,7 @@ def chance_to_destroy(move: Move[FireInputs, Fired]) -> float | None:
 
 
 def _listed(ways: Ways, modifier: int) -> str:
-    """`2 Medium Lasers on 6+, PPC on 8+`."""
+    """`2 x Medium Laser on 6+, PPC on 8+`."""
     counts: dict[tuple[str, int], int] = {}
     for way in ways:
         name = way.aim.weapon.name + (f" ({way.aim.rate} shots)" if way.aim.rate > 1 else "")

@@ -59,6 +59,7 @@ def every_aim(given: FireInputs) -> tuple[Aim, ...]:
     situation = replace(
         given,
         unit=given.attacker,
+        rules=given.rules.apart_from_blasts,
         condition=FRESH if given.condition.conscious else _UNCONSCIOUS,
         attacker_condition=AttackerCondition(
             attacker_heat=heat, attacker_prone=own.attacker_prone, attacker_jammed=own.attacker_jammed
