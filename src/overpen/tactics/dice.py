@@ -25,6 +25,8 @@ T = TypeVar("T", bound=Hashable)
 NUMBERS = 2**32
 _sixteen_numbers = Struct("<16I").unpack
 _MOST_ANSWERS = 2000
+_BEYOND_ALL_LUCK = 120
+"""A die is far less likely to beat its target by so much than the rarest answer that NUMBERS can give."""
 # Steps alone limit the counting, so that a slow machine plays the same fight.
 _BUDGET = Budget(steps=20_000, seconds=3600)
 _TRIALS = 200
@@ -94,6 +96,9 @@ class DrawnDice(TurnDice):
 
     def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
         return answer_to(statistic, number)
+
+    def cap_for(self, function: Callable[..., Hashable], *args: object) -> int:
+        return _BEYOND_ALL_LUCK
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
         if self.known is None:

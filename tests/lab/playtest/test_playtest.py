@@ -118,6 +118,21 @@ def test_a_seed_gives_the_same_figures_alone_in_workers_and_in_short_runs(alley,
     assert totals == alone.totals
 
 
+def test_a_step_of_ones_own_is_played_and_is_kept_with_the_fight(alley, tmp_path):
+    steps = tmp_path / "wild.py"
+    steps.write_text(
+        "from overpen.kit import replaces\n"
+        "@replaces('sr3.full_auto_hits')\n"
+        "def none(dice, rounds, compensated, over_minimum):\n"
+        "    return 0\n"
+    )
+    alley.set("Mr. Razor", {"damage": None, "weapon": "Hornet SMG", "orders": "rounds=6"})
+    vary = {"rules": [str(steps), "house"]}
+    wild, house = overpen.playtest(alley, fights=20, turns=2, seed=1, vary=vary, keep="kept").cells
+    assert wild["pieces.Guard 1.boxes"].mean == 0 < house["pieces.Guard 1.boxes"].mean
+    assert Table("kept").fight().group_rules["sr3"].rule_set.step_file.name == "wild"
+
+
 def test_a_small_playtest_starts_no_worker(door, monkeypatch):
     monkeypatch.setattr(running, "perf_counter", lambda: 0.0)
     monkeypatch.setattr(workers, "workers_for", lambda _: pytest.fail("Workers were considered."))
