@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from overpen.core.dice.working import words
-from overpen.core.names import either
+from overpen.core.names import all_of, either
 from overpen.core.shelf import RULES
 from overpen.lab.playtest.goal import ABOUT, Goal
 from overpen.lab.playtest.measures import DICE, DRAWS, ROLLS, TEAMS, TURNS, WINS, Path
@@ -14,7 +14,6 @@ from overpen.lab.playtest.wording import (
     amount,
     any_of,
     described,
-    joined,
     number,
     sentence,
     team_name,
@@ -53,7 +52,7 @@ def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
     else:
         shares = [f"{wins(team)} {_amount(cell, (WINS, team))}" for team in others]
         draws = [f"{_amount(cell, DRAWS)} are draws"] if cell.figures[DRAWS].mean else []
-        yield sentence(joined([f"{wins(first)} {_amount(cell, (WINS, first))} of fights", *shares, *draws]))
+        yield sentence(all_of([f"{wins(first)} {_amount(cell, (WINS, first))} of fights", *shares, *draws]))
     turns, rolls, dice = (_amount(cell, path) for path in (TURNS, ROLLS, DICE))
     yield f"On average a fight lasts {turns} turns, and takes {rolls} rolls and {dice} dice."
     down, dead = (TEAMS, first, "down"), (TEAMS, first, "dead")
@@ -98,7 +97,7 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
 
     # Of two teams, what one gains the other loses.
     winners = [team for team in playtest.teams if (WINS, team) in found][: max(len(playtest.teams) - 1, 1)]
-    clauses = [joined(f"{wins(team)} {both((WINS, team))}" for team in winners)] if winners else []
+    clauses = [all_of(f"{wins(team)} {both((WINS, team))}" for team in winners)] if winners else []
     if turns := found.get(TURNS):
         length = f"{number(abs(turns), 0.1)} turns {'longer' if turns > 0 else 'shorter'}"
         clauses.append(f"in fights {length}" if clauses else f"fights are {length}")

@@ -1,7 +1,7 @@
 """A playtest's figures in words, to no more places than their intervals bear out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, log10
 from typing import Any
@@ -99,12 +99,6 @@ def value_of(name: str, value: object) -> str:
         return shown(value)
     rules = str(value.get("name", "custom") if isinstance(value, dict) else value)
     return rules if rules_title(rules).lower() == rules else rules_title(rules)
-
-
-def joined(words: Iterable[str]) -> str:
-    """`a, b and c`."""
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def team_name(team: str) -> str:

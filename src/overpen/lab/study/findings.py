@@ -7,9 +7,8 @@ from msgspec import Struct
 
 from overpen.core import values
 from overpen.core.dice.working import Source, words
-from overpen.core.names import either
+from overpen.core.names import all_of, either
 from overpen.core.report import Sheet
-from overpen.lab.playtest.wording import joined
 from overpen.lab.study.results import BASELINE, LOADS, NO_CASE, Rates, Study
 
 FULL = LOADS[0]
@@ -85,11 +84,11 @@ def answers(study: Study) -> list[str]:
         said.append(f"{guess}. For these 'Mechs, on this study's assumptions, the guess is {right}.")
     alike: dict[str, list[str]] = {}
     for rules, sorts in sorted_out.items():
-        clauses = [f"{sort} for {joined(stakes)}" for sort, stakes in sorts.items() if stakes]
+        clauses = [f"{sort} for {all_of(stakes)}" for sort, stakes in sorts.items() if stakes]
         alike.setdefault(", and ".join(clauses), []).append(title(rules))
     against = f"Against {title(BASELINE)}, on average over full bins{_which(study)}"
     for how, titles in alike.items():
-        said.append(f"{against}, {joined(titles)} {'are' if titles[1:] else 'is'} {how}.")
+        said.append(f"{against}, {all_of(titles)} {'are' if titles[1:] else 'is'} {how}.")
     return said
 
 
@@ -131,7 +130,7 @@ def _figures(rates: Rates, study: Study) -> str:
 
 
 def _under_each(measure: str, each: Iterable[Rates], study: Study) -> str:
-    return joined([f"{percent(getattr(at, measure), study)} under {title(at.rules)}" for at in each])
+    return all_of([f"{percent(getattr(at, measure), study)} under {title(at.rules)}" for at in each])
 
 
 def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
@@ -146,7 +145,7 @@ def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[
         f"{_under_each('unharmed', (book, *lenient), study)}."
     )
     if worse := [title(rates.rules) for rates in lenient if book.unharmed - rates.unharmed >= _NOTICEABLE]:
-        told += f" So the blast itself wrecks more of the 'Mech under {joined(worse)}."
+        told += f" So the blast itself wrecks more of the 'Mech under {all_of(worse)}."
     yield told
 
 
@@ -171,7 +170,7 @@ def _case_caveat(study: Study, book: Rates) -> Iterator[str]:
 
 
 def assumptions(study: Study) -> list[str]:
-    plan, loads = study.plan, joined([f"{load}%" for load in LOADS])
+    plan, loads = study.plan, all_of([f"{load}%" for load in LOADS])
     said = [
         f"Each explosive bin goes off once in a fresh 'Mech, at {loads} of a full load, rounded up. "
         "Every bin counts alike, however common its 'Mech; Gauss rifles and other equipment are not set off.",

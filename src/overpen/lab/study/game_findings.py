@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from overpen.core.dice.working import Source
-from overpen.core.names import either
+from overpen.core.names import all_of, either
 from overpen.core.shelf import RULES
 from overpen.games.battletech.rules import Rules
 from overpen.lab import drawing
@@ -13,7 +13,7 @@ from overpen.lab.playtest import report
 from overpen.lab.playtest.measures import DICE, DRAWS, TURNS, WINS, Path
 from overpen.lab.playtest.results import Cell, Playtest
 from overpen.lab.playtest.sheets import Figures
-from overpen.lab.playtest.wording import amount, joined, value_of, with_interval
+from overpen.lab.playtest.wording import amount, value_of, with_interval
 from overpen.lab.reports import report_page
 from overpen.lab.study.findings import title
 from overpen.lab.study.lances import LESS_AMMO, MORE_AMMO
@@ -55,9 +55,9 @@ def verdict(study: Playtest, rule_sets: Sequence[Rules]) -> list[str]:
         book, *others = _cells(study, case)
         alike = defaultdict(list)
         for cell in others:
-            sorts = (f"{sort} for {joined(stakes)}" for sort, stakes in _sorted_out(cell).items() if stakes)
+            sorts = (f"{sort} for {all_of(stakes)}" for sort, stakes in _sorted_out(cell).items() if stakes)
             alike[", and ".join(sorts)].append(_title(cell))
-        how = (f"{joined(titles)} {'are' if titles[1:] else 'is'} {sorts}" for sorts, titles in alike.items())
+        how = (f"{all_of(titles)} {'are' if titles[1:] else 'is'} {sorts}" for sorts, titles in alike.items())
         opening = f"{setting}, beside {_title(book)}, {'; '.join(how)}." if others else f"{setting}:"
         told.append(" ".join([opening, *_figures([book, *others])]))
     return [*told, *_of_who_wins(study), *_caveats(study, rule_sets)]
@@ -97,7 +97,7 @@ def _figures(cells: list[Cell]) -> Iterator[str]:
 def _under_each(cells: list[Cell], path: Path, of: str, sign: str = "") -> str:
     first, *others = (amount(cell.measures[path], cell.figures[path]) + sign for cell in cells)
     figures = zip((first + of, *others), cells, strict=True)
-    return joined(f"{figure} under {_title(cell)}" for figure, cell in figures)
+    return all_of(f"{figure} under {_title(cell)}" for figure, cell in figures)
 
 
 def _of_who_wins(study: Playtest) -> Iterator[str]:

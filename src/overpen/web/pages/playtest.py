@@ -19,10 +19,11 @@ from overpen.lab.playtest.sheets import heading, sheets
 from overpen.lab.playtest.verdict import ending
 from overpen.lab.playtest.wording import described
 from overpen.playtests import fight_log, keep_fight, planned
-from overpen.table import NoSuchTable, StaleRevision, Table, fights, tables, wording
+from overpen.table import NoSuchTable, StaleRevision, Table, fights, tables
 from overpen.web.exchange import Call, Refused, Reply, download, going_to, html, page
 from overpen.web.library import LIBRARY
 from overpen.web.routes import Routes, Work
+from overpen.web.views import log
 from overpen.web.views.html import render
 from overpen.web.views.playtest import PlaytestForm
 from overpen.web.views.sent import Sent
@@ -113,16 +114,14 @@ def _fight_in(sent: Sent) -> tuple[Plan, int, int]:
 @ROUTES.post("/playtest/fight", Work.LONG)
 def read(call: Call) -> Reply:
     plan, cell, number = _fight_in(call.sent)
-    log = fight_log(plan, LIBRARY, cell, number)
-    context = {
-        "plan": plan,
-        "cell": cell,
-        "number": number,
+    told = {
+        "entries": fight_log(plan, LIBRARY, cell, number),
+        "ending": ending(plan, cell, number),
         "log": log,
-        "wording": wording,
-        "described": described,
     }
-    return page(call, "parts/playtest_fight.html", ending=ending(plan, cell, number), **context)
+    cells = [described(variant.input) for variant in plan.variants]
+    shown = {"cells": cells, "cell": cell, "number": number, "following": (number + 1) % plan.fights}
+    return page(call, "parts/playtest_fight.html", **shown, **told)
 
 
 @ROUTES.post("/playtest/keep")
