@@ -91,8 +91,6 @@ def _prompt(fight: Fight, lineup: Lineup, table: str) -> Prompt | None:
     if not (draft.rolling.ask and draft.chosen):
         return None
     try:
-        if lineup.problem:
-            raise lineup.problem
         return _rehearsed(fight, draft, table)
     except OverpenError as error:
         return Prompt(draft.rolling, None, error.message)

@@ -52,19 +52,17 @@ class Editor(Struct, frozen=True):
     def layout(self, only: Container[str] = ()) -> Layout:
         typed = {name: self._typed(name, value) for name, value in self.values.items()}
         layout = lay_out(self.form, typed, LIBRARY, folded=True, first=("at", "gunnery", "piloting"))
-        usual, parts = list[Control](), dict[str, list[Control]]()
-        titles = {each.name: fold.title for fold in layout.folds for each in fold.controls}
+        titles = {each.name: fold.title for fold in layout.folds for each in fold.controls if not only}
         titles |= {name: title for title, names in _FOLDS.items() for name in names.split() if name in titles}
+        parts: dict[str, list[Control]] = {"": []}
         for control in layout.controls:
             field = self.form.fields[control.name]
-            if _is_kept_elsewhere(field) or (only and field.name not in only):
-                continue
-            own = self._control(field, typed.get(field.name, ""), control)
-            (usual if only or field.name not in titles else parts.setdefault(titles[field.name], [])).append(
-                own
-            )
+            if not _is_kept_elsewhere(field) and (field.name in only or not only):
+                own = self._control(field, typed.get(field.name, ""), control)
+                parts.setdefault(titles.get(field.name, ""), []).append(own)
+        usual = tuple(parts.pop(""))
         folds = (Fold(title, tuple(controls), open=False) for title, controls in parts.items())
-        return Layout(tuple(usual), tuple(sorted(folds, key=lambda fold: fold.title == "Playtest")))
+        return Layout(usual, tuple(sorted(folds, key=lambda fold: fold.title == "Playtest")))
 
     def _typed(self, name: str, value: Any) -> str:
         if name == "ammo":
@@ -94,9 +92,7 @@ class Editor(Struct, frozen=True):
         if name in ("loaded", "ammo") and is_key:
             return {gun.name: gun.name for gun in self.values.get("weapons", ())}
         if name == "orders" and is_key:
-            return {
-                each: input_title(each) for each in replace(field, kind=_key_of(self.form, name)).choices()
-            }
+            return {order.value: input_title(order) for order in get_args(self.form.fields[name].kind)[0]}
         if name in ("spells", "grenades", "melee_weapons") and (is_key or name == "melee_weapons"):
             own = (getattr(each, "name", each) for each in self.values.get(name, ()))
             return {each: label(each) for each in (*own, *_names(getattr(rules, name)).values())}
@@ -120,10 +116,6 @@ def _as_a_menu(cell: Control) -> Control:
 
 def _is_one_of(piece: Piece, kinds: tuple[str, ...]) -> bool:
     return not kinds or piece.kind in kinds
-
-
-def _key_of(form: Form[Any], name: str) -> Any:
-    return get_args(form.fields[name].kind)[0]
 
 
 def _names(rows: Named[Any], *, titled: bool = False) -> dict[str, str]:

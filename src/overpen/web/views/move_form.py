@@ -64,7 +64,6 @@ class Way(Struct, frozen=True):
 
     inputs: dict[str, str]
     replaces: tuple[str, ...]
-
     words: str
 
 
@@ -218,15 +217,14 @@ def _own_gear(fight: Fight, action: Action[Any, Any], name: str) -> Iterator[tup
         rules = fight.rules("sr3", RULEBOOK)
         blades = {each.name: f"{each.name} {each.damage}" for each in piece.melee_weapons}
         spells = {spell_key(spell, rules): f"{spell} {force}" for spell, force in piece.spells.items()}
-        ratings = {each: getattr(piece, each) for each in ATTRIBUTES} | {"reaction": piece.full_reaction}
+        attributes = {each: getattr(piece, each) for each in ATTRIBUTES}
+        ratings = piece.skills | attributes | {"reaction": piece.full_reaction}
         unarmed = {row.name: row.name for key, row in rules.melee_weapons.items() if fold(key) == "unarmed"}
         own |= {
             "ready": {"weapon": guns | blades},
             "melee": {"weapon": blades | unarmed},
             "grenade": {"grenade": {it.name: f"{it.name} ({it.count} left)" for it in piece.grenades}},
             "spell": {"spell": {key: words for key, words in spells.items() if key}},
-            "test": {
-                "skill": {key: f"{label(key)} {dice}" for key, dice in (piece.skills | ratings).items()}
-            },
+            "test": {"skill": {key: f"{label(key)} {dice}" for key, dice in ratings.items()}},
         }
     yield from (item for item in own.get(action.name.partition(".")[2], {}).items() if item[1])
