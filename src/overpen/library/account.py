@@ -70,7 +70,7 @@ class Account(Struct, frozen=True):
 
     def _headline(self) -> str:
         counts = Counter(found.kind for found in self.parsed.found)
-        read = ", ".join(_counted(kind, count) for kind, count in counts.items()) or "nothing"
+        read = ", ".join(listing.WORDS[kind].counted(count) for kind, count in counts.items()) or "nothing"
         skipped = words(" and skipped {:row|rows}", [len(self.parsed.skipped)]) if self.parsed.skipped else ""
         return f"Read {read} from {self.file}{skipped}."
 
@@ -97,11 +97,6 @@ def _skipped_lines(skipped: Sequence[Skipped], *, in_full: bool) -> Iterator[tup
                 f"{len(rows):,} rows, which --verbose lists",
                 reason,
             )
-
-
-def _counted(kind: str, count: int) -> str:
-    called = listing.WORDS[kind]
-    return f"{count:,} {called.one if count == 1 else called.several}"
 
 
 def _place_json(place: Place) -> dict[str, object]:

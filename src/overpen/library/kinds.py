@@ -18,6 +18,9 @@ class Words(Struct, frozen=True):
     several: str
     key: str
 
+    def counted(self, count: int) -> str:
+        return f"{count:,} {self.one if count == 1 else self.several}"
+
 
 KINDS = {
     "weapon": Words("weapon", "weapons", "weapons"),

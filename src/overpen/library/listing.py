@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from overpen.core.dice import NO_DICE
-from overpen.core.report import Sheet
+from overpen.core.report import Sheet, label
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
 from overpen.formats.mul import MECH, ListedMech
@@ -65,8 +65,7 @@ def sheet(kind: str, things: Sequence[Any], sources: Sequence[str] = ()) -> Shee
     for row, source in zip(rows, sources, strict=False):
         row["From"] = source
     cells = tuple(tuple("" if cell in (None, ()) else cell for cell in row.values()) for row in rows)
-    title = WORDS[kind].several
-    return Sheet(title[0].upper() + title[1:], tuple(rows[0]) if rows else ("Name",), cells)
+    return Sheet(label(WORDS[kind].several), tuple(rows[0]) if rows else ("Name",), cells)
 
 
 def _weapon(weapon: Weapon) -> Cells:

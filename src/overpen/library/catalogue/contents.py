@@ -28,7 +28,7 @@ Stamp = tuple[int, int]
 Progress = Callable[[int, int], None]
 
 # The code that decides what a file's 'Mech is called, and whether it can be read.
-_READER = ("formats/mtf*.py", "formats/mtf/*.py", "formats/text.py", "games/battletech/mech/*.py")
+_READER = ("formats/mtf*.py", "formats/text.py", "games/battletech/mech/*.py")
 
 
 class Entry(Struct, frozen=True, array_like=True):
