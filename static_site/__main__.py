@@ -13,12 +13,9 @@ def main(arguments: list[str]) -> None:
         build(folder)
     except (BuildError, OSError) as error:
         sys.exit(str(error))
-    print(
-        f"The site is in {folder}. A first visit fetches {compressed_size(folder) / 1e6:.1f} MB, compressed."
-    )
-    print(
-        f'To try it, run `python -m http.server -b 127.0.0.1 -d "{folder}"`, and open http://127.0.0.1:8000/'
-    )
+    megabytes, serve = compressed_size(folder) / 1e6, f'python -m http.server -b 127.0.0.1 -d "{folder}"'
+    print(f"The site is in {folder}. A first visit fetches {megabytes:.1f} MB, compressed.")
+    print(f"To try it, run `{serve}`, and open http://127.0.0.1:8000/")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,16 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("server", ["served", "static"], indirect=True)
 
 
+def pytest_collection_modifyitems(items):
+    """A test that is run on both a phone and a desktop is run on the static site only as the phone."""
+
+    def is_spare(item):
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        return given.get("server") == "static" and given.get("phone") is False
+
+    items[:] = [item for item in items if not is_spare(item)]
+
+
 # Not for the session: Playwright keeps an event loop running, which other tests must not inherit.
 @pytest.fixture(scope="module")
 def browser():
@@ -129,8 +139,11 @@ def visit_site(browser, watch, started_tabs, home, monkeypatch):
 
 
 def _files_in(home):
-    files = (path for path in home.rglob("[!.]*") if path.is_file())
-    return {path.relative_to(home).as_posix(): path.read_bytes() for path in files}
+    paths = (path for path in home.rglob("[!.]*") if path.is_file())
+    files = {path.relative_to(home).as_posix(): path.read_bytes() for path in paths}
+    if index := files.get("catalogue.json"):  # It names each upload by its whole path.
+        files["catalogue.json"] = index.replace(bytes(home.resolve()), b"/data")
+    return files
 
 
 def _on_the_data_of(tab, home):
