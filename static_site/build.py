@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 import resvg_py
 
+from overpen.web.app import PAGES
 from static_site import packages
 from static_site.licences import licences
 from static_site.packages import BuildError
@@ -98,7 +99,8 @@ def stamp(site: Path) -> None:
     del contents[SERVICE_WORKER]
     files = {name: [len(content), sha256(content).hexdigest()] for name, content in contents.items()}
     script = (HERE / "files" / SERVICE_WORKER).read_text("utf-8")
-    release = {"id": sha256(f"{files}{script}".encode()).hexdigest()[:16], "files": files}
+    pages = sorted({route.path.split("/")[1] for route in PAGES})
+    release = {"id": sha256(f"{files}{script}".encode()).hexdigest()[:16], "files": files, "pages": pages}
     (site / SERVICE_WORKER).write_text(f"{_RELEASE}{json.dumps(release)};\n{script}", "utf-8")
 
 

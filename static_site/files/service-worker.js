@@ -1,5 +1,5 @@
 // Keeps one whole release for use offline, and passes the frame's requests for pages to the shell.
-// The build puts RELEASE above this: its id, and the size and SHA-256 of each file.
+// The build puts RELEASE above this: its id, the size and SHA-256 of each file, and the first word of each page's path.
 
 const ROOT = registration.scope;
 const CACHE = `${ROOT} ${RELEASE.id}`;
@@ -16,6 +16,7 @@ const TYPES = {
   wasm: "application/wasm",
 };
 
+const nameIn = (url) => url.slice(ROOT.length).split(/[?#]/)[0].replace(/^index\.html$/, "");
 const news = new BroadcastChannel(ROOT);
 
 /** Fetch what the cache lacks. It fails unless every file is this release's, so two are never mixed. */
@@ -81,7 +82,8 @@ async function file(name) {
 
 /** A request does not say which tab it is from, but all tabs show the same data, so any may answer. */
 async function page(request) {
-  const shells = (await clients.matchAll()).filter((client) => client.frameType !== "nested");
+  const isShell = (client) => client.frameType !== "nested" && !nameIn(client.url);
+  const shells = (await clients.matchAll()).filter(isShell);
   const visible = shells.filter((client) => client.visibilityState === "visible");
   const asked = (visible.length ? visible : shells).map((shell) => {
     const { port1, port2 } = new MessageChannel();
@@ -92,17 +94,21 @@ async function page(request) {
   return new Response(content, rest);
 }
 
+/** Nothing, for whatever else the host may serve under the same path. */
 function respond(request) {
-  const address = request.url.slice(ROOT.length);
-  const [name] = address.split(/[?#]/);
+  const name = nameIn(request.url);
   if (Object.hasOwn(RELEASE.files, name)) return file(name);
   if (request.destination === "iframe") return page(request);
-  if (request.mode !== "navigate") return fetch(request);
+  if (!name) return file("index.html");
   // A page that is opened in a tab of its own needs the shell around it.
-  return name ? Response.redirect(`${ROOT}#${address}`) : file("index.html");
+  const isPage = request.mode === "navigate" && RELEASE.pages.includes(name.split("/")[0]);
+  return isPage ? Response.redirect(`${ROOT}#${request.url.slice(ROOT.length)}`) : null;
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
 addEventListener("message", (event) => event.waitUntil(event.data === "take over" ? skipWaiting() : clients.claim()));
-addEventListener("fetch", (event) => event.request.url.startsWith(ROOT) && event.respondWith(respond(event.request)));
+addEventListener("fetch", (event) => {
+  const response = event.request.url.startsWith(ROOT) && respond(event.request);
+  if (response) event.respondWith(response);
+});

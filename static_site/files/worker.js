@@ -7,7 +7,7 @@ import { Overtaken } from "./store.js";
 const APP = "/app";
 const HOME = "/data";
 const INSUFFICIENT_STORAGE = 507;
-const FULL = "This browser's storage is full, so nothing was changed. Free some space, or back up and delete a table.";
+const FULL = "This browser's storage is full, so nothing was changed. Back up your data, and free some space.";
 const UNUSABLE = "This browser's storage cannot be used, so nothing was changed.";
 
 let python;

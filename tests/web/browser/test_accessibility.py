@@ -25,6 +25,7 @@ VIEWS = [
     ("/lab", None, ".chart"),
     ("/resolve/sr3.grenade?damage=9S&dice=4&body=3&others[1][body]=4&others[1][name]=Al", None, ".odds"),
     ("/files", None, "h1"),
+    ("/data", None, "h1"),
     ("/lab/study", "#start", ".verdict"),
     ("/playtest?table=heist", "#fight button", ".script"),
     ("/share", None, "img[alt^=QR]"),

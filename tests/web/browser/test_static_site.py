@@ -160,6 +160,7 @@ def test_a_page_opens_in_a_tab_of_its_own_and_follows_a_pasted_address(host, vis
         other.goto(f"{host.url}#data")
         expect(opened.locator("main")).to_contain_text("live in this browser")
         expect(other).to_have_title("Your data · Overpen")
+        assert other.goto(f"{host.url}the-hosts-own-page").status == 404
 
 
 def test_a_backup_from_one_form_is_restored_in_the_other_and_back(serve, visit, new_tab, tmp_path):
