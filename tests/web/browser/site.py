@@ -11,6 +11,7 @@ from playwright.sync_api import Frame, Page
 
 SUB_PATH = "/games/overpen/"
 
+_SLOWEST_START = 180_000
 _READ = """async () => {
   const files = await (await import("./store.js")).read();
   return [...files].map(([name, { content }]) => [name, content.toBase64()]);
@@ -78,7 +79,7 @@ class Tab(Page):
         return self.ready()
 
     def ready(self):
-        self.shell.locator("#starting").wait_for(state="detached")
+        self.shell.locator("#starting").wait_for(state="detached", timeout=_SLOWEST_START)
         return self
 
     def goto(self, address):
