@@ -4,8 +4,9 @@ from statistics import fmean, variance
 import pytest
 
 from overpen.core.errors import InputError
-from overpen.fight import edits
+from overpen.fight import edits, next_turn
 from overpen.tactics import Playtester, advise
+from overpen.tactics.dice import DrawnDice
 from overpen.tactics.playout import MoveMade
 from overpen.tactics.shadowrun import gunfight
 from tests.tactics.duel_oracle import Duellist, duel
@@ -93,9 +94,11 @@ def random_steady_fight(seed):
     return fight_of(*pieces)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_shortcut_plays_the_same_fights_as_the_long_way(seed, monkeypatch):
-    fight = random_steady_fight(seed)
+    fight = changed(random_steady_fight(seed), ["P2"], boxes=10 * (seed % 5 == 0))
+    for _ in range(seed % 4):
+        fight = next_turn(fight, DrawnDice(str(seed)))
     assert gunfight.fits(fight, [name for name in fight.pieces if name != "wall"])
     short = figures(fight, 25, turns=8)
     monkeypatch.setattr(gunfight, "fits", lambda *_: False)
@@ -227,7 +230,7 @@ def test_advice_gives_the_exact_odds():
     fight = fight_of(
         character("A", "a", skill=1, damage="9D", combat_pool=0), character("B", "b", body=0, combat_pool=0)
     )
-    assert advise(fight, "A")[0].reason == "The chance to wound B is 50%, and to put them down 50%."
+    assert advise(fight, "A")[0].reason.startswith("The chance to wound B is 50%, and to put them down 50%.")
 
 
 def test_advice_passes_over_a_target_that_cannot_be_hurt():

@@ -12,6 +12,7 @@ from overpen.games.scenery import Barrier
 from overpen.games.shadowrun.actions.fire import FIRE
 from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import (
     TURNS,
     Combatant,
@@ -51,7 +52,7 @@ class Tactics(GameTactics):
 
     def play_alone(self, playout: Playout, turns: int) -> None:
         if self._gunfight is None or self._gunfight.learnt > _MOST_LEARNT:
-            if not gunfight.fits(self.start, list(playout.teams)) or playout.down:
+            if not gunfight.fits(self.start, list(playout.teams)):
                 return super().play_alone(playout, turns)
             self._gunfight = gunfight.Gunfight(self.start, playout.teams, self._steady_move)
         return self._gunfight.play(playout, turns)
@@ -173,5 +174,5 @@ class Tactics(GameTactics):
             "There is no map, so nobody flanks, hides or finds new cover. Nobody suppresses, calls a shot, "
             "heals or surrenders, vehicles stand still, and spare clips never run out."
         )
-        if not steady.rules_of(self.start).knockdown:
+        if not rules_of(self.start).knockdown:
             yield "Knockdown tests are not rolled, since the table's rules leave them to the game master."

@@ -21,6 +21,7 @@ from overpen.games.shadowrun.gear import Weapon
 from overpen.games.shadowrun.initiative import passes
 from overpen.games.shadowrun.table import scene
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import Combatant, combatant, for_next_pass
 from overpen.games.shadowrun.wounds import Tracks
 from overpen.tactics.game import Advice
@@ -36,7 +37,7 @@ _LAST_RESORT = 0.001
 
 class Best:
     def __init__(self, start: Fight) -> None:
-        self._start, self._rules, self._attacks = start, steady.rules_of(start), Attacks(start)
+        self._start, self._rules, self._attacks = start, rules_of(start), Attacks(start)
         self._threat, self._dodges_better = cache(self._threat_of), cache(self._dodge_is_better)
 
     def intent(self, fight: Fight, name: str, enemies: list[str]) -> Intent | None:

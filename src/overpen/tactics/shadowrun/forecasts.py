@@ -15,9 +15,10 @@ from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.actions.spell import SPELL
 from overpen.games.shadowrun.damage import Wound
 from overpen.games.shadowrun.rules import Rules
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.wounds import Tracks, marked, wound_modifier
 from overpen.tactics.dice import chances
-from overpen.tactics.shadowrun import pairs, steady
+from overpen.tactics.shadowrun import pairs
 from overpen.tactics.shadowrun.pairs import ATTACKER, PAIR, TARGET, Pair
 from overpen.tactics.shadowrun.steady import Intent
 
@@ -87,7 +88,7 @@ class Forecasts:
     """Each forecast is kept, and serves all pairs that are alike."""
 
     def __init__(self, start: Fight) -> None:
-        self._start, self._rules = start, steady.rules_of(start)
+        self._start, self._rules = start, rules_of(start)
         self._nothing = Wounds({}, self._rules)
         self.of = lru_cache(pairs.MOST_KEPT)(self._forecast)
         self._wounds = lru_cache(pairs.MOST_KEPT)(self._count)

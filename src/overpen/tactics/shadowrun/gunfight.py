@@ -20,6 +20,7 @@ from overpen.core.values import FrozenMap
 from overpen.fight import Move
 from overpen.fight.moves import settled
 from overpen.games.shadowrun.table import turn
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, Zone, combatant, combatants
 from overpen.tactics.dice import answers_of
 from overpen.tactics.playout import Playout
@@ -32,11 +33,13 @@ Declaring = Callable[[Fight, str, str], Move[Any, Any] | None]
 
 
 def fits(fight: Fight, teams: list[str]) -> bool:
-    """Whether those with teams are the combatants, all steady, and the first turn is yet to begin."""
-    everyone = combatants(fight)
+    """Whether those with teams are the combatants, all steady, and nobody is half-way through a phase."""
+    everyone, now = combatants(fight), fight.turn(TURNS)
     return (
         everyone.keys() == set(teams)
-        and not (fight.turn(TURNS).turn or fight.every(Zone))
+        and not fight.every(Zone)
+        and (now.acting in everyone if now.turn else now.acting is None)
+        and not any(each.phase.attacked for name, each in everyone.items() if name not in now.acted)
         and everyone.keys().isdisjoint(pairs.scenery_of(fight))
         and all(_is_plain(each) for each in everyone.values())
     )
@@ -97,19 +100,25 @@ class _Step(NamedTuple):
 
 class Gunfight:
     def __init__(self, start: Fight, teams: Mapping[str, str], declaring: Declaring) -> None:
-        self._start, self._declaring, self.rules = start, declaring, steady.rules_of(start)
+        self._start, self._declaring, self.rules = start, declaring, rules_of(start)
         self._enemies = {name: [each for each in teams if teams[each] != teams[name]] for name in teams}
         self._sceneries = [pairs.scenery_of(start)]
         self._states: dict[Combatant, _State] = {}
         self._replays: dict[Hashable, Replays] = {}
         self._known: dict[Hashable, object] = {}
         pieces = {name: combatant(start, name) for name in teams}
-        self._first = {name: self.state(turn.for_next_turn(piece)) for name, piece in pieces.items()}
+        self._turn = start.turn(TURNS)
+        self._first = {name: self._first_state(name, piece) for name, piece in pieces.items()}
         self._dice = {name: piece.initiative_dice for name, piece in pieces.items() if piece.takes_turns}
         self._fickle = {
             name for name, piece in pieces.items() if piece.focus in (Focus.WEAKEST, Focus.RANDOM)
         }
         self.learnt = 0
+
+    def _first_state(self, name: str, piece: Combatant) -> _State:
+        if not self._turn.turn:
+            return self.state(turn.for_next_turn(piece))
+        return self.state(piece).next_pass if name in self._turn.acted else self.state(piece)
 
     def state(self, piece: Combatant) -> _State:
         if piece.phase.knockdowns:  # Nobody rolls a test that is only due.
@@ -156,6 +165,8 @@ class Gunfight:
     ) -> Iterator[tuple[str, int, Iterator[int]]]:
         """Whoever acts next, with its initiative and its numbers."""
         dice, down = playout.dice, playout.down
+        if self._turn.turn:
+            yield from self._rest_of_the_turn(playout)
         while playout.turn < turns:
             playout.start_turn()
             if playout.turn > 1:
@@ -174,6 +185,28 @@ class Gunfight:
                 for (score, _), _, name, numbers in order:
                     if score > spent and name not in down:
                         yield name, score, numbers
+
+    def _rest_of_the_turn(self, playout: Playout) -> Iterator[tuple[str, int, Iterator[int]]]:
+        """The turn that the table is in, whose initiative has been rolled."""
+        playout.start_turn()
+        luck, a_pass, acting = (
+            playout.dice.luck_of,
+            self.rules.turn.initiative_per_pass,
+            self._turn.acting or "",
+        )
+        scores = {name: piece.initiative or 0 for name, piece in combatants(self._start).items()}
+        draws = {
+            name: (scores[name], combatant(self._start, name).full_reaction, next(luck(name)))
+            for name in scores
+        }
+        order, done = sorted(scores, key=draws.__getitem__, reverse=True), {acting, *self._turn.acted}
+        if acting not in playout.down:
+            yield acting, scores[acting], luck(acting)
+        for spent in range(a_pass * (self._turn.initiative_pass - 1), max(scores.values()), a_pass):
+            for name in order:
+                if scores[name] > spent and name not in done and name not in playout.down:
+                    yield name, scores[name], luck(name)
+            done = set()
 
     def _target(self, playout: Playout, now: dict[str, _State], name: str) -> str:
         enemies = [each for each in self._enemies[name] if each not in playout.down]

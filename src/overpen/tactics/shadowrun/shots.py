@@ -9,8 +9,9 @@ from overpen.core.fight import Fight
 from overpen.core.values import FrozenMap
 from overpen.fight import Move
 from overpen.games.shadowrun.actions.fire import FIRE
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import combatant
-from overpen.tactics.shadowrun import pairs, steady
+from overpen.tactics.shadowrun import pairs
 from overpen.tactics.shadowrun.pairs import PAIR, Pair
 from overpen.tactics.shadowrun.steady import Intent
 
@@ -21,7 +22,7 @@ class Shots:
     """It is for the tactics to see that there are rounds and pool dice enough."""
 
     def __init__(self, start: Fight) -> None:
-        self._start, self._rules = start, steady.rules_of(start)
+        self._start, self._rules = start, rules_of(start)
         self._alike = lru_cache(pairs.MOST_KEPT)(self._declared)
 
     def move(self, fight: Fight, intent: Intent) -> Move[Any, Any] | None:

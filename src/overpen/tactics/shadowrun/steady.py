@@ -20,10 +20,10 @@ from overpen.games.shadowrun.actions.movement import MOVE
 from overpen.games.shadowrun.actions.weapons import RELOAD
 from overpen.games.shadowrun.gear import Mode
 from overpen.games.shadowrun.rate_of_fire import rounds_in_a_pass
-from overpen.games.shadowrun.rules import RULEBOOK, Rules
+from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.table import guns, phase
 from overpen.games.shadowrun.table.characters import Character
-from overpen.games.shadowrun.table.parts import Order
+from overpen.games.shadowrun.table.parts import Order, rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.turn import Combatant, combatant
 from overpen.games.shadowrun.weapon import rpm_of
@@ -40,10 +40,6 @@ class Intent(NamedTuple):
         with suppress(InputError):
             return declare(fight, *self)
         return None
-
-
-def rules_of(fight: Fight) -> Rules:
-    return fight.rules("sr3", RULEBOOK)
 
 
 def ways(fight: Fight, action: Action[Any, Any], roles: Roles) -> Iterator[Intent]:

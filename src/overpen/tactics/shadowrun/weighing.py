@@ -18,11 +18,12 @@ from overpen.games.shadowrun.actions.grenade import GRENADE
 from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.actions.spell import SPELL
 from overpen.games.shadowrun.table.characters import Character
+from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.scene import place_of
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, combatant, combatants, count_of
 from overpen.games.shadowrun.wounds import wound_modifier
 from overpen.tactics.game import percent
-from overpen.tactics.shadowrun import pairs, steady
+from overpen.tactics.shadowrun import pairs
 from overpen.tactics.shadowrun.attacks import Attack, Attacks, Pools, with_pool
 from overpen.tactics.shadowrun.forecasts import Wounds
 from overpen.tactics.shadowrun.pairs import Pair
@@ -44,7 +45,7 @@ class Option(NamedTuple):
 
 def will_act(fight: Fight, name: str) -> bool:
     """Whether the piece has a phase to come in this turn, or initiative is yet to be rolled."""
-    turn, a_pass = fight.turn(TURNS), steady.rules_of(fight).turn.initiative_per_pass
+    turn, a_pass = fight.turn(TURNS), rules_of(fight).turn.initiative_per_pass
     has_acted = name == turn.acting or name in turn.acted
     return not turn.turn or count_of(combatant(fight, name), fight) > has_acted * a_pass
 
@@ -60,7 +61,7 @@ class Weighing:
         self, attacks: Attacks, fight: Fight, name: str, enemies: Mapping[str, float], thorough: bool
     ) -> None:
         self._attacks, self._fight, self._name, self._thorough = attacks, fight, name, thorough
-        self._actor, self._rules = combatant(fight, name), steady.rules_of(fight)
+        self._actor, self._rules = combatant(fight, name), rules_of(fight)
         self.enemies = enemies
         """How much each counts."""
 
@@ -164,6 +165,8 @@ class Weighing:
         sentences = [f"The chance to wound {target} is {about}{hurt}, and to put them down {down}{unless}."]
         if self.enemies[target] == max(self.enemies.values()) > _DANGEROUS:
             sentences.append(f"No enemy is a greater danger to {self._name}.")
+        if attack.in_a_phase > 1 and not self._actor.phase.actions:
+            sentences.append("There is time for a second attack in this phase.")
         if caught:
             others = ", ".join(f"{name} ({percent(each.chance)})" for name, each in caught.items())
             sentences.append(f"It may also wound {others}.")
