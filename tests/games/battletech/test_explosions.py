@@ -267,6 +267,12 @@ def test_the_house_rules_keep_a_destroyed_locations_armor():
     assert (kept("multi"), kept("tw")) == ("76 points", "64 points")
 
 
+def test_salvage_lists_equipment_and_not_what_comes_with_the_chassis():
+    unit = mech(LA=["Shoulder", "Hand Actuator", "Chain Whip"], LL=["Hip"], LT=["ISC3Sensors"])
+    answer = bt.explode(unit=unit, damage=3, location="HD", rules="tw", crits=False, seed=1)
+    assert dict(answer.report.facts)["Equipment kept"] == "LT: ISC3Sensors; LA: Chain Whip"
+
+
 def test_ejecting_does_not_destroy_the_mech():
     assert not blast(mech(), "LA", 1, "tw", eject=True).destroyed
 

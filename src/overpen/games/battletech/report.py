@@ -13,9 +13,6 @@ from overpen.games.battletech.mech.state import Outcome, Salvage, State
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target, TargetInputs, set_up
 
-# Slots that come with the chassis, and are not equipment to strip.
-_FITTINGS = ("actuator", "shoulder", "hip", "life support", "sensors")
-
 
 def aftermath_report(given: TargetInputs, result: Outcome, opening: str) -> Report:
     target = set_up(NO_DICE, given)
@@ -79,8 +76,7 @@ def _equipment(target: Target, after: State, result: Outcome) -> str:
     kept: dict[str, dict[str, None]] = {}
     for part in target.mech.part_at.values():
         whole = part.location not in result.lost and after.slots_hit.isdisjoint(target.mech.item(part))
-        built_in = part.gear.kind in target.mech.systems or part.gear.name.casefold().endswith(_FITTINGS)
-        if whole and not built_in:
+        if whole and not part.gear.built_in:
             kept.setdefault(part.location, {})[part.gear.name] = None
     return "; ".join(f"{location}: {', '.join(names)}" for location, names in kept.items())
 

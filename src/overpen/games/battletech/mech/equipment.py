@@ -17,6 +17,7 @@ from overpen.games.battletech.mech.weapons import FireControl, Row, Weapon, arse
 
 Count = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
+SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
 
 _SUFFIX = re.compile(r"\(\s*(omnipod|r|t|split|armored)\s*\)|:\s*size\s*:\s*[\d.]+", re.IGNORECASE)
 _REAR = re.compile(r"\(\s*r\s*\)", re.IGNORECASE)
@@ -25,7 +26,7 @@ _FILLER = re.compile(
     r"endo(steel|composite)|ferro(fibrous|lamellor)|stealth|^(industrial|prototype)?tsm$|triplestrength"
     r"|reflective|reactive|^(ballistic)?reinforced|impactresistant|antipenetrative|heatdissipating|^$"
 )
-_SYSTEMS: dict[Kind, re.Pattern[str]] = {
+_KINDS_BY_NAME: dict[Kind, re.Pattern[str]] = {
     "engine": re.compile(r".*engine"),
     "gyro": re.compile(r".*gyro"),
     "cockpit": re.compile(r".*cockpit"),
@@ -120,6 +121,12 @@ class Gear(Struct, frozen=True):
     unheard_of: bool = False
 
     @property
+    def built_in(self) -> bool:
+        """Whether it comes with the chassis, and is not equipment to strip."""
+        is_a_joint = self.fitting in ("shoulder", "hip") or fold(self.name).endswith("actuator")
+        return is_a_joint or self.kind in SYSTEMS or self.fitting in ("sensors", "life_support")
+
+    @property
     def explodes(self) -> bool:
         return bool(self.explosive) or any(bin_.per_shot for bin_ in self.bins)
 
@@ -183,8 +190,8 @@ class Glossary:
             return Gear(name, "ammunition", armored, bins)
         if _FILLER.search(spellings[-1]):
             return Gear(name, "filler")
-        systems = (kind for kind, pattern in _SYSTEMS.items() if pattern.fullmatch(spellings[-1]))
-        return Gear(name, next(systems, "other"), armored)
+        kinds = (kind for kind, pattern in _KINDS_BY_NAME.items() if pattern.fullmatch(spellings[-1]))
+        return Gear(name, next(kinds, "other"), armored)
 
     def _bin(self, name: str) -> Bin:
         """The known kind with the longest spelling inside this name, and likewise its munition."""

@@ -13,7 +13,7 @@ from overpen.core.values import FrozenMap
 from overpen.games.battletech.firing.rules import GearRules
 from overpen.games.battletech.mech.armor import STANDARD, armor_named
 from overpen.games.battletech.mech.design import Design
-from overpen.games.battletech.mech.equipment import Bin, Gear, Glossary, Kind
+from overpen.games.battletech.mech.equipment import SYSTEMS, Bin, Gear, Glossary, Kind
 from overpen.games.battletech.mech.fittings import Bearing, Fitting
 from overpen.games.battletech.mech.locations import NAMES, SLOTS, Slot
 from overpen.games.battletech.mech.mounts import Mount, cut_into_items, mounts_in
@@ -25,7 +25,6 @@ Protection = Literal["none", "case", "case2"]
 
 PROTECTION_NAMES: dict[str, str] = {"none": "no CASE", "case": "CASE", "case2": "CASE II"}
 _CANNOT_BE_HIT = ("filler", "case", "case2")
-_SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
 _SLOTS_OF: dict[Fitting | None, int] = {
     **dict.fromkeys(("jump_jet", "sink", "two_compact_sinks"), 1),
     **dict.fromkeys(("improved_jump_jet", "laser_sink"), 2),
@@ -81,7 +80,7 @@ class Mech:
         self.fresh = FrozenMap(
             {name: Points(at.structure, at.armor, at.rear) for name, at in design.locations.items()}
         )
-        self.systems = {kind: self._slots_by_location(kind) for kind in _SYSTEMS}
+        self.systems = {kind: self._slots_by_location(kind) for kind in SYSTEMS}
         self.cockpit, self.cockpit_slots = next(iter(self.systems["cockpit"].items()), ("HD", set()))
 
     def _fit(self, location: str, contents: list[Gear]) -> None:
