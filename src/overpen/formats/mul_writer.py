@@ -15,9 +15,8 @@ from overpen.games.battletech.target import Target
 
 _VERSION = "0.49.3"  # The release of MegaMek whose layout this is.
 _LAYERS = {"armor": {}, "structure": {"type": "Internal"}, "rear": {"type": "Rear"}}
-_SYSTEM = re.compile(
-    r"shoulder|hip|sensors|lifesupport|avionics|(landing|conversion)gear|.*(actuator|engine|gyro|cockpit)"
-)
+# A land-air 'Mech's systems, which no rule here plays.
+_FOR_FLIGHT = ("avionics", "landinggear", "conversiongear")
 _ATTRIBUTE = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
@@ -88,7 +87,7 @@ def _location(sheet: Target, index: int, name: str) -> Element:
 
 
 def _type(part: Part) -> str:
-    if _SYSTEM.fullmatch(fold(part.gear.name)):
+    if part.gear.built_in or fold(part.gear.name) in _FOR_FLIGHT:
         return "System"
     return part.gear.bins[0].name if part.gear.bins else part.gear.name
 
