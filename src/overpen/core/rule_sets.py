@@ -26,6 +26,10 @@ class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, 
     step_file: StepFile | None = None
 
 
+class Figures(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+    """The base of a table in a rule set."""
+
+
 T = TypeVar("T", bound=RuleSet)
 
 

@@ -27,6 +27,7 @@ from overpen.games.battletech.mech.locations import (
     ON_A_QUAD,
     Layout,
     location_named,
+    on_layout,
     slots_in,
 )
 
@@ -274,7 +275,7 @@ def _is_clan(file: _File) -> bool:
 def _opted_out(file: _File, layout: Layout) -> Iterator[str]:
     for name in filter(fold, (file.get("ClanCaseOptedOutLocs") or "").split(",")):
         location = location_named(name) or ""
-        if (own := ON_A_QUAD.get(location, location) if layout == "quad" else location) in LAYOUTS[layout]:
+        if (own := on_layout(location, layout)) in LAYOUTS[layout]:
             yield own
         else:
             file.notes.append(f"It opts out of CASE in {quoted(name)}, which is not one of its locations.")

@@ -15,21 +15,21 @@ from overpen.formats.mtf import SSW_ADVICE
 from overpen.formats.nested import read_xml
 from overpen.formats.parsed import Found, Parsed, Place
 from overpen.formats.text import tidy
+from overpen.games.battletech.firing.inputs import USUAL_GUNNERY
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.equipment import Gear
 from overpen.games.battletech.mech.locations import LAYOUTS, NAMES, SLOTS, TORSOS, Location, Slot, slots_in
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, PointsGiven
 from overpen.games.battletech.rules import RULEBOOK
-from overpen.games.battletech.table.piece import USUAL_GUNNERY
-from overpen.games.battletech.turn.piloting import USUAL_SKILL
+from overpen.games.battletech.turn.piloting import USUAL_PILOTING
 
 MECH = "mech"
 ENTITY, PILOT = "entity", "pilot"
 _MECH_TYPES = ("", "biped", "quad", "tripod", "bipedswim", "quadswim", "quadvee", "lam")
 _LAYERS = {"": "armor", "front": "armor", "internal": "structure", "rear": "rear"}
 _WORST_SKILL = 8
-USUAL_SKILLS = {"gunnery": USUAL_GUNNERY, "piloting": USUAL_SKILL}
+USUAL_SKILLS = {"gunnery": USUAL_GUNNERY, "piloting": USUAL_PILOTING}
 # MekBay numbers a quad's legs after a tripod's.
 _MEKBAY_LEGS = {9: "FRL", 10: "FLL", 11: "RRL", 12: "RLL"}
 _OUT_OF_THE_FIGHT = ("salvage", "retreated", "devastated")

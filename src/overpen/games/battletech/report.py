@@ -38,10 +38,7 @@ def _facts(target: Target, after: State, result: Outcome) -> Iterator[tuple[str,
     )
     if not result.center_torso_lost:
         yield "Engine hits", result.engine_hits
-        rules, heavy = target.rules, mech.design.heavy_duty_gyro
-        falls = result.gyro_hits >= (
-            rules.heavy_gyro_hits_to_destroy if heavy else rules.gyro_hits_to_destroy
-        )
+        falls = result.gyro_hits >= target.gyro_hits_to_destroy
         destroyed = f"{result.gyro_hits}: it is destroyed, and the 'Mech falls"
         yield "Gyro hits", destroyed if falls else result.gyro_hits
     yield "Critical checks due", _listed(result.checks_due)

@@ -4,20 +4,21 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from overpen.core.dice.working import Source
 from overpen.core.fields import Input
 from overpen.core.names import either, quoted
-from overpen.core.rule_sets import RuleBook, RuleSet
+from overpen.core.rule_sets import Figures, RuleBook, RuleSet
 from overpen.core.values import FrozenMap, Named
 from overpen.games.battletech.firing.rules import FireRules, GearRules
 from overpen.games.battletech.mech.armor import Armor
-from overpen.games.battletech.mech.equipment import Ammunition, Count, Explosive, Glossary, Munition, glossary
+from overpen.games.battletech.mech.design import Amount
+from overpen.games.battletech.mech.equipment import Ammunition, Explosive, Glossary, Munition, glossary
 from overpen.games.battletech.mech.locations import HANGS_ON, LAYOUTS, ROLES, Layout
 from overpen.games.battletech.mech.state import MOST_PILOT_HITS
-from overpen.games.battletech.mech.weapons import Arsenal, arsenal
+from overpen.games.battletech.mech.weapons import Arsenal, Modifier, arsenal
 from overpen.games.battletech.mech.weapons import Row as WeaponRow
 from overpen.games.battletech.turn import rules as turn
 
@@ -25,11 +26,10 @@ MOST_CRITICAL_HITS = 12
 
 Hits = Annotated[int, Meta(ge=1, le=MOST_CRITICAL_HITS)]
 PilotHits = Annotated[int, Meta(ge=0, le=MOST_PILOT_HITS)]
-Modifier = Annotated[int, Meta(ge=-12, le=12)]
 Percent = Annotated[int, Meta(ge=1, le=1000)]
 Roll = Annotated[int, Meta(ge=2, le=24)]
 """What two dice must reach; 13 or more cannot be, without a modifier."""
-HeatScale = Annotated[tuple[tuple[Count, Roll], ...], Meta(min_length=1, max_length=100)]
+HeatScale = Annotated[tuple[tuple[Amount, Roll], ...], Meta(min_length=1, max_length=100)]
 ClusterRow = Annotated[tuple[Annotated[int, Meta(ge=0, le=40)], ...], Meta(min_length=11, max_length=11)]
 
 _CLUSTER_SIZES = frozenset(map(str, range(2, 41)))
@@ -44,21 +44,17 @@ _WITHIN_REACH = {
 }
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
-    pass
-
-
-class Weights(_Table, frozen=True):
+class Weights(Figures, frozen=True):
     """A row of a spread table whose destinations do not share alike."""
 
-    armor: Count = 0
-    rear: Count = 0
-    arm: Count = 0
-    leg: Count = 0
-    center_torso: Count = 0
-    side_torso: Count = 0
-    center_leg: Count = 0
-    head: Count = 0
+    armor: Amount = 0
+    rear: Amount = 0
+    arm: Amount = 0
+    leg: Amount = 0
+    center_torso: Amount = 0
+    side_torso: Amount = 0
+    center_leg: Amount = 0
+    head: Amount = 0
 
 
 Row = tuple[str, ...] | Weights
@@ -70,7 +66,7 @@ def _weights(row: Row) -> dict[str, int]:
     )
 
 
-class Spread(_Table, frozen=True):
+class Spread(Figures, frozen=True):
     """For each kind of location, where the damage that its structure cannot take is shared out."""
 
     head: Row
@@ -96,24 +92,24 @@ def row_of(table: Spread, layout: Layout, location: str, came_from: str | None) 
     return FrozenMap({to: weights[word] for word in weights for to in near if ROLES.get(to, to) == word})
 
 
-class Case(_Table, frozen=True):
+class Case(Figures, frozen=True):
     """What a location's protection, or its lack of any, does to a blast."""
 
     stops: bool = False
-    cap: Count = 0
+    cap: Amount = 0
     """The most that reaches the structure; 0 is no cap."""
-    vents: Literal["nothing", "all", "half"] | Count = "nothing"
+    vents: Literal["nothing", "all", "half"] | Amount = "nothing"
     """The armor that a blast over the cap takes. In a torso, `half` can take all of the rear."""
     ignores_criticals_on: Annotated[int, Meta(ge=0, le=12)] = 0
 
 
-class Cases(_Table, frozen=True):
+class Cases(Figures, frozen=True):
     none: Case
     case: Case
     case2: Case
 
 
-class Criticals(_Table, frozen=True):
+class Criticals(Figures, frozen=True):
     hits_on: Annotated[tuple[Roll, ...], Meta(max_length=MOST_CRITICAL_HITS)]
     blown_off_at: Annotated[int, Meta(ge=1, le=MOST_CRITICAL_HITS + 1)]
     industrial: Modifier
@@ -125,21 +121,21 @@ class Criticals(_Table, frozen=True):
             raise ValueError("hits_on gives the rolls for one hit, two hits and so on, from the lowest up.")
 
 
-class Heat(_Table, frozen=True):
+class Heat(Figures, frozen=True):
     avoid_on: HeatScale
     inferno_avoid_on: HeatScale
     laser_sinks: Modifier
-    most_from_infernos: Count
+    most_from_infernos: Amount
 
 
-class StructurePercent(_Table, frozen=True):
+class StructurePercent(Figures, frozen=True):
     standard: Percent
     industrial: Percent
     composite: Percent
     reinforced: Percent
 
 
-class _BySide(_Table, frozen=True):
+class _BySide(Figures, frozen=True):
     front: tuple[str, ...]
     rear: tuple[str, ...]
     left: tuple[str, ...]
@@ -165,7 +161,7 @@ class TripodLegs(_BySide, frozen=True):
         self.check(range(1, 7), ("RL", "CL", "LL"))
 
 
-class Landing(_Table, frozen=True):
+class Landing(Figures, frozen=True):
     """The modifiers to the piloting roll of a pilot who ejects."""
 
     automatic: Modifier
@@ -194,7 +190,7 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     engine_hits_to_destroy: Hits
     gyro_hits_to_destroy: Hits
     heavy_gyro_hits_to_destroy: Hits
-    component_damage_per_slot: Count
+    component_damage_per_slot: Amount
     """What equipment explodes for; 0 is each item's own figure."""
     pods_explode: bool
     original: Spread

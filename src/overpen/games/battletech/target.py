@@ -15,7 +15,7 @@ from overpen.core.names import either
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.fittings import Fitting
-from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, SLOTS, TORSOS, Facing, Location, Slot
+from overpen.games.battletech.mech.locations import NAMES, SLOTS, TORSOS, Facing, Location, Slot, on_layout
 from overpen.games.battletech.mech.parts import Mech, Part, mech_for
 from overpen.games.battletech.mech.state import HITS_THAT_KILL, Condition, Points, PointsGiven, State
 from overpen.games.battletech.rules import Case, Rules
@@ -27,19 +27,33 @@ Unit = Annotated[
     Design,
     Input("The 'Mech: its name in the catalogue, or (on the command line) an .mtf file.", shelf="unit"),
 ]
+Eject = Annotated[bool, Input("The pilot ejects as soon as anything explodes.")]
 
 
 class TargetInputs(Struct, frozen=True, kw_only=True):
     """The inputs of every action that can damage a 'Mech."""
 
     unit: Unit
-    eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    eject: Eject = False
     target_piloting: Annotated[
         int | None, Input("Its pilot's piloting skill, to land after ejecting.", 0, 20)
     ] = None
     target_prone: Annotated[bool, Input("It is lying down.")] = False
     condition: Condition = Condition()
     rules: Rules
+
+
+class AboutOneMech:
+    """For the inputs of an action that does no damage. Each lists these itself, in its own order."""
+
+    __slots__ = ()
+    unit: Design
+    condition: Condition
+    rules: Rules
+
+    @property
+    def target(self) -> TargetInputs:
+        return TargetInputs(unit=self.unit, condition=self.condition, rules=self.rules)
 
 
 class HeatInputs(TargetInputs, frozen=True, kw_only=True):
@@ -83,6 +97,11 @@ class Target(Struct, frozen=True, cache_hash=True, dict=True):
         spent = tuple([slot for slot, left in self.shots.items() if not left])
         wrecked = tuple(filter(start.wrecked, start.locations))
         return _capability(mech, self.rules.apart_from_blasts, start.slots_hit, wrecked, shots, spent)
+
+    @property
+    def gyro_hits_to_destroy(self) -> int:
+        heavy = self.mech.design.heavy_duty_gyro
+        return self.rules.heavy_gyro_hits_to_destroy if heavy else self.rules.gyro_hits_to_destroy
 
     def protection(self, location: str) -> str:
         return self.mech.protection[location] if self.rules.case else "none"
@@ -249,7 +268,7 @@ def _holding(mech: Mech, name: Slot, left: int) -> dict[Slot, int]:
 
 def place(design: Design, location: str, field: str) -> str:
     """A location of this 'Mech. A quad's legs also answer to a biped's limbs."""
-    location = ON_A_QUAD.get(location, location) if design.layout == "quad" else location
+    location = on_layout(location, design.layout)
     for own in design.locations:
         if own == location:
             return own

@@ -1,13 +1,11 @@
 """`bt unit`: a 'Mech's record sheet as it stands, with all that can explode in it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
 
 from msgspec import Struct
 
 from overpen.core.action import Action
 from overpen.core.dice import NO_DICE, Dice
-from overpen.core.fields import Input
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import pilot, table
@@ -21,22 +19,18 @@ from overpen.games.battletech.report import pilot_in_words, slots_in_words
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.sheets import locations_sheet, weapons_sheet
 from overpen.games.battletech.table.piece import Sinks
-from overpen.games.battletech.target import Target, TargetInputs, Unit, contradictions, set_up
-from overpen.games.battletech.turn.moving import Jump, Walk
+from overpen.games.battletech.target import AboutOneMech, Target, Unit, contradictions, set_up
+from overpen.games.battletech.turn.moving import Heat, Jump, Walk
 
 
-class UnitInputs(Struct, frozen=True, kw_only=True):
+class UnitInputs(Struct, AboutOneMech, frozen=True, kw_only=True):
     unit: Unit
-    heat: Annotated[int, Input("Its heat now.", 0, 1000)] = 0
+    heat: Heat = 0
     walk: Walk = None
     jump: Jump = None
     sinks: Sinks = None
     condition: Condition = Condition()
     rules: Rules
-
-    @property
-    def target(self) -> TargetInputs:
-        return TargetInputs(unit=self.unit, condition=self.condition, rules=self.rules)
 
 
 class Store(Struct, frozen=True):

@@ -10,10 +10,9 @@ from overpen.core.dice.working import Source
 from overpen.core.errors import InputError
 from overpen.games.battletech import pilot
 from overpen.games.battletech.damage import Damaged, Layer, damage_structure
-from overpen.games.battletech.firing.volley import Volley
 from overpen.games.battletech.mech.armor import STANDARD, Armor, DamageKind
-from overpen.games.battletech.mech.locations import INWARD, NAMES, ON_A_QUAD, TORSOS, Facing, armor_name
-from overpen.games.battletech.mech.state import State
+from overpen.games.battletech.mech.locations import INWARD, NAMES, TORSOS, Facing, armor_name, on_layout
+from overpen.games.battletech.mech.state import State, Volley
 from overpen.games.battletech.mech.weapons import Weapon
 from overpen.games.battletech.pending import CriticalCheck, LocationRoll, Progress, Queue, Salvo, WeaponDamage
 from overpen.games.battletech.rules import Rules
@@ -84,8 +83,7 @@ def roll_location(dice: Dice, target: Target, state: State, hit: LocationRoll) -
     if layout == "tripod" and location in ("RL", "LL"):
         location = dice.band("leg", 1, getattr(target.rules.tripod_legs, hit.side))
         faces = f"{faces}, then {dice.last_roll} for the leg,"
-    if layout == "quad":
-        location = ON_A_QUAD.get(location, location)
+    location = on_layout(location, layout)
     told = "From the {}, {} hits the {}" + (" for {}." if hit.damage else ".")
     dice.book(told, hit.side, faces, NAMES[location], hit.damage)
     landed = WeaponDamage(location, hit.damage, hit.side == "rear", rolled.endswith("*"), kind=hit.kind)

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from overpen.core import limits
+from overpen.core.rule_sets import Figures
 from overpen.core.values import FrozenMap
 from overpen.games.shadowrun.gear import Change, Rating
 from overpen.games.shadowrun.terms import TRACK, Movement
@@ -14,10 +15,6 @@ Factor = Annotated[float, Meta(gt=0, le=limits.RATING)]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 ByRange = tuple[Change, Change, Change, Change]
 ByVision = tuple[Change, Change, Change, Change, Change]
-
-
-class Figures(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
-    pass
 
 
 class UpToSerious(Figures, frozen=True):

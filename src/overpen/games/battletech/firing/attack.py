@@ -12,9 +12,8 @@ from overpen.games.battletech.firing.declaration import Aim, every_aim, mount_at
 from overpen.games.battletech.firing.inputs import FireInputs, attacker_of
 from overpen.games.battletech.firing.modifiers import Modifier
 from overpen.games.battletech.firing.shots import Shot, after_ams, ams_ready, give_up_counting
-from overpen.games.battletech.firing.volley import Rolled, Volley
 from overpen.games.battletech.mech.locations import Slot, in_slot_order
-from overpen.games.battletech.mech.state import Outcome, State
+from overpen.games.battletech.mech.state import Outcome, Rolled, State, Volley
 from overpen.games.battletech.sequence import resolve_as
 from overpen.games.battletech.target import Target, set_up
 

@@ -14,6 +14,8 @@ from overpen.games.battletech.mech.state import Condition, PointsGiven
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target, TargetInputs, target_for
 
+USUAL_GUNNERY = 4
+
 
 class AttackerCondition(Struct, frozen=True, kw_only=True):
     """The attacker as it was when the phase began."""
@@ -54,7 +56,7 @@ class FireInputs(TargetInputs, frozen=True, kw_only=True):
     rates: Annotated[
         FrozenMap[Slot, Annotated[int, Meta(ge=1)]], Input("Shots from an Ultra or a Rotary: RA4=2.")
     ] = FrozenMap()
-    gunnery: Annotated[int, Input("The attacker's gunnery skill.", 0, 20, usual=True)] = 4
+    gunnery: Annotated[int, Input("The attacker's gunnery skill.", 0, 20, usual=True)] = USUAL_GUNNERY
     moved: Annotated[Moved, Input("How the attacker moved.", usual=True)] = Moved.NONE
     modifier: Annotated[int, Input("Terrain, and any other modifier.", -100, 100, usual=True)] = 0
     side: Annotated[Side, Input("The side of the target that is hit.", usual=True)] = Side.FRONT

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from overpen.core.rule_sets import Figures
 from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.weapons import Modifier
 
@@ -18,17 +19,13 @@ def on_scale(scale: Scale, value: int) -> int:
     return max((step for step in scale if value >= step[0]), default=(0, 0))[1]
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
-    pass
-
-
-class Movement(_Table, frozen=True):
+class Movement(Figures, frozen=True):
     walked: Modifier
     ran: Modifier
     jumped: Modifier
 
 
-class Guidance(_Table, frozen=True):
+class Guidance(Figures, frozen=True):
     """What a fire control system does for its launcher."""
 
     to_hit: Modifier = 0
@@ -38,7 +35,7 @@ class Guidance(_Table, frozen=True):
     needs_its_ammo: bool = False
 
 
-class AntiMissile(_Table, frozen=True):
+class AntiMissile(Figures, frozen=True):
     cluster: Modifier
     streak_rolls: Annotated[int, Meta(ge=2, le=12)]
     salvos: Hits
@@ -46,7 +43,7 @@ class AntiMissile(_Table, frozen=True):
     can_stop_all: bool
 
 
-class FireRules(_Table, frozen=True):
+class FireRules(Figures, frozen=True):
     moved: Movement
     attacker_prone: Modifier
     arms_to_fire_prone: Annotated[int, Meta(ge=1, le=2)]
@@ -79,11 +76,11 @@ class FireRules(_Table, frozen=True):
     ams: AntiMissile
 
 
-class GearRules(_Table, frozen=True):
+class GearRules(Figures, frozen=True):
     """What equipment changes in a 'Mech's movement and in the heat that it sheds."""
 
     wing_sheds: Amount
-    wing_jump: Annotated[tuple[tuple[Amount, Modifier], ...], Meta(max_length=100)]
+    wing_jump: Scale
     """By tons."""
     modular_armor_slows: Amount
     shield_slows: Amount

@@ -14,11 +14,10 @@ from overpen.games.battletech import weapon_hit
 from overpen.games.battletech.firing.declaration import Aim
 from overpen.games.battletech.firing.modifiers import in_words
 from overpen.games.battletech.firing.readiness import bins_with_shots, why_not
-from overpen.games.battletech.firing.volley import Rolled, Volley
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.mounts import Mount
-from overpen.games.battletech.mech.state import Outcome, State
+from overpen.games.battletech.mech.state import Outcome, Rolled, State, Volley
 from overpen.games.battletech.pending import LocationRoll, Pending, Progress
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import Target

@@ -8,14 +8,13 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from overpen.core import limits
 from overpen.core.names import fold
 from overpen.core.values import Named
 from overpen.games.battletech.mech.armor import Armor
+from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.fittings import Bearing, Fitting, fitting_named, is_harmless, left_to_you
 from overpen.games.battletech.mech.weapons import FireControl, Row, Weapon, arsenal
 
-Count = Annotated[int, Meta(ge=0, le=limits.MECH_POINTS)]
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
 SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
 
@@ -48,9 +47,9 @@ class Ammunition(Struct, frozen=True, forbid_unknown_fields=True):
     point of size. In its names, `#` stands for the size where that does not come last.
     """
 
-    damage: Count
-    shots: Count = 0
-    sizes: tuple[tuple[Count, Count], ...] = ()
+    damage: Amount
+    shots: Amount = 0
+    sizes: tuple[tuple[Amount, Amount], ...] = ()
     aliases: tuple[str, ...] = ()
     component: bool = False
 
@@ -63,9 +62,9 @@ class Munition(Struct, frozen=True, forbid_unknown_fields=True):
     """What a special load changes in some `kinds` of ammunition, or in any if none is named."""
 
     kinds: tuple[str, ...] = ()
-    extra_damage: Count = 0
+    extra_damage: Amount = 0
     """For each missile."""
-    damage_percent: Count = 100
+    damage_percent: Amount = 100
     shots_percent: Annotated[int, Meta(ge=1, le=1000)] = 100
     inferno: bool = False
     guided_by: FireControl | None = None
@@ -75,8 +74,8 @@ class Munition(Struct, frozen=True, forbid_unknown_fields=True):
 class Explosive(Struct, frozen=True, forbid_unknown_fields=True):
     """Equipment that explodes on its first critical hit. Without `slots`, it is as large as it is built."""
 
-    damage: Count
-    slots: Count = 0
+    damage: Amount
+    slots: Amount = 0
     aliases: tuple[str, ...] = ()
     pod: bool = False
     scattered: bool = False

@@ -159,3 +159,8 @@ _RANKS = {slot: slot.rank for slots in SLOTS.values() for slot in slots}
 
 def in_slot_order(slots: Collection[Slot]) -> tuple[Slot, ...]:
     return tuple(sorted(slots, key=_RANKS.__getitem__))
+
+
+def on_layout(location: str, layout: Layout) -> str:
+    """The location that answers to a biped's."""
+    return ON_A_QUAD.get(location, location) if layout == "quad" else location

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from overpen.core.action import Carry
 from overpen.core.fields import Input
 from overpen.core.values import FrozenMap
-from overpen.games.battletech.firing.volley import Volley
 from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.locations import HANGS_ON, ROLES, TORSOS, Facing, Location, Slot
 
@@ -60,6 +59,28 @@ class Condition(Struct, frozen=True, kw_only=True, cache_hash=True):
 
 
 FRESH = Condition()
+
+
+class Rolled(Struct, frozen=True):
+    hit: bool = False
+    jammed: bool = False
+    hits: int = 0
+    damage: int = 0
+
+
+class Volley(Struct, frozen=True):
+    """What the dice have made of an attack so far, apart from its damage.
+
+    Only what is asked about is recorded, so that exact dice can merge the rest.
+    """
+
+    shots: tuple[Rolled, ...] = ()
+    hits: int = 0
+    unlocked: tuple[Slot, ...] = ()
+    """Streak launchers that missed, and so did not fire."""
+    attacker_jammed: tuple[Slot, ...] = ()
+    target_heat: int = 0
+    ams_used: tuple[Slot, ...] = ()
 
 
 class State(Struct, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ from overpen.core.pieces import Actor, Piece
 from overpen.core.shell import shell_word
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.aftermath import cause_of_destruction
+from overpen.games.battletech.firing.inputs import USUAL_GUNNERY
 from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.mech import performance
 from overpen.games.battletech.mech.design import Design
@@ -22,16 +23,15 @@ from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import REMEMBERED, Target, Unit, target_for
+from overpen.games.battletech.target import REMEMBERED, Eject, Target, Unit, target_for
 from overpen.games.battletech.turn.heat_phase import of_running_systems
 from overpen.games.battletech.turn.movement import MovementPoints, movement_points
 from overpen.games.battletech.turn.moving import MOST_MP, Jump, Walk
-from overpen.games.battletech.turn.piloting import USUAL_SKILL
+from overpen.games.battletech.turn.piloting import USUAL_PILOTING
 
 GAME = "bt"
 MECHS = ("mech",)
 MOST_HEAT = 1000
-USUAL_GUNNERY = 4
 Sinks = Annotated[
     int | None, Input("The heat that it sheds in a turn when undamaged, if not its design's.", 0, MOST_HEAT)
 ]
@@ -47,7 +47,7 @@ class MechPiece(Actor, frozen=True, kw_only=True):
     pilot: Annotated[str | None, Input("The pilot's name.", usual=True)] = None
     gunnery: Annotated[int | None, Input("The pilot's gunnery skill; 4 if it is not given.", 0, 20)] = None
     piloting: Annotated[int | None, Input("The pilot's piloting skill; 5 if it is not given.", 0, 20)] = None
-    eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    eject: Eject = False
     heat: Annotated[int, Input("Its heat now.", 0, MOST_HEAT, tally=True)] = 0
     heat_made: Annotated[
         int, Input("Heat that waits for the heat phase, apart from that of moving.", 0, MOST_HEAT, tally=True)
@@ -80,7 +80,7 @@ class MechPiece(Actor, frozen=True, kw_only=True):
 
     @property
     def piloting_skill(self) -> int:
-        return USUAL_SKILL if self.piloting is None else self.piloting
+        return USUAL_PILOTING if self.piloting is None else self.piloting
 
     def target(self, rules: Rules) -> Target:
         """As the rules see it."""
@@ -157,7 +157,7 @@ def _target(unit: Design, condition: Condition, rules: Rules, eject: bool, skill
 
 @lru_cache(maxsize=REMEMBERED)
 def _why_out(unit: Design, condition: Condition, rules: Rules) -> str | None:
-    target = _target(unit, condition, rules, False, USUAL_SKILL, False)
+    target = _target(unit, condition, rules, False, USUAL_PILOTING, False)
     if cause := cause_of_destruction(target, target.start):
         return f"it is destroyed, since {cause}"
     return "its pilot has ejected" if target.start.ejected else None

@@ -13,11 +13,11 @@ from overpen.core.names import either
 from overpen.games.battletech.firing.modifiers import Moved
 from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import Rules
-from overpen.games.battletech.target import Target, TargetInputs, Unit, set_up
+from overpen.games.battletech.target import AboutOneMech, Eject, Target, TargetInputs, Unit, set_up
 from overpen.games.battletech.turn import heat_phase, systems
 from overpen.games.battletech.turn.movement import MovementPoints, movement_points, why_no_try_at_standing
 from overpen.games.battletech.turn.piloting import (
-    USUAL_SKILL,
+    USUAL_PILOTING,
     Check,
     Due,
     Footing,
@@ -36,7 +36,7 @@ Spent = Annotated[int, Input("MP that it has spent this turn on trying to stand.
 Terrain = Annotated[int, Input("Added to the target number, as for terrain.", -20, 20, usual=True)]
 
 
-class MoveInputs(Struct, frozen=True, kw_only=True):
+class MoveInputs(Struct, AboutOneMech, frozen=True, kw_only=True):
     unit: Unit
     moved: Annotated[Moved | None, Input("How it moves; by default, as slowly as will do.", usual=True)] = (
         None
@@ -51,10 +51,6 @@ class MoveInputs(Struct, frozen=True, kw_only=True):
     spent: Spent = 0
     condition: Condition = Condition()
     rules: Rules
-
-    @property
-    def target(self) -> TargetInputs:
-        return TargetInputs(unit=self.unit, condition=self.condition, rules=self.rules)
 
 
 class Movement(Struct, frozen=True):
@@ -116,9 +112,9 @@ def way_of_moving(dice: Dice, target: Target, points: MovementPoints, given: Mov
 
 class _Piloted(Struct, frozen=True, kw_only=True):
     unit: Unit
-    piloting: Skill = USUAL_SKILL
+    piloting: Skill = USUAL_PILOTING
     modifier: Terrain = 0
-    eject: Annotated[bool, Input("The pilot ejects as soon as anything explodes.")] = False
+    eject: Eject = False
     condition: Condition = Condition()
     rules: Rules
 

@@ -17,14 +17,14 @@ from overpen.games.battletech.firing.modifiers import Modifier, Moved, TargetMov
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.fittings import Fitting
-from overpen.games.battletech.mech.locations import NAMES, ON_A_QUAD, Location, Side
+from overpen.games.battletech.mech.locations import NAMES, Location, Side, on_layout
 from overpen.games.battletech.mech.state import FRESH, Outcome
 from overpen.games.battletech.pending import LocationRoll, Pending, WeaponDamage
 from overpen.games.battletech.sequence import resolve
 from overpen.games.battletech.target import REMEMBERED, Target, TargetInputs, place, set_up
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.moving import Skill, Terrain
-from overpen.games.battletech.turn.piloting import USUAL_SKILL
+from overpen.games.battletech.turn.piloting import USUAL_PILOTING
 from overpen.games.battletech.turn.systems import ARMS
 
 Attack = Literal["punch", "kick", "hatchet", "sword"]
@@ -42,7 +42,7 @@ class PhysicalInputs(TargetInputs, frozen=True, kw_only=True):
     limbs: Annotated[
         tuple[Location, ...], Input("What it strikes with, such as RA; by default, the best.", usual=True)
     ] = ()
-    piloting: Skill = USUAL_SKILL
+    piloting: Skill = USUAL_PILOTING
     side: Annotated[Side, Input("Where the attack comes from.", usual=True)] = Side.FRONT
     modifier: Terrain = 0
     moved: Annotated[Moved, Input("How the attacker moved.", usual=True)] = Moved.NONE
@@ -188,7 +188,7 @@ def _landing(dice: Dice, attack: Attack, given: PhysicalInputs, damage: int) -> 
     row = getattr(rules.punch_locations if attack == "punch" else kicks[layout], side)
     certain = len(set(row)) == 1
     location = row[0] if certain else dice.band("location", 1, row)
-    location = ON_A_QUAD.get(location, location) if layout == "quad" else location
+    location = on_layout(location, layout)
     note = dice.book if layout == "biped" else dice.assumed
     note("From the {}, {} hits the {}.", side, "it" if certain else dice.last_roll, NAMES[location])
     return WeaponDamage(location, damage, side == "rear", kind=DamageKind.PHYSICAL)

@@ -19,8 +19,9 @@ from overpen.games.battletech.sequence import resolve
 from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.systems import LEG_ACTUATORS
+from overpen.games.battletech.weapon_hit import in_groups
 
-USUAL_SKILL = 5
+USUAL_PILOTING = 5
 FALL_ROLLS = ("facing", "injury")
 
 
@@ -203,7 +204,7 @@ def fall(dice: Dice, target: Target, check: Check, levels: int = 0) -> Stage[Out
         dice.assumed("A fall does {} damage to {} tons, rounding up.", damage, tons)
     else:
         dice.book("A fall does {} damage to {} tons.", damage, tons)
-    groups = (min(table.group, damage - landed) for landed in range(0, damage, table.group))
+    groups = in_groups(damage, table.group)
     target = replace(target, start=replace(target.start, damage=damage))
     return resolve(dice, target, *(LocationRoll(group, side, kind=DamageKind.FALL) for group in groups))
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from overpen.core.rule_sets import Figures
 from overpen.games.battletech.firing.rules import Scale
-from overpen.games.battletech.mech.equipment import Count
+from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.weapons import Modifier
 
 Divisor = Annotated[int, Meta(ge=1, le=1000)]
@@ -14,38 +15,34 @@ Place = Literal["HD", "CT", "RT", "LT", "RA", "LA", "RL", "LL"]
 OneDie = Annotated[tuple[Place, ...], Meta(min_length=6, max_length=6)]
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
-    pass
-
-
-class Movement(_Table, frozen=True):
+class Movement(Figures, frozen=True):
     run_percent: Annotated[int, Meta(ge=100, le=1000)]
     hip_halves: bool
-    least_after_actuators: Count
-    walk_on_one_leg: Count
-    run_on_one_leg: Count
+    least_after_actuators: Amount
+    walk_on_one_leg: Amount
+    run_on_one_leg: Amount
     lost_to_heat: Scale
     to_stand: Divisor
     hardened_run: Modifier
-    myomer_heat: Count
+    myomer_heat: Amount
     myomer_walk: Modifier
 
 
-class MovingHeat(_Table, frozen=True):
-    none: Count
-    walked: Count
-    ran: Count
-    hex_jumped: Count
-    least_jump: Count
+class MovingHeat(Figures, frozen=True):
+    none: Amount
+    walked: Amount
+    ran: Amount
+    hex_jumped: Amount
+    least_jump: Amount
 
 
-class HeatPhase(_Table, frozen=True):
+class HeatPhase(Figures, frozen=True):
     moving: MovingHeat
     moving_xxl: MovingHeat
-    standing_up: Count
-    engine_hit: Count
-    stealth: Count
-    most_from_outside: Count
+    standing_up: Amount
+    engine_hit: Amount
+    stealth: Amount
+    most_from_outside: Amount
     shutdown_avoided_on: Scale
     shutdown_forced_at: Divisor
     life_support_hits: Scale
@@ -55,7 +52,7 @@ class HeatPhase(_Table, frozen=True):
             raise ValueError("life_support_hits gives 0 or more hits at each heat.")
 
 
-class Piloting(_Table, frozen=True):
+class Piloting(Figures, frozen=True):
     heavy_damage_from: Divisor
     heavy_damage: Modifier
     shutting_down: Modifier
@@ -79,7 +76,7 @@ class Piloting(_Table, frozen=True):
     clearing_a_jam: Modifier
 
 
-class Falling(_Table, frozen=True):
+class Falling(Figures, frozen=True):
     lands_on: Annotated[
         tuple[Literal["front", "left", "right", "rear"], ...], Meta(min_length=6, max_length=6)
     ]
@@ -89,13 +86,13 @@ class Falling(_Table, frozen=True):
     damage_hinders_pilot: bool
 
 
-class Blow(_Table, frozen=True):
+class Blow(Figures, frozen=True):
     to_hit: Modifier
     tons_for_a_point: Divisor
-    extra_damage: Count = 0
+    extra_damage: Amount = 0
 
 
-class Physical(_Table, frozen=True):
+class Physical(Figures, frozen=True):
     punch: Blow
     kick: Blow
     hatchet: Blow
@@ -104,22 +101,22 @@ class Physical(_Table, frozen=True):
     hand_or_foot: Modifier
 
 
-class BlowLocations(_Table, frozen=True):
+class BlowLocations(Figures, frozen=True):
     front: OneDie
     rear: OneDie
     left: OneDie
     right: OneDie
 
 
-class Crippled(_Table, frozen=True):
-    engine_hits: Count
+class Crippled(Figures, frozen=True):
+    engine_hits: Amount
     engine_and_gyro: bool
-    sensor_hits: Count
-    pilot_hits: Count
-    limbs_holed: Count
-    torsos_holed: Count
-    limbs_lost: Count
+    sensor_hits: Amount
+    pilot_hits: Amount
+    limbs_holed: Amount
+    torsos_holed: Amount
+    limbs_lost: Amount
     immobilized: bool
-    least_damage: Count
-    least_range: Count
+    least_damage: Amount
+    least_range: Amount
     torso_can_be_resisted: bool

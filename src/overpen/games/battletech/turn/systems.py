@@ -30,8 +30,7 @@ def gyro_hits(target: Target) -> int:
 
 
 def gyro_destroyed(target: Target) -> bool:
-    rules, heavy = target.rules, target.mech.design.heavy_duty_gyro
-    return gyro_hits(target) >= (rules.heavy_gyro_hits_to_destroy if heavy else rules.gyro_hits_to_destroy)
+    return gyro_hits(target) >= target.gyro_hits_to_destroy
 
 
 def myomer_active(target: Target, heat: int) -> bool:
