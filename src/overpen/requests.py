@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.answer import Answer, dice_for, resolve
-from overpen.core.dice.rolled import RollNeeded
+from overpen.core.dice.rolled import LEAST_SEED, MOST_SEED, RollNeeded
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.fight import ROLES, Roles
 from overpen.core.form import Values
@@ -37,7 +37,7 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     action: str
     input: dict[str, Any] = {}
     rolls: dict[str, Any] | None = None
-    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
+    seed: Annotated[int, Meta(ge=LEAST_SEED, le=MOST_SEED)] | None = None
     ask: bool = False
     odds: str | None = None
     repeat: int = 1

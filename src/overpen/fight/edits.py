@@ -43,13 +43,17 @@ def add(fight: Fight, pieces: Iterable[NewPiece], shelf: Shelf = NO_SHELF) -> Ed
     return fight, warnings
 
 
+def table_is_full() -> InputError:
+    return InputError(f"A table holds at most {limits.PIECES:,} pieces. Remove one first.", "piece")
+
+
 def _names(new: NewPiece, fight: Fight) -> list[str]:
     """Several pieces are numbered, with the lowest numbers that are free."""
     name, taken = checked_name(new.name, "piece"), set(map(name_key, fight.pieces))
     if new.count is not None and new.count < 1:
         raise InputError(f"count must be 1 or more, not {new.count}.", "count")
     if len(fight.pieces) + (new.count or 1) > limits.PIECES:
-        raise InputError(f"A table holds at most {limits.PIECES:,} pieces. Remove one first.", "piece")
+        raise table_is_full()
     if new.count:
         numbered = (checked_name(f"{name} {number}", "piece") for number in count(1))
         return list(islice((each for each in numbered if name_key(each) not in taken), new.count))

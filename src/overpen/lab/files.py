@@ -1,5 +1,6 @@
 """Writing a comparison to a spreadsheet or a picture."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,14 @@ from overpen.library.files import user_path, write_file
 if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
 
-_ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
+ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
 
 
-def check_destination(path: Path, kind: str | None = None) -> Path:
+def check_destination(
+    path: Path, kind: str | None = None, kinds: Mapping[str, tuple[str, ...]] = ENDINGS
+) -> Path:
     """Refuse a path that cannot be written before the work is done, and not after."""
-    endings = _ENDINGS[kind] if kind else sum(_ENDINGS.values(), ())
+    endings = kinds[kind] if kind else sum(kinds.values(), ())
     if path.suffix.lower() not in endings:
         raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
     return in_a_folder(path, kind)
@@ -32,7 +35,7 @@ def in_a_folder(path: Path, field: str | None) -> Path:
 def save(comparison: "Comparison", path: Path) -> None:
     """Write the table or the chart, as the file's name asks."""
     ending = check_destination(path).suffix.lower()
-    if ending in _ENDINGS["chart"]:
+    if ending in ENDINGS["chart"]:
         from overpen.lab.drawing import picture
         from overpen.lab.plots import chart
 

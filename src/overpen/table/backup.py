@@ -100,7 +100,7 @@ def _restore_library(things: list[kept.Kept]) -> Iterator[str]:
         kept.keep(new)
     for kind, words in KINDS.items():
         if number := sum(it.kind == kind for it in new):
-            yield f"Restored {number:,} {words.one if number == 1 else words.several}."
+            yield f"Restored {words.counted(number)}."
     if differing := [it.thing.name for it, change in changes if change is kept.Change.UPDATED]:
         yield f"These differ in the backup, and yours were kept: {', '.join(differing)}."
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from overpen.core.answer import Answer, answered, dice_for, faces_by_name
-from overpen.core.dice.rolled import Typed, new_seed, read_rolls
+from overpen.core.dice.rolled import LEAST_SEED, MOST_SEED, Typed, new_seed, read_rolls
 from overpen.core.errors import InputError
 from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.form import Values
@@ -72,7 +72,7 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
         name = _roll_called(fight, clock, given)
         typed.setdefault(name, []).extend(read_rolls({name: faces}, [name])[name])
     seed = new_seed() if seed is None else seed
-    if not -(2**63) <= seed < 2**63:
+    if not LEAST_SEED <= seed <= MOST_SEED:
         raise InputError(f"seed must fit in 64 bits, and {quoted(seed)} does not.", "seed")
     dice = TurnDice(seed, typed, ask)
     after = next_turn(fight, dice, game)

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.pieces import Piece
 from overpen.core.shelf import NO_SHELF, Shelf
 from overpen.core.values import FrozenMap
+from overpen.fight.edits import table_is_full
 from overpen.games import find_clock, find_kind
 from overpen.table.house_rules import group_rules
 from overpen.table.records import Record, State, as_record
@@ -42,7 +42,7 @@ def read_turn(game: str, record: Record) -> Struct:
 def state_after(state: State, before: Fight, after: Fight) -> State:
     """The records once a fight has changed. What did not change stays exactly as it was stored."""
     if len(after.pieces) > max(len(before.pieces), limits.PIECES):
-        raise InputError(f"A table holds at most {limits.PIECES:,} pieces. Remove one first.", "piece")
+        raise table_is_full()
     pieces = {
         name: _record_after(state["pieces"].get(name), before.pieces.get(name), after.pieces[name])
         for name in _changed(before.pieces, after.pieces)

@@ -14,6 +14,8 @@ from overpen.core.dice.working import Source, Step, words
 from overpen.core.errors import InputError
 from overpen.core.names import either, quoted, unknown
 
+LEAST_SEED, MOST_SEED = -(2**63), 2**63 - 1
+
 T = TypeVar("T", bound=Hashable)
 Typed = dict[str, list[list[int] | None]]
 """For each named roll, its faces each time that it is made; None leaves that time to the seed."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.core.dice.rolled import new_seed
+from overpen.core.dice.rolled import LEAST_SEED, MOST_SEED, new_seed
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.form import Values
@@ -97,7 +97,7 @@ def plan_for(
     seed = new_seed() if seed is None else seed
     _check("fights", fights, 1, limits.PLAYTEST_FIGHTS)
     _check("turns", turns, 1, limits.PLAYTEST_TURNS)
-    _check("seed", seed, -(2**63), 2**63 - 1)
+    _check("seed", seed, LEAST_SEED, MOST_SEED)
     try:
         variants = _variants(fight, read_variables(fight, vary or {}, shelf), turns, shelf)
     except InputError:

@@ -3,26 +3,19 @@
 from os import PathLike
 from pathlib import Path
 
-from overpen.core.errors import InputError
-from overpen.core.names import either
-from overpen.formats.spreadsheet import SUFFIXES, file_bytes
-from overpen.lab import drawing
-from overpen.lab.files import in_a_folder
+from overpen.formats.spreadsheet import file_bytes
+from overpen.lab import drawing, files
 from overpen.lab.playtest.plots import charts
 from overpen.lab.playtest.results import Playtest
 from overpen.lab.playtest.sheets import heading, sheets, spreadsheet
 from overpen.lab.reports import report_page
 from overpen.library.files import write_file
 
-ENDINGS = {"out": (".html", ".htm"), "csv": SUFFIXES, "chart": (".svg", ".png")}
+ENDINGS = {"out": (".html", ".htm"), **files.ENDINGS}
 
 
 def destination(path: Path, kind: str | None = None) -> Path:
-    """Refuse a path that cannot be written before the fights are played, and not after."""
-    endings = ENDINGS[kind] if kind else sum(ENDINGS.values(), ())
-    if path.suffix.lower() not in endings:
-        raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
-    return in_a_folder(path, kind)
+    return files.check_destination(path, kind, ENDINGS)
 
 
 def save(playtest: Playtest, path: str | PathLike[str]) -> None:

@@ -9,6 +9,7 @@ from overpen.core import values
 from overpen.core.dice.working import Source, words
 from overpen.core.names import all_of, either
 from overpen.core.report import Sheet
+from overpen.lab.playtest.wording import sentence
 from overpen.lab.study.results import BASELINE, LOADS, NO_CASE, Rates, Study
 
 FULL = LOADS[0]
@@ -99,7 +100,7 @@ def reasons(study: Study) -> list[str]:
     figures = [_figures(rates, study) for rates in (book, *others)]
     first = f"When a full bin{_which(study)} explodes, {figures[0]}."
     return [
-        " ".join([first, *(f"{_sentence(told)}." for told in figures[1:])]),
+        " ".join([first, *map(sentence, figures[1:])]),
         *_salvage_caveat(study, book, others),
         *_pilot_caveat(study, book, others),
         *_case_caveat(study, book),
@@ -108,10 +109,6 @@ def reasons(study: Study) -> list[str]:
 
 def title(rules: str) -> str:
     return _TITLES.get(rules, f"the rule set {rules}")
-
-
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _better_and_worse(rates: Rates, book: Rates) -> dict[str, list[str]]:
