@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from overpen.core.names import fold
 from overpen.formats.mul import ENTITY, PILOT, USUAL_SKILLS, ListedMech, numbered_slots
-from overpen.formats.text import NOT_IN_XML
+from overpen.formats.text import fit_for_xml
 from overpen.games.battletech.mech.design import full_name
 from overpen.games.battletech.mech.locations import LAYOUTS, NAMES
 from overpen.games.battletech.mech.parts import Part
@@ -27,7 +27,7 @@ def write_mul(mechs: Iterable[tuple[ListedMech, Target]]) -> tuple[str, list[str
         root.append(_entity(mech, sheet))
         notes += [f"{mech.name}: {note}" for note in _left_out(mech, sheet)]
     indent(root)
-    text = NOT_IN_XML.sub("", tostring(root, encoding="unicode"))
+    text = fit_for_xml(tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n', notes
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from overpen.core.errors import InputError
 from overpen.core.report import shown
-from overpen.formats.text import NOT_IN_XML
+from overpen.formats.text import fit_for_xml
 
 Rows = Iterable[Sequence[object]]
 SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -87,4 +87,4 @@ def _cell(value: object) -> str | int | float | None:
         return float(value)
     if value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
         return value
-    return NOT_IN_XML.sub("\ufffd", shown(value))
+    return fit_for_xml(shown(value), "\ufffd")
