@@ -92,8 +92,11 @@ def _roll_called(fight: Fight, clock: Clock[Any], typed: str) -> str:
     """`Ember`, for whatever that piece rolls next; or one kind of roll, as in `Ember shutdown`."""
     if not clock.rolls:
         return fight.called(typed, "rolls")
-    teams = (piece.team for piece in fight.pieces.values() if piece.team)
-    known = {name_key(name): name for name in (*teams, *fight.pieces)}
+    names = (*(piece.team for piece in fight.pieces.values() if piece.team), *fight.pieces)
+    roller, _, roll = typed.rpartition(" ")
+    if typed in names or (roller in names and roll in clock.rolls):
+        return typed  # Team wolf may have a 'Mech called Wolf, which only the spelling tells from it.
+    known = {name_key(name): name for name in names}
     if name_key(typed) in known:
         return known[name_key(typed)]
     parts = re.fullmatch(r"(.+)[ .](\w+)", name_key(typed))

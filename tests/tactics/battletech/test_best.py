@@ -147,3 +147,11 @@ def test_a_fight_that_is_kept_ends_as_the_playtest_says():
     out = {name: float(bool(mech.why_out(rules_of(fight)))) for name, mech in fight.pieces.items()}
     assert out == {name: cell[f"pieces.{name}.dead"].mean for name in fight.pieces}
     assert any(out.values())
+
+
+def test_a_fight_is_kept_though_a_team_has_the_name_of_its_mech():
+    table = overpen.Table.start("duel")
+    for name in table.fight().pieces:
+        table.set(name, {"team": name.swapcase()})
+    overpen.playtest(table, fights=1, turns=3, seed=5, keep="kept")
+    assert "Turn 3 starts" in overpen.Table("kept").markdown()
