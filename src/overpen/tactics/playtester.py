@@ -5,7 +5,7 @@ from importlib import import_module
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.names import either, unknown
-from overpen.core.pieces import Actor, Focus, name_key, name_order
+from overpen.core.pieces import Actor, Focus, Piece, name_key, name_order
 from overpen.core.shell import shell_word
 from overpen.fight.turns import acting, playable
 from overpen.games import SECTIONS, find_kind
@@ -52,6 +52,14 @@ def advise(fight: Fight, actor: str | None = None) -> list[Advice]:
     return []
 
 
+def _of_missing_places(pieces: dict[str, Piece]) -> list[str]:
+    """A distance needs two places, so one that was forgotten would silently undo the others."""
+    unplaced = [name for name, it in pieces.items() if it.at is None and not getattr(it, "inside", None)]
+    if not unplaced or all(piece.at is None for piece in pieces.values()):
+        return []
+    return [f"With no place, {', '.join(unplaced)} will fight as if nobody had one."]
+
+
 class Playtester:
     """Plays one fight again and again. It gets faster as it goes, since its tactics keep what they learn."""
 
@@ -82,6 +90,7 @@ class Playtester:
         idle = [name for name, piece in pieces if isinstance(piece, Actor) and not piece.team]
         self.warnings = (
             *([f"With no team, {', '.join(idle)} will neither attack nor be attacked."] if idle else ()),
+            *_of_missing_places({name: fight.pieces[name] for name in self._teams}),
             *(warning for game in self._games for warning in game.warnings()),
         )
         self.left_out = tuple(sentence for game in self._games for sentence in game.left_out())

@@ -210,3 +210,19 @@ def test_the_files_have_the_figures_and_keep_names_as_text(door, tmp_path):
     assert [(int(row["'=<b>Ox.pool"]), float(row["low"])) for row in rows] == [
         (cell.input["=<b>Ox.pool"], cell["turns"].low) for cell in found.cells
     ]
+
+
+def test_places_that_count_for_nothing_are_warned_of(alley):
+    def warned(vary):
+        return " ".join(overpen.playtest(alley, fights=1, seed=1, vary=vary).warnings)
+
+    assert not warned({})
+    assert "With no place, Mr. Razor will" in warned({"guards.at": [90]})
+    placed = warned({"guards.at": [90], "Mr. Razor.at": [0], "Guard.weapon": ["Hornet SMG"]})
+    assert placed == "A bare damage code has no ranges, so Mr. Razor will always fire at short range."
+
+
+def test_a_number_in_a_name_keeps_its_point(door):
+    door.add("fighter", "Drone 2.0", {"team": "crew", "pool": 3, "dv": 9})
+    found = overpen.playtest(door, fights=5, seed=1, vary={"Drone 2.0.pool": [3, 9]})
+    assert "With Drone 2.0 pool 9" in " ".join(found.verdict)

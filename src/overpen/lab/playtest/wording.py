@@ -84,7 +84,7 @@ def any_of(name: str, values: Sequence[Any]) -> str:
 
 def title_of(name: str) -> str:
     """What players call something that is varied: `Guard armor` for `Guard.armor`."""
-    *who, key = re.split(r"\.(?! )", name)
+    *who, key = re.split(r"\.(?![ \d])", name)  # Not the dots of Mr. Johnson or Drone 2.0.
     title = input_title(key)
     if name == RULES or len(title.split()) > _WORDS_IN_A_TITLE:  # A whole phrase would garble a sentence.
         title = key.replace("_", " ")

@@ -155,6 +155,9 @@ class Tactics(GameTactics):
         for name in self.names:
             if (actor := combatant(self.start, name)).takes_turns and not fates.is_down(actor):
                 yield from self._why_idle(name)
+        armed = {name: combatant(self.start, name) for name in self._armed}
+        if bare := [name for name, it in armed.items() if it.at is not None and not it.weapon]:
+            yield f"A bare damage code has no ranges, so {', '.join(bare)} will always fire at short range."
 
     def _why_idle(self, name: str) -> Iterator[str]:
         fight = self.start.put(name, for_next_pass(combatant(self.start, name)))
