@@ -179,3 +179,13 @@ def test_a_table_of_values_is_merged_unless_it_is_given_whole(table, whole, skil
     table.add("character", "Joe", {"skills": {"pistols": 4, "rifles": 2}})
     table.set("joe", {"skills": {"pistols": 6}}, whole=whole)
     assert table.piece("joe").values["skills"] == skills
+
+
+def test_passing_the_turn_says_when_only_one_team_is_left():
+    table = Table.start("ambush")
+    table.set("Guard", {"boxes": 10})
+    assert table.next_turn(seed=1).entries[0].warnings == ()
+    table.set("Gunner", {"stun": 10})
+    assert table.next_turn(seed=1).entries[0].warnings == (
+        "The fight is over: only team runners is left standing.",
+    )

@@ -268,3 +268,10 @@ def test_advice_prepares_an_attack(values, action):
         character("A", "a", skill=6, at=0, **values), character("B", "b", at=14, armor=5, body=6)
     )
     assert advise(fight, "A")[0].move.action.name == action
+
+
+def test_shots_that_cannot_harm_an_objective_are_pointed_out():
+    fight = fight_of(
+        character("A", "a", skill=4, damage="4L"), ("barrier", "wall", {"rating": 20, "team": "b"})
+    )
+    assert Playtester(fight).warnings == ("A's shots do nothing to wall.",)

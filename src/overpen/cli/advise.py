@@ -9,6 +9,7 @@ from overpen.cli.flags import as_flags
 from overpen.cli.terminal import hang, print_json, say, say_command
 from overpen.core.fight import COVER, SHOOTER, TARGET
 from overpen.core.values import to_json
+from overpen.fight.turns import why_over
 from overpen.games.words import action_title
 from overpen.library import Library
 from overpen.playtests import ranked_moves
@@ -35,8 +36,9 @@ def advise(table: str | None, shooter: str | None, everything: bool, as_json: bo
         print_json({"moves": to_json(moves)})
         return
     if not moves:
-        who = opened.fight().called(shooter) if shooter else "Whoever acts now"
-        say(f"{who} has no move to make against an enemy. `overpen table next` passes the turn.")
+        fight = opened.fight()
+        who = fight.called(shooter) if shooter else "Whoever acts now"
+        say(why_over(fight) or f"{who} has no move worth making. `overpen table next` passes the turn.")
         return
     say(f"The moves of {moves[0].request[SHOOTER]}, best first", bold=True)
     shown = moves if everything else moves[:_USUALLY_SHOWN]

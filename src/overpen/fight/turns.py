@@ -46,3 +46,13 @@ def next_turn(fight: Fight, dice: TurnDice, game: str | None = None) -> Fight:
     clock = clock_for(fight, game)
     playable(fight, clock.game)
     return clock.advance(dice, fight)
+
+
+def why_over(fight: Fight) -> str | None:
+    """A sentence, if there are teams and no more than one of them has a piece that is not down."""
+    sided = [piece for piece in fight.pieces.values() if piece.team and piece.can_be_fought]
+    teams = {piece.team for piece in sided}
+    standing = {piece.team for piece in sided if not find_kind(piece.kind).card(piece, fight).down}
+    if len(teams) < 2 or len(standing) > 1:
+        return None
+    return f"The fight is over: {f'only team {standing.pop()}' if standing else 'no team'} is left standing."

@@ -18,7 +18,7 @@ from overpen.core.shelf import Shelf
 from overpen.core.values import to_json
 from overpen.fight import Move, apply, edits, next_turn
 from overpen.fight.edits import NewPiece
-from overpen.fight.turns import clock_for
+from overpen.fight.turns import clock_for, why_over
 from overpen.table.records import Change, Entry, EntryKind, as_record
 from overpen.table.wording import changes_by_piece
 
@@ -78,6 +78,8 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
     after = next_turn(fight, dice, game)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)
+    if over := why_over(after):
+        dice.warn("{}", over)
     return after, Entry(
         move=EntryKind.TURN,
         headline=clock.describe(after),

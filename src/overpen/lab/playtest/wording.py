@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, log10
+from pathlib import PurePath
 from typing import Any
 
 from overpen.core.form import Values
@@ -98,6 +99,8 @@ def value_of(name: str, value: object) -> str:
     if name != RULES:
         return shown(value)
     rules = str(value.get("name", "custom") if isinstance(value, dict) else value)
+    if rules.endswith((".py", ".toml")):
+        return PurePath(rules).stem
     return rules if rules_title(rules).lower() == rules else rules_title(rules)
 
 
@@ -105,11 +108,15 @@ def team_name(team: str) -> str:
     """`the runners`, or `team Red`."""
     if team.lower().startswith(("team ", "the ")):
         return team
-    return f"the {team}" if team.endswith("s") else f"team {team}"
+    return f"the {team}" if _is_plural(team) else f"team {team}"
 
 
 def wins(team: str) -> str:
-    return f"{team_name(team)} {'win' if team.endswith('s') else 'wins'}"
+    return f"{team_name(team)} {'win' if _is_plural(team) else 'wins'}"
+
+
+def _is_plural(team: str) -> bool:
+    return team.endswith("s") and not team.endswith(("'s", "ss"))
 
 
 def sentence(words: str) -> str:

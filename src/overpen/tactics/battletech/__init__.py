@@ -52,7 +52,9 @@ class Tactics(GameTactics):
         if phase is Phase.MOVEMENT and not (mech.moved or mech.prone):
             advice += moving.Mover(fight, actor, enemies, friends).advice()
         if phase in (None, Phase.WEAPONS):
-            advice += Gunner(fight, actor, enemies, friends).advice()
+            gunner = Gunner(fight, actor, enemies, friends)
+            # Once it has fired, what it did well to hold back must not keep the next 'Mech waiting.
+            advice += (volley for volley in gunner.advice() if volley.score > 0 or not gunner.done.fired)
         if phase in (None, Phase.PHYSICAL):
             advice += (blow.advice(fight) for blow in blows(fight, actor, adjacent(fight, actor, enemies)))
         return advice

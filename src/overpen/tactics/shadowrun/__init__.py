@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from overpen.core.dice import NO_DICE
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.form import Values
 from overpen.core.pieces import Tactic
 from overpen.fight import Move, declare
 from overpen.games.scenery import Barrier
+from overpen.games.shadowrun.actions.barrier import BARRIER
 from overpen.games.shadowrun.actions.fire import FIRE
 from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.table.characters import Character
@@ -168,9 +170,12 @@ class Tactics(GameTactics):
             return
         elif intent := steady.intent(fight, name, enemies[0]):
             try:
-                declare(fight, *intent)
+                move = declare(fight, *intent)
             except InputError as error:
                 yield f"{name} cannot attack {enemies[0]}. {error}"
+                return
+            if move.action is BARRIER and NO_DICE.run(BARRIER.rule, move.inputs).rating == move.inputs.rating:
+                yield f"{name}'s shots do nothing to {enemies[0]}."
 
     def left_out(self) -> Iterator[str]:
         yield (
