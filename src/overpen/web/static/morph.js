@@ -1,18 +1,21 @@
 // Bringing part of a page up to date in place, so that what is being typed in or tapped stays where it is.
 
-/**
- * Make `old` like `fresh`. Folds stay as they were left. So does what scripts have put there, which `own` gives
- * selectors for: the contents of what they have `filled`, and the elements that they have `added`.
- */
-export function morph(old, fresh, own = {}) {
+// What scripts have put on the page, of which the server's HTML knows nothing.
+const FILLED = "[data-from], [data-shelf] + datalist";
+const ADDED = ".displaced, .of-a-field";
+const KEPT = ["open", "aria-invalid"];
+
+/** Make `old` like `fresh`. Folds stay as they were left, and so does what scripts have put there. */
+export function morph(old, fresh) {
   if (!(old instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
   const { value, checked } = fresh;
-  if (!old.isEqualNode(fresh) || old.querySelector("input, select")) {
+  if (old.matches("template")) old.innerHTML = fresh.innerHTML;
+  if (!old.isEqualNode(fresh) || old.querySelector("input, select, template")) {
     copyAttributes(old, fresh);
-    if (!(own.filled && old.matches(own.filled))) morphChildren(old, fresh, own);
+    if (!old.matches(FILLED)) morphChildren(old, fresh);
   }
   if (!old.matches("input, select") || old.type === "file") return;
   if (old.value.trim() !== value.trim()) old.value = value;
@@ -22,7 +25,7 @@ export function morph(old, fresh, own = {}) {
 function copyAttributes(old, fresh) {
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (KEPT.includes(name) || value === old.getAttribute(name)) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
@@ -30,16 +33,16 @@ function copyAttributes(old, fresh) {
 
 const keyOf = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? node.dataset?.field ?? ""}`;
 
-function morphChildren(old, fresh, own) {
+function morphChildren(old, fresh) {
   const unused = Map.groupBy(old.childNodes, keyOf);
   const pairs = [...fresh.childNodes].map((child) => [unused.get(keyOf(child))?.shift(), child]);
-  for (const child of [...unused.values()].flat()) if (!(own.added && child.matches?.(own.added))) child.remove();
+  for (const child of [...unused.values()].flat()) if (!child.matches?.(ADDED)) child.remove();
   let next = old.firstChild;
   for (const [match, child] of pairs) {
     // To move an element takes the focus from it, so any text in its way is moved instead, later.
     while (match instanceof Element && next && !(next instanceof Element)) next = next.nextSibling;
     if (match && match === next) next = next.nextSibling;
     else old.insertBefore(match ?? child, next);
-    if (match) morph(match, child, own);
+    if (match) morph(match, child);
   }
 }

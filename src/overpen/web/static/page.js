@@ -1,5 +1,7 @@
 // What all pages share: asking the server, putting its HTML in place, and showing what it refuses.
 
+import { morph } from "./morph.js";
+
 export const byId = (id) => document.getElementById(id);
 
 class Refusal extends Error {
@@ -63,7 +65,7 @@ function refocus(old, fresh) {
   if (fresh?.type === "text") fresh.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
-/** Draw a form afresh from its own values. Only the fields whose choices have changed are touched. */
+/** Draw a form afresh from its own values. */
 export async function redraw(page, form) {
   const query = `${values(form)}`;
   const html = await fetchText(`${page}?${query}&_redraw=yes`).catch((error) => showProblem(form, error));
@@ -71,12 +73,7 @@ export async function redraw(page, form) {
   if (query !== `${values(form)}`) return redraw(page, form);
   const fresh = new DOMParser().parseFromString(html, "text/html");
   const focused = document.activeElement;
-  for (const region of document.querySelectorAll("#fields, [data-redrawn]")) {
-    const [old, now] = [region, fresh.getElementById(region.id)].map((it) => [...(it?.querySelectorAll("[data-field]") ?? [])]);
-    const names = (fields) => fields.map((field) => field.dataset.field).join();
-    if (names(old) !== names(now)) swap(html, [region.id]);
-    else old.forEach((field, at) => field.dataset.shape !== now[at].dataset.shape && field.replaceWith(now[at]));
-  }
+  for (const region of document.querySelectorAll("[data-redrawn]")) morph(region, fresh.getElementById(region.id));
   if (!focused.isConnected) refocus(focused, byId(focused.id));
   document.dispatchEvent(new Event("swapped"));
 }
@@ -144,7 +141,7 @@ export function showProblem(form, error, { focus = false } = {}) {
     form.querySelector(":scope > .problem").textContent = error.message;
     return;
   }
-  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  const problem = Object.assign(document.createElement("p"), { className: "problem of-a-field", role: "alert" });
   problem.textContent = error.message;
   control.ariaInvalid = "true";
   control.closest("[data-field]").append(problem);

@@ -45,7 +45,7 @@ function showing(job) {
 }
 
 function show(html) {
-  morph(byId("table"), parsed(html, "table"), { filled: "[data-from]", added: ".displaced" });
+  morph(byId("table"), parsed(html, "table"));
   document.dispatchEvent(new Event("swapped"));
   settle();
 }

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
-from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,15 +57,6 @@ class Control(Struct, frozen=True, kw_only=True):
     folded: bool = False
     idle: bool = False
     """It keeps its value, which does not count for now. Its help says why."""
-
-    @property
-    def shape(self) -> int:
-        """Changes when the control must be drawn again, which typing in it never calls for."""
-        texts = [option.text for option in self.options]
-        cells = [cell.shape for cell in self.new_row]
-        return crc32(
-            repr((self.widget, self.idle, self.help, self.default, texts, self.hints, cells)).encode()
-        )
 
 
 def choice(name: str, title: str, choices: Choices, value: str, default: str = "") -> Control:
