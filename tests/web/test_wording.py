@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 import overpen
-from overpen.games import action_names, find_action
+from overpen.games import action_names, find_action, find_kind
 from overpen.web.views.advice import in_words
 from overpen.web.views.lab import suggested_range
 from overpen.web.views.sent import Sent
+from overpen.web.views.widgets import Widgets
 
 COMMAND = re.compile(r"`overpen |`table | --[a-z]{3}")
 JARGON = re.compile(
@@ -83,10 +84,17 @@ def test_a_suggested_range_covers_what_comes_up_in_play(action, name, expected):
         ({"x[1]": "RT1", "x[4]": "LA5"}, '["RT1","LA5"]'),
         ({"x[1][_]": "CT1", "x[2][_]": "", "x[3][_]": "CT1"}, '["CT1","CT1"]'),
         ({"x[k1][_key]": "LT9", "x[k1][_]": "2"}, '{"LT9":"2"}'),
-        ({"x[k1][_key]": "RT", "x[k1][armor]": "3"}, '{"RT":{"armor":"3"}}'),
+        ({"x[c1][_key]": "RT", "x[c1][armor]": "3"}, '{"RT":{"armor":"3"}}'),
+        ({"x[c1][_key]": "RT", "x[c1][armor]": ""}, '{"RT":{}}'),
         ({"x[1][name]": "Wall", "x[1][shields][1][_]": "Joe"}, '[{"name":"Wall","shields":["Joe"]}]'),
         ({"x[all][0]": "1", "x[all][1]": "2"}, '["1","2"]'),
     ],
 )
 def test_rows_of_controls_are_sent_as_one_value(pairs, expected):
     assert Sent.of(pairs.items()).inputs == {"x": expected}
+
+
+@pytest.mark.parametrize("name", ["skills", "spells", "orders"])
+def test_the_help_beside_rows_does_not_say_how_to_type_them(name):
+    field = find_kind("character").form.fields[name]
+    assert not re.search("blank|[=_]", Widgets(lambda _: {}).control(field, "").help)

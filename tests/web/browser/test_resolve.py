@@ -215,3 +215,18 @@ def test_the_study_runs(server, visit):
         page.get_by_role("link", name="Full report").click()
     report = html.unescape(download.value.path().read_text(encoding="utf-8"))
     assert page.locator(".verdict").text_content() in report
+
+
+def test_two_rows_for_one_location_are_refused_and_both_are_kept(server, visit):
+    page = visit(server, "/resolve/bt.hit?unit=Mars&damage=5&locations=RT.armor=3")
+    field = page.locator("[data-field=locations]")
+    field.evaluate("it => (it.closest('details').open = true)")
+    button(page, "Add to Locations").click()
+    which = field.get_by_label("Which").last
+    which.select_option("RT")
+    expect(field.locator(".problem")).to_contain_text("Two rows are for 'RT'.")
+    which.select_option("LT")
+    expect(field.locator(".problem")).to_have_count(0)
+    expect(page.locator("#odds")).to_contain_text("%")
+    expect(field.get_by_label("Armor").first).to_have_value("3")
+    expect(which).to_have_value("LT")

@@ -82,7 +82,9 @@ class Editor(Struct, frozen=True):
         if not control.new_row:
             return control
         new_row, *rows = (tuple(map(_as_a_menu, row)) for row in (control.new_row, *control.rows))
-        return replace(control, help="", rows=tuple(rows), new_row=new_row)
+        return replace(
+            control, help=control.help if field.name == "orders" else "", rows=tuple(rows), new_row=new_row
+        )
 
     def _teams(self) -> list[str]:
         return sorted({piece.team for piece in self.fight.pieces.values() if piece.team})

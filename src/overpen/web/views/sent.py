@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from overpen.core.errors import InputError
 from overpen.core.fields import read_value
+from overpen.core.names import fold, quoted
 from overpen.core.values import to_json
 
 _OWN = "_"
@@ -66,22 +67,33 @@ def _joined(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         else:
             yield name, value
     for name, cells in parts.items():
-        yield name, msgspec.json.encode(_built(cells)).decode()
+        yield name, msgspec.json.encode(_built(name, cells)).decode()
 
 
-def _built(cells: list[tuple[list[str], str]]) -> Any:
-    """A list's rows are numbered, and a table's have a `k` before the number."""
+def _built(field: str, cells: list[tuple[list[str], str]]) -> Any:
+    """A list's rows are numbered. A table's have a letter before the number: see `Control.row_mark`."""
     below: dict[str, list[tuple[list[str], str]]] = {}
     for path, value in cells:
         if not path:
             return value
         below.setdefault(path[0], []).append((path[1:], value))
-    parts = {name: _built(inner) for name, inner in below.items()}
-    if all(re.fullmatch(r"k[0-9]+", name) and isinstance(row, dict) for name, row in parts.items()):
-        return {str(row.pop(KEY, "")): row.get(ITEM, row) or "" for row in parts.values()}
+    parts = {name: _built(field, inner) for name, inner in below.items()}
+    if all(re.fullmatch(r"[kc][0-9]+", name) and isinstance(row, dict) for name, row in parts.items()):
+        return _keyed(field, parts)
     if all(map(str.isdigit, parts)):
         return [row.get(ITEM, row) if isinstance(row, dict) else row for row in parts.values()]
     return parts.get("all", parts) if len(parts) == 1 else parts
+
+
+def _keyed(field: str, rows: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for number, row in rows.items():
+        key = str(row.pop(KEY, ""))
+        if fold(key) in map(fold, table):
+            twice = f"are for {quoted(key)}" if key else "do not say which they are for"
+            raise InputError(f"Two rows {twice}. Change one, or remove it.", field)
+        table[key] = row.get(ITEM, row or ({} if number.startswith("c") else ""))
+    return table
 
 
 def as_typed(value: object) -> str:

@@ -25,7 +25,9 @@ _MOST_CELLS = 5
 _LETTERS_IN_A_CELL = 14
 _LETTERS_IN_A_ROW = 30
 # How a list or a choice is typed at the command line, which is no help beside a menu.
-_HOW_TO_TYPE = re.compile(r"(,? (such as|as in|as JSON)|: (names with|\w+=)).*?(?=\.( |$))")
+_HOW_TO_TYPE = re.compile(
+    r" A blank\b.*|(,? (such as|as in|as JSON)|: (names with|any of|\w+=)).*?(?=\.( |$))"
+)
 
 
 class Option(Struct, frozen=True):
@@ -57,6 +59,12 @@ class Control(Struct, frozen=True, kw_only=True):
     folded: bool = False
     idle: bool = False
     """It keeps its value, which does not count for now. Its help says why."""
+
+    @property
+    def row_mark(self) -> str:
+        """What stands before the number of a row with a key: `k` if it has one value, `c` if it has cells."""
+        names = [cell.name for cell in self.new_row]
+        return "" if KEY not in names else "k" if ITEM in names else "c"
 
 
 def choice(name: str, title: str, choices: Choices, value: str, default: str = "") -> Control:
