@@ -52,3 +52,9 @@ def test_case_is_not_drawn_where_the_rules_give_it_no_effect():
     sheet = resolve(UNIT, {"unit": "Strongroom SRG-8"}, Library()).result
     assert any(plate.case for plate in draw(sheet).plates)
     assert not any(plate.case for plate in draw(sheet, case=False).plates)
+
+
+def test_no_arrow_reaches_the_code_at_the_top_of_a_location():
+    for outer, inner in (("HD", "CT"), ("LL", "LL"), ("CL", "CL")):
+        # The letters are 18 high, and an arrow's line is rounded off 3 beyond its end.
+        assert max(y for _, y in PLACES[outer].joint) + 3 <= PLACES[inner].top[1] - 14
