@@ -1,7 +1,7 @@
 """The log in words: what each entry changed, and the whole of it as Markdown."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 
 from overpen.core.report import shown
 from overpen.games import TOLD_BY_THE_TURN
@@ -62,22 +62,24 @@ def _brief(value: object) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."
 
 
-def changes_by_piece(entry: Entry, leaving_out: Container[str] = ()) -> dict[str, str]:
+def changes_by_piece(
+    entry: Entry, leaving_out: Container[str] = (), worded: Callable[[str], str] = str
+) -> dict[str, str]:
     """What an entry did to each piece, unless its headline has said it all."""
     by_piece: dict[str, list[str]] = {}
     for piece, value, was, now in _changed_values(entry):
         if value in leaving_out:
             continue
         if value != "table":
-            by_piece.setdefault(piece, []).append(f"{value} {was} -> {now}")
+            by_piece.setdefault(piece, []).append(f"{worded(value)} {was} -> {now}")
         elif entry.move not in (EntryKind.ADD, EntryKind.REMOVE):
             by_piece.setdefault(piece, []).append(f"now {now} the table")
     return {piece: "; ".join(values) for piece, values in by_piece.items()}
 
 
-def headline(entry: Entry) -> str:
+def headline(entry: Entry, worded: Callable[[str], str] = str) -> str:
     """For a list of entries, where an edit's own line must say what it changed."""
-    changed = "; ".join(changes_by_piece(entry).values()) if entry.move == EntryKind.SET else ""
+    changed = "; ".join(changes_by_piece(entry, (), worded).values()) if entry.move == EntryKind.SET else ""
     return f"{entry.headline.removesuffix('.')}: {changed}." if changed else entry.headline
 
 

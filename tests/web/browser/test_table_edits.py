@@ -34,7 +34,7 @@ def test_quick_taps_add_up_and_the_log_says_what_each_changed(server, visit, pho
     monitor(page, "Guard", "Physical").click()
     editor(page).get_by_label("Physical damage").fill("6")
     save(page)
-    expect(page.locator(".log summary").first).to_contain_text("Set Guard by hand: boxes 0 → 6.")
+    expect(page.locator(".log summary").first).to_contain_text("Set Guard by hand: physical damage 0 → 6.")
     assert table.piece("Razor").values["pool_spent"] == 1
 
 

@@ -28,7 +28,7 @@ def title(entry: Entry) -> str:
 
 def headline(entry: Entry) -> str:
     if entry.move != EntryKind.RULES:
-        return wording.headline(entry).replace(" -> ", " → ")
+        return wording.headline(entry, _as_on_the_card).replace(" -> ", " → ")
     changes = dict.fromkeys(
         line for change in entry.changes for line in _rules_changed(change.name, change.before, change.after)
     )
@@ -37,8 +37,15 @@ def headline(entry: Entry) -> str:
 
 def changes(entry: Entry) -> dict[str, str]:
     """What it did to each piece, unless its headline says that."""
-    by_piece = {} if entry.move == EntryKind.SET else wording.changes_by_piece(entry, _BOOKKEEPING)
+    by_piece = (
+        {} if entry.move == EntryKind.SET else wording.changes_by_piece(entry, _BOOKKEEPING, _as_on_the_card)
+    )
     return {piece: words.replace(" -> ", " → ") for piece, words in by_piece.items()}
+
+
+def _as_on_the_card(value: str) -> str:
+    """One of several words, such as `CT armor`, says where it is already."""
+    return value if " " in value else spoken(value)
 
 
 def given(entry: Entry) -> str:
