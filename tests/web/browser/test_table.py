@@ -187,6 +187,25 @@ def test_the_advised_move_is_played_as_it_is_advised(server, visit, phone):
     assert set(entry.given) == set(best.move.given)
 
 
+def test_the_advice_names_its_spell_and_all_of_it_can_be_read(server, visit):
+    Table.start("extraction").next_turn(seed=1)
+    page = visit(server, "/table?_table=extraction&_shooter=Wick", phone=True)
+    expect(page.locator("#advised")).to_contain_text("Spell: ")
+    page.set_viewport_size({"width": 280, "height": 844})
+    button(page, "All of the advice").tap()
+    assert page.locator("#advised > span").evaluate("it => it.scrollHeight - it.clientHeight") <= 2
+    expect(page.locator("#advised small").last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("phone", [True])
+def test_a_move_that_is_not_repeated_is_let_go_once_it_is_played(ambush):
+    _, page = ambush
+    line_up(page, does="Drop prone")
+    go(page)
+    expect(card(page, "Razor")).to_contain_text("prone")
+    expect(chip(page, "Does", "Fire")).to_have_attribute("aria-pressed", "true")
+
+
 @pytest.mark.parametrize("phone", [False])
 def test_a_barrier_is_shot_from_its_card_and_a_double_tap_fires_once(ambush):
     table, page = ambush

@@ -19,6 +19,7 @@ from overpen.web.views.cards import deal
 from overpen.web.views.draft import Draft, tap_in
 from overpen.web.views.html import render
 from overpen.web.views.lining_up import Lineup, due_now, line_up, lined_up_again
+from overpen.web.views.move_form import move_form
 from overpen.web.views.odds import odds_html
 from overpen.web.views.outcome import Prompt, Rolling, follow, follow_request, request_with
 from overpen.web.views.question import asked
@@ -130,9 +131,14 @@ def odds(call: Call) -> Reply:
 @ROUTES.get("/table/advice", Work.LIVE)
 def advice(call: Call) -> Reply:
     sent = call.sent
-    best = next(iter(advise(table_in(sent).fight(), sent.needed("shooter"))), None)
-    draft = best and Draft.to_play(best.move.action.name, best.move.roles, best.move.given)
-    return html(render("parts/advised.html", advice=best, draft=draft))
+    fight = table_in(sent).fight()
+    if (best := next(iter(advise(fight, sent.needed("shooter"))), None)) is None:
+        return html(render("parts/advised.html", advice=None))
+    action = best.move.action
+    draft = Draft.to_play(action.name, best.move.roles, best.move.given)
+    # The reason for a move that rolls no dice says all that is given to it.
+    given = move_form(fight, action, draft).given.values() if action.rolls else ()
+    return html(render("parts/advised.html", advice=best, draft=draft, given=given))
 
 
 @ROUTES.post("/table/play")

@@ -121,6 +121,13 @@ const fillers = [
   filler("advice", (advice) => advice.replaceChildren()),
 ];
 
+function offerAllAdvice() {
+  const text = byId("advised")?.firstElementChild;
+  if (text && text.scrollHeight > text.clientHeight + 2) byId("all-advice").hidden = false;
+}
+document.addEventListener("swapped", offerAllAdvice);
+addEventListener("resize", offerAllAdvice);
+
 async function watch() {
   await inTurn(async () => {
     const before = { ...shown };
@@ -182,6 +189,7 @@ on("click", "[data-writes]", ({ dataset: { writes } }) =>
 );
 
 on("click", "#more-log", ({ value }) => showing(() => draw({ _log: value })));
+on("click", "#all-advice", (button) => (button.ariaExpanded = String(button.ariaExpanded !== "true")));
 on("click", "#gist", () => (byId("odds-fold").open = true));
 
 on("click", "[data-step]", (button) => {

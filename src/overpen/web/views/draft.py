@@ -95,8 +95,12 @@ class Draft(Struct, frozen=True, kw_only=True):
         return urlencode({f"_{name}": value for name, value in named.items() if value} | self.inputs, True)
 
     def played(self) -> Self:
-        """What is left once it is played: who and whom, and nothing that was typed."""
-        return replace(self, inputs={}, rolling=Rolling())
+        """What is left once it is played: who and whom, and nothing that was typed.
+
+        A move such as reloading or standing up is not made twice running, so it is let go too.
+        """
+        repeats = self.chosen and play_of(self.chosen).targets
+        return replace(self, action=self.action if repeats else None, inputs={}, rolling=Rolling())
 
     def without(self, names: Iterable[str]) -> Self:
         gone = set(names)
