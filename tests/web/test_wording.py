@@ -98,3 +98,7 @@ def test_rows_of_controls_are_sent_as_one_value(pairs, expected):
 def test_the_help_beside_rows_does_not_say_how_to_type_them(name):
     field = find_kind("character").form.fields[name]
     assert not re.search("blank|[=_]", Widgets(lambda _: {}).control(field, "").help)
+
+
+def test_a_value_of_a_piece_is_named_as_its_editor_names_it():
+    assert in_words("Set combat_pool or pool_spent.").lower() == "set combat pool or pool spent."

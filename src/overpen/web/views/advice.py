@@ -6,7 +6,7 @@ from functools import cache
 
 from overpen.core.fields import Field, Input
 from overpen.core.report import shown
-from overpen.games import every_action
+from overpen.games import KINDS, every_action, find_kind
 from overpen.games.words import choice_title, input_title, rules_title
 from overpen.web.views.sent import as_typed
 
@@ -56,7 +56,8 @@ def in_words(message: str) -> str:
 
 @cache
 def _input_names() -> set[str]:
-    return {name for action in every_action() for name in action.form.fields}
+    forms = [*(action.form for action in every_action()), *(find_kind(kind).form for kind in KINDS)]
+    return {name for form in forms for name in form.fields}
 
 
 @cache
