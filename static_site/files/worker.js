@@ -10,6 +10,12 @@ const INSUFFICIENT_STORAGE = 507;
 const FULL = "This browser's storage is full, so nothing was changed. Back up your data, and free some space.";
 const UNUSABLE = "This browser's storage cannot be used, so nothing was changed.";
 
+// After a reload, Firefox 140 often never finishes compiling from a stream. The file is on the device anyway.
+WebAssembly.instantiateStreaming = async (response, imports) => {
+  const module = new WebAssembly.Module(await (await response).arrayBuffer());
+  return { module, instance: await WebAssembly.instantiate(module, imports) };
+};
+
 let python;
 let adapter;
 let folder;
