@@ -230,3 +230,20 @@ def test_two_rows_for_one_location_are_refused_and_both_are_kept(server, visit):
     expect(page.locator("#odds")).to_contain_text("%")
     expect(field.get_by_label("Armor").first).to_have_value("3")
     expect(which).to_have_value("LT")
+
+
+def test_a_blank_row_outlasts_a_redrawing_and_follows_the_mech(server, visit):
+    page = visit(server, "/resolve/bt.hit?unit=Mars&damage=5&locations=RT.armor=3")
+    field = page.locator("[data-field=locations]")
+    field.evaluate("it => (it.closest('details').open = true)")
+    button(page, "Add to Locations").click()
+    page.locator("#input-unit").fill("Ash Hound A")
+    page.locator("#input-unit").blur()
+    which = field.get_by_label("Which")
+    expect(which.first.locator("[value=FLL]")).to_have_count(1)
+    button(page, "Add to Locations").click()
+    expect(which).to_have_count(3)
+    which.nth(1).select_option("LT")
+    expect(which.nth(1).locator("[value=FLL]")).to_have_count(1)
+    which.nth(2).select_option("FLL")
+    expect(page).to_have_url(re.compile("=RT.*=LT.*=FLL"))

@@ -1,5 +1,6 @@
 // What every form does. Its controls are its only state, so whatever changes that changes them, in sight.
 
+import { isSet } from "./morph.js";
 import { ask, on } from "./page.js";
 
 const boxesIn = (field) => [...field.querySelectorAll("input, select")];
@@ -8,7 +9,7 @@ const announce = (element) => element.dispatchEvent(new Event("input", { bubbles
 
 /** What a field has been set to, in words; nothing if it is left at its default. */
 function setting(field) {
-  const set = boxesIn(field).filter((box) => box.value.trim() && (box.checked || !box.matches("[type=radio], [type=checkbox]")));
+  const set = boxesIn(field).filter(isSet);
   const words = (box) => box.selectedOptions?.[0].text ?? (box.checked ? box.parentElement.textContent : box.value);
   return set.map((box) => words(box).trim()).join(" ");
 }
@@ -62,9 +63,13 @@ on("input", "[data-stands-for]", displace);
 for (const type of ["input", "swapped"]) document.addEventListener(type, summarise);
 summarise();
 
+// The server counts only the rows that are filled in.
+const lastRow = new WeakMap();
+
 on("click", "[data-add]", (button) => {
+  lastRow.set(button, Math.max(lastRow.get(button) ?? 0, button.dataset.add) + 1);
   const template = button.previousElementSibling;
-  template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll(template.dataset.number, ++button.dataset.add));
+  template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll(template.dataset.number, lastRow.get(button)));
   boxesIn(template.previousElementSibling)[0].focus();
 });
 

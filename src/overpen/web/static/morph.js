@@ -31,16 +31,24 @@ function copyAttributes(old, fresh) {
   }
 }
 
-const keyOf = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? node.dataset?.field ?? ""}`;
+// The server numbers rows afresh, so within one an id is not what tells a control apart.
+const idOf = (node) => (node.closest?.(".row") ? "" : (node.getAttribute?.("id") ?? node.dataset?.field ?? ""));
+const keyOf = (node) => `${node.nodeName} ${idOf(node)}`;
+
+// A row that has just been added sends nothing yet.
+const isBlankRow = (row) => row.matches(".row") && ![...row.querySelectorAll("select, input")].some(isSet);
+export const isSet = (box) => box.value.trim() && (box.checked || !box.matches("[type=radio], [type=checkbox]"));
+const stays = (node) => node instanceof Element && (node.matches(ADDED) || isBlankRow(node));
 
 function morphChildren(old, fresh) {
   const unused = Map.groupBy(old.childNodes, keyOf);
   const pairs = [...fresh.childNodes].map((child) => [unused.get(keyOf(child))?.shift(), child]);
-  for (const child of [...unused.values()].flat()) if (!child.matches?.(ADDED)) child.remove();
+  const left = [...unused.values()].flat();
+  for (const child of left) if (!stays(child)) child.remove();
   let next = old.firstChild;
   for (const [match, child] of pairs) {
     // To move an element takes the focus from it, so any text in its way is moved instead, later.
-    while (match instanceof Element && next && !(next instanceof Element)) next = next.nextSibling;
+    while (left.includes(next) || (match instanceof Element && next && !(next instanceof Element))) next = next.nextSibling;
     if (match && match === next) next = next.nextSibling;
     else old.insertBefore(match ?? child, next);
     if (match) morph(match, child);
