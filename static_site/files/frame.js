@@ -36,5 +36,6 @@
       shell.follow();
     };
   }
+  shell.follow(); // At once for the address, and again when the page has its title.
   for (const type of ["DOMContentLoaded", "popstate"]) addEventListener(type, shell.follow);
 }
