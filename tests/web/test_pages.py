@@ -209,3 +209,10 @@ def test_gear_is_saved_from_the_rows_of_an_editor(client):
         "Katana",
     ]
     assert [(each.name, each.count) for each in sable.grenades] == [("Concussion grenade", 3)]
+
+
+def test_the_odds_of_a_hack_at_a_table_are_of_its_success(client):
+    Table.start("heist")
+    move = {"_table": "heist", "_action": "cs.hack", "_shooter": "Wire", "_target": "vault"}
+    # Five dice are left of the pool, and each succeeds one time in three.
+    assert f"{1 - (2 / 3) ** 5:.2%}" in client.get("/table/odds", params=move).text

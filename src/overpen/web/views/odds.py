@@ -28,7 +28,7 @@ class Row(Struct, frozen=True):
 
 
 def odds_html(action: str, sent: Sent, roles: Mapping[str, object]) -> str:
-    question = asked(find_action(action), sent)
+    question = asked(find_action(action), sent, repeats="table" not in roles)
     request = from_json({"action": action, "input": sent.inputs, **question.request(), **roles}, Request)
     _, odds = weigh(request, LIBRARY, LIVE)
     subject, attempts = subject_of(odds, action, question.until), isinstance(odds, Attempts)

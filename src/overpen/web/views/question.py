@@ -47,6 +47,9 @@ class Asked(Struct, frozen=True):
 def asked(action: Action[Any, Any], sent: Sent, *, repeats: bool = True) -> Asked:
     sent = _with_goal_as_choices(action, sent)
     results = {name: input_title(name) for name in questions(action)} | _others(action, sent)
+    # Of one move, a running total such as a hacker's stun says less than whether the move works.
+    is_a_total = any(carry.period and carry.result == action.question for carry in action.carries)
+    usual = "success" if is_a_total and not repeats and "success" in results else action.question
     repeats = repeats and bool(action.carries)
     lasting = {*(carry.result for carry in action.carries), *action.lasting}
     goals = {
@@ -54,7 +57,7 @@ def asked(action: Action[Any, Any], sent: Sent, *, repeats: bool = True) -> Aske
         for name, _ in sorted(results.items(), key=lambda item: item[0] not in lasting)
         if repeats and (name in lasting or _kind(action.result, name) is bool or name == action.question)
     }
-    menu = choice("_of", "Odds of", results | goals, sent.text("of") or "", action.question)
+    menu = choice("_of", "Odds of", results | goals, sent.text("of") or "", usual)
     menu = replace(menu, widget="menu", wide=True)
     if menu.value in goals:
         controls, until = goal_controls(action, menu.value.removeprefix(_UNTIL), sent, "until")
@@ -63,7 +66,7 @@ def asked(action: Action[Any, Any], sent: Sent, *, repeats: bool = True) -> Aske
         name="_repeat", title="Attempts", widget="numeric", value=sent.text("repeat") or "", default="1"
     )
     controls = [menu, attempts] if repeats else [menu]
-    return Asked(controls, menu.value or None, attempts.value if repeats else "")
+    return Asked(controls, menu.value or usual, attempts.value if repeats else "")
 
 
 def _others(action: Action[Any, Any], sent: Sent) -> dict[str, str]:
