@@ -78,7 +78,8 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
     after = next_turn(fight, dice, game)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)
-    if over := why_over(after):
+    # Where all act together the dead may still strike back, so such a turn says itself when it is over.
+    if not clock.together and (over := why_over(after)):
         dice.warn("{}", over)
     return after, Entry(
         move=EntryKind.TURN,

@@ -100,7 +100,7 @@ def value_of(name: str, value: object) -> str:
         return shown(value)
     rules = str(value.get("name", "custom") if isinstance(value, dict) else value)
     if rules.endswith((".py", ".toml")):
-        return PurePath(rules).stem
+        return PurePath(rules).name
     return rules if rules_title(rules).lower() == rules else rules_title(rules)
 
 
