@@ -275,3 +275,10 @@ def test_shots_that_cannot_harm_an_objective_are_pointed_out():
         character("A", "a", skill=4, damage="4L"), ("barrier", "wall", {"rating": 20, "team": "b"})
     )
     assert Playtester(fight).warnings == ("A's shots do nothing to wall.",)
+
+
+def test_whoever_rides_in_a_vehicle_needs_no_place_of_their_own():
+    car = "vehicle", "car", {"body": 3, "at": 0, "team": "a", "transparent": True}
+    armed = {"skill": 4, "weapon": "Hornet SMG"}
+    fight = fight_of(car, character("A", "a", inside="car", **armed), character("B", "b", at=9, **armed))
+    assert Playtester(fight).warnings == ()

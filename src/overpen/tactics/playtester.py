@@ -54,7 +54,8 @@ def advise(fight: Fight, actor: str | None = None) -> list[Advice]:
 
 def _of_missing_places(pieces: dict[str, Piece]) -> list[str]:
     """A distance needs two places, so one that was forgotten would silently undo the others."""
-    unplaced = [name for name, it in pieces.items() if it.at is None and not getattr(it, "inside", None)]
+    riders = {name for name, it in pieces.items() if hasattr(it, "position") and it.position.inside}
+    unplaced = [name for name, it in pieces.items() if it.at is None and name not in riders]
     if not unplaced or all(piece.at is None for piece in pieces.values()):
         return []
     return [f"With no place, {', '.join(unplaced)} will fight as if nobody had one."]
@@ -129,12 +130,9 @@ class Playtester:
 
     def script(self, seed: int, number: int) -> list[Event]:
         """The same fight, as all that a table must do to play it again."""
-        return self._written(seed, number).events
-
-    def _written(self, seed: int, number: int) -> Script:
         script = Script(self._fight, self._teams, self._down, FacedDice(f"{seed} {number}"))
         play_turns(self._games, script, self._turns)
-        return script
+        return script.events
 
     def _measured(self, playout: Playout) -> tuple[float, ...]:
         standing, down, judges = playout.standing, playout.down, self._judges
