@@ -63,13 +63,10 @@ class Tactics(GameTactics):
         playout.dice.known = self._known = self._known if len(self._known) < _MOST_LEARNT else {}
         if playout.turn == 1:
             self._take_stock(playout, self.names)
-        if playout.turn > 1 or not playout.fight.turn(TURNS).acting:
+        under_way = playout.turn == 1 and bool(playout.fight.turn(TURNS).acting)
+        if not under_way:
             playout.pass_turn(TURNS.game)
-            under_way = False
-        else:
-            under_way = True
-        everyone = combatants(playout.fight)
-        draws = {name: next(playout.dice.luck_of(name)) for name in everyone}
+        draws = {name: next(playout.dice.luck_of(name)) for name in combatants(playout.fight)}
         while name := playout.fight.turn(TURNS).acting:
             name = name if under_way else self._break_tie(playout, name, draws)
             under_way = False

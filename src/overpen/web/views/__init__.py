@@ -1,1 +1,1 @@
-"""Turns what the lower floors give into HTML. Worker processes import this, so it never imports Litestar."""
+"""Turns what the lower floors give into HTML."""
