@@ -21,8 +21,8 @@ def compile_app() -> None:
 
 def compile_templates() -> None:
     from overpen.web.app import PAGES
+    from overpen.web.html import TEMPLATES
     from overpen.web.in_browser import COMPILED_TEMPLATES, Adapter
-    from overpen.web.views.html import TEMPLATES
 
     COMPILED_TEMPLATES.mkdir()
     adapter = Adapter(lambda *_: None)

@@ -3,7 +3,7 @@
 import { ROOT } from "./release.js";
 
 const MOST_HELPERS = 3;
-// A Python takes a while to replace, so work that is about to end anyway is left to.
+// A worker is slow to replace, so work that is no longer wanted gets a moment to finish before it is ended.
 const GRACE = 1000;
 const FAILED = "Overpen stopped unexpectedly, perhaps for lack of memory. Look at what was done, and try again.";
 
@@ -124,7 +124,7 @@ export class App {
     });
     try {
       const content = new Uint8Array(await request.arrayBuffer());
-      const { work, writes } = await this.#main.do("weigh", call);
+      const { work, writes } = await this.#main.do("classify", call);
       if (writes) this.#askToLast();
       const answer = (python) => python.do("answer", call, content, writes);
       return await (work === "quick" ? answer(this.#main) : this.#helpers.run(answer, writes ? null : signal));

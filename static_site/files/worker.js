@@ -94,7 +94,7 @@ const tasks = {
   },
 
   refuse: (call, status, message) => ask("refuse", call, status, message),
-  weigh: (call) => ask("weigh", call),
+  classify: (call) => ask("classify", call),
   hear: (news) => ask("hear", news),
   hearOfFailure: (message) => ask("hear_of_failure", message),
 };

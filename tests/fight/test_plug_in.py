@@ -12,8 +12,8 @@ import overpen
 from overpen.cli.main import run
 from overpen.fight import moves
 from overpen.table import Table
-from overpen.web.views.draft import Draft
-from overpen.web.views.lining_up import line_up
+from overpen.web.pages.table.draft import Draft
+from overpen.web.pages.table.preview import preview_of
 
 RALLY = runpy.run_path(str(Path(__file__).parents[2] / "examples/overpen-rally/overpen_rally.py"))["RALLY"]
 
@@ -51,4 +51,4 @@ def test_it_is_offered_like_ours(table):
         "Grunt 1",
         "Grunt 2",
     ]
-    assert "team.rally" in line_up(fight, table.view(), Draft(piece="Boss")).legal
+    assert "team.rally" in preview_of(fight, table.view(), Draft(piece="Boss")).legal

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from overpen.web import server as listening
-from overpen.web.studying import STUDIER
+from overpen.web.pages.study import STUDY_RUNNER
 
 PATIENCE = 90
 
@@ -16,7 +16,7 @@ def serve(home, monkeypatch):
     monkeypatch.setattr(listening, "local_addresses", lambda: ())
     monkeypatch.setenv("PYTHONSAFEPATH", "1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    STUDIER.findings = STUDIER.error = None
+    STUDY_RUNNER.findings = STUDY_RUNNER.error = None
     running = []
 
     def start(**options):

@@ -17,9 +17,9 @@ from overpen.core.fields import Input
 from overpen.games import action_names, find_action
 from overpen.table import Table, fights, kinds
 from overpen.web.app import PAGES
-from overpen.web.views.editors import Editor
-from overpen.web.views.lab import offered
-from overpen.web.views.sent import all_as_typed
+from overpen.web.forms.params import all_as_typed
+from overpen.web.pages.lab_form import suggestions
+from overpen.web.pages.table.piece_editor import Editor
 
 
 def test_every_action_has_a_control_for_every_input_and_an_outcome(client):
@@ -90,7 +90,7 @@ def test_a_row_that_is_deleted_in_an_editor_goes(client):
 
 
 def test_the_labs_questions_all_have_charts(client):
-    for starter in offered().question:
+    for starter in suggestions().question:
         page = client.get(f"/lab/comparison?{starter.query}")
         assert 'class="chart"' in page.text, (starter.title, page.text)
         assert "refuse" not in page.text

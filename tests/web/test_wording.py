@@ -9,22 +9,22 @@ import pytest
 
 import overpen
 from overpen.games import action_names, find_action, find_kind
-from overpen.web.views.advice import in_words
-from overpen.web.views.lab import suggested_range
-from overpen.web.views.sent import Sent
-from overpen.web.views.widgets import Widgets
+from overpen.web.forms.controls import ControlMaker
+from overpen.web.forms.params import Params
+from overpen.web.pages.lab_form import suggested_range
+from overpen.web.wording import for_a_page
 
 COMMAND = re.compile(r"`overpen |`table | --[a-z]{3}")
 JARGON = re.compile(
     r"\b(sr[23]|bt|cs)[ .][a-z]+|\btw\b|\blrm-20\b|\b[a-z]+_[a-z]+\b|JSON|command line|\w=\w|`"
 )
 # No page can meet these: they are about a path, a port, or the text of a file.
-NOT_FOR_PAGES = ("cli", "server.py", "files.py", "advice.py", "rule_template.py")
+NOT_FOR_PAGES = ("overpen/cli/", "server.py", "files.py", "web/wording.py", "rule_template.py")
 
 
 def messages():
     for path in Path(overpen.__file__).parent.rglob("*.py"):
-        if not set(NOT_FOR_PAGES) & set(path.parts):
+        if not any(f"/{part}" in path.as_posix() for part in NOT_FOR_PAGES):
             nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
             docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
             texts = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
@@ -35,7 +35,7 @@ def test_no_message_sends_the_reader_of_a_page_to_the_command_line():
     assert len(list(messages())) > 10
     # Only what cannot be done in a browser at all may say what to run.
     found = [text for text in messages() if "on a computer" not in text]
-    assert [text for text in found if COMMAND.search(in_words(text))] == []
+    assert [text for text in found if COMMAND.search(for_a_page(text))] == []
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_no_message_sends_the_reader_of_a_page_to_the_command_line():
     ],
 )
 def test_a_message_is_reworded_but_the_users_own_words_are_not(message, expected):
-    assert in_words(message) == expected
+    assert for_a_page(message) == expected
 
 
 def seen(page):
@@ -91,14 +91,14 @@ def test_a_suggested_range_covers_what_comes_up_in_play(action, name, expected):
     ],
 )
 def test_rows_of_controls_are_sent_as_one_value(pairs, expected):
-    assert Sent.of(pairs.items()).inputs == {"x": expected}
+    assert Params.of(pairs.items()).inputs == {"x": expected}
 
 
 @pytest.mark.parametrize("name", ["skills", "spells", "orders"])
 def test_the_help_beside_rows_does_not_say_how_to_type_them(name):
     field = find_kind("character").form.fields[name]
-    assert not re.search("blank|[=_]", Widgets(lambda _: {}).control(field, "").help)
+    assert not re.search("blank|[=_]", ControlMaker(lambda _: {}).control(field, "").help)
 
 
 def test_a_value_of_a_piece_is_named_as_its_editor_names_it():
-    assert in_words("Set combat_pool or pool_spent.").lower() == "set combat pool or pool spent."
+    assert for_a_page("Set combat_pool or pool_spent.").lower() == "set combat pool or pool spent."

@@ -95,17 +95,18 @@ def moves(fight: Fight, actor: str | None = None) -> Iterator[Move[Any, Any]]:
     """The legal moves of a piece, or of whoever acts now, each with one target if it takes any."""
     for name in acting(fight) if actor is None else [fight.called(actor)]:
         for action in suited(fight, Roles(name)):
-            play = play_of(action)
-            targets = [(other,) for other in candidates(fight, action, TARGET) if other != name]
-            if play.settle:
-                for each in targets if play.targets else [()]:
-                    yield from _ways(fight, action, Roles(name, each))
+            if play_of(action).settle:
+                yield from moves_of(fight, action, name)
 
 
-def _ways(fight: Fight, action: Action[Any, Any], roles: Roles) -> Iterator[Move[Any, Any]]:
-    for given in play_of(action).choices(fight, roles):
-        with suppress(InputError):
-            yield declare(fight, action, roles, given)
+def moves_of(fight: Fight, action: Action[Any, Any], actor: str) -> Iterator[Move[Any, Any]]:
+    """The legal ways for a piece to take one action."""
+    play = play_of(action)
+    others = (other for other in candidates(fight, action, TARGET) if other != actor)
+    for roles in [Roles(actor, (other,)) for other in others] if play.targets else [Roles(actor)]:
+        for given in play.choices(fight, roles):
+            with suppress(InputError):
+                yield declare(fight, action, roles, given)
 
 
 def apply(fight: Fight, move: Move[Any, Out], dice: Dice) -> tuple[Fight, Out]:

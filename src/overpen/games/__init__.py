@@ -92,6 +92,14 @@ def every_action() -> list[Action[Any, Any]]:
     return actions
 
 
+def actions_by_game() -> dict[str, list[Action[Any, Any]]]:
+    """The built-in games first, and then those of other packages."""
+    games: dict[str, list[Action[Any, Any]]] = {game: [] for game in TITLES}
+    for action in every_action():
+        games.setdefault(action.game, []).append(action)
+    return {game: actions for game, actions in games.items() if actions}
+
+
 def every_step() -> dict[str, RuleStep]:
     """The steps that a user's file can replace. Importing an action names its steps."""
     for name in _ACTIONS:

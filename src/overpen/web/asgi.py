@@ -1,19 +1,68 @@
-"""The pages and the API, as an application for a server."""
+"""The pages and the API, as an application for a server.
 
+Calculations run in worker processes, so that none holds up a table and any can be stopped.
+"""
+
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPStatus
 from typing import Any
 
 import anyio
+from anyio import BrokenWorkerProcess, CapacityLimiter, move_on_after, to_process, to_thread
 from msgspec.structs import replace
 
+from overpen.core import limits
+from overpen.core.errors import OverpenError
 from overpen.web import guards
 from overpen.web.api import openapi
 from overpen.web.app import PAGES
-from overpen.web.exchange import Call, Refused, Reply
+from overpen.web.calls import Call, Refused, Reply
 from overpen.web.refusals import refusal
 from overpen.web.routes import Route, Work, find_route
-from overpen.web.workers import Workers
+
+# When the server stops, Python 3.11 can reap a worker twice, and then warns that it did not know it.
+logging.getLogger("asyncio").addFilter(lambda record: "Unknown child process" not in str(record.msg))
+
+
+class _Queue:
+    """A bounded queue in front of a few workers."""
+
+    def __init__(self, workers: int = 2) -> None:
+        self._limiter = CapacityLimiter(workers)
+        self._taken = 0
+
+    async def answer(self, route: Route, call: Call) -> Reply:
+        if self._taken >= limits.WEB_WAITING:
+            busy = "Too many calculations are waiting. Try again in a moment."
+            raise Refused(HTTPStatus.TOO_MANY_REQUESTS, busy)
+        self._taken += 1
+        try:
+            with move_on_after(limits.WEB_SECONDS):
+                return await to_process.run_sync(route.answer, call, cancellable=True, limiter=self._limiter)
+        except (KeyboardInterrupt, BrokenWorkerProcess):  # Ctrl-C reaches workers too, and they pass it on.
+            raise OverpenError("The calculation was stopped before it had finished.") from None
+        finally:
+            self._taken -= 1
+        raise OverpenError(
+            f"This was stopped after {limits.WEB_SECONDS} seconds. Ask for less, or use the command line."
+        )
+
+
+class _Workers:
+    """Each kind of work has its own queue, so that odds and uploads never wait behind a comparison."""
+
+    def __init__(self) -> None:
+        self._queues = {work: _Queue() for work in Work if work is not Work.QUICK}
+
+    async def answer(self, route: Route, call: Call) -> Reply:
+        if (work := route.work_for(call)) is Work.QUICK:
+            return await to_thread.run_sync(route.answer, call)
+        try:
+            return await self._queues[work].answer(route, call)
+        except OverpenError as error:
+            return route.refuse(call, error)
+
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -21,7 +70,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 ROUTES = [*PAGES, *openapi.ROUTES]
 
-# A worker takes a while to replace, so work that is about to end anyway is left to.
+# A worker is slow to replace, so work whose caller has left gets a moment to finish before it is killed.
 _SECONDS_OF_GRACE = 1
 _GONE = Refused(HTTPStatus.BAD_REQUEST, "The caller left before the answer was ready.")
 
@@ -31,7 +80,7 @@ class Application:
 
     def __init__(self, guard: guards.Guard) -> None:
         self._guard = guard
-        self._workers = Workers()
+        self._workers = _Workers()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         reply = await self._reply(_call_in(scope), receive)
@@ -46,7 +95,7 @@ class Application:
         refuse: Callable[[Call, Exception], Reply] = refusal
         try:
             call = self._guard.admit(call)
-            if redirect := self._guard.key_put_away(call):
+            if redirect := self._guard.redirect_without_key(call):
                 return redirect
             route = find_route(ROUTES, call)
             call = replace(call, content=await _content(route, receive))

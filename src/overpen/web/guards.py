@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.web.exchange import Call, Refused, Reply
+from overpen.web.calls import Call, Refused, Reply
 from overpen.web.routes import Route
 
 LOOPBACK = "127.0.0.1"
@@ -80,7 +80,7 @@ class Guard:
             return replace(call, shared=True, game_master=True, links=self._access.links(keys, self._port))
         return replace(call, shared=True)
 
-    def key_put_away(self, call: Call) -> Reply | None:
+    def redirect_without_key(self, call: Call) -> Reply | None:
         """Moves a link's key into a cookie, so that a copied address does not give it away."""
         if not (call.shared and call.method == "GET" and call.is_browsing and KEY in dict(call.in_query)):
             return None

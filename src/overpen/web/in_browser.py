@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from overpen.core.errors import OverpenError
 from overpen.web import guards
 from overpen.web.app import PAGES
-from overpen.web.exchange import API, Call, Refused, Reply
+from overpen.web.calls import API, Call, Refused, Reply
+from overpen.web.html import TEMPLATES
+from overpen.web.pages.study import STUDY_RUNNER, Job, Stopped, Tell
 from overpen.web.refusals import refusal
 from overpen.web.routes import Route, Work, find_route
-from overpen.web.studying import STUDIER, Job, Stopped, Tell
-from overpen.web.views.html import TEMPLATES
 
 # The build fills this, since compiling a template takes longer than all else that a page does.
 COMPILED_TEMPLATES = Path(__file__).with_name("compiled")
@@ -60,18 +60,18 @@ class Adapter:
     def __init__(self, post: Post) -> None:
         TEMPLATES.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
         self._post = post
-        STUDIER.background = self._background = _AnotherWorker(post)
+        STUDY_RUNNER.background = self._background = _AnotherWorker(post)
 
-    def weigh(self, sent: str) -> dict[str, object]:
+    def classify(self, call_json: str) -> dict[str, object]:
         """Which kind of worker should answer, and whether there may then be something to store."""
-        call = _call(sent)
+        call = _call(call_json)
         with suppress(Refused):
             route = _route(call)
             return {"work": route.work.value, "writes": route.writes(call)}
         return {"work": Work.QUICK.value, "writes": False}
 
-    def answer(self, sent: str, content: bytes) -> dict[str, Any]:
-        call = replace(_call(sent), content=content)
+    def answer(self, call_json: str, content: bytes) -> dict[str, Any]:
+        call = replace(_call(call_json), content=content)
         try:
             route = _route(call)
             route.check_size(len(content))
@@ -79,8 +79,8 @@ class Adapter:
             return _plain(refusal(call, refused))
         return _plain(route.answer(call))
 
-    def refuse(self, sent: str, status: int, message: str) -> dict[str, Any]:
-        return _plain(refusal(_call(sent), Refused(status, message)))
+    def refuse(self, call_json: str, status: int, message: str) -> dict[str, Any]:
+        return _plain(refusal(_call(call_json), Refused(status, message)))
 
     def run_job(self, job: bytes) -> None:
         pickle.loads(job)(lambda news: self._post("news", pickle.dumps(news)))
@@ -92,8 +92,8 @@ class Adapter:
         self.hear(pickle.dumps(OverpenError(message)))
 
 
-def _call(sent: str) -> Call:
-    return replace(msgspec.json.decode(sent, type=Call), game_master=True, in_browser=True)
+def _call(call_json: str) -> Call:
+    return replace(msgspec.json.decode(call_json, type=Call), game_master=True, in_browser=True)
 
 
 def _route(call: Call) -> Route:

@@ -1,4 +1,4 @@
-"""What the user keeps, as every route sees it: by name, and never by a path."""
+"""The user's library as every route sees it: things are found by name, and never by a path."""
 
 from overpen.library import Library
 

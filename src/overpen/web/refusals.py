@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from overpen.core.errors import InputError, OverpenError, StorageError
 from overpen.table import NoSuchTable, StaleRevision
-from overpen.web.exchange import API, Call, Refused, Reply, json, page
-from overpen.web.views.advice import in_words
+from overpen.web.calls import API, Call, Refused, Reply, json, page
+from overpen.web.wording import for_a_page
 
 _STATUSES: dict[type[OverpenError], HTTPStatus] = {
     NoSuchTable: HTTPStatus.NOT_FOUND,
@@ -30,7 +30,7 @@ def refusal(call: Call, fault: Exception, echo: Mapping[str, object] | None = No
         error = StorageError("The game master's data cannot be read.")  # The full message has its path.
     if not call.path.startswith(API):
         error = copy(error)
-        error.message = in_words(error.message)
+        error.message = for_a_page(error.message)
     if call.is_browsing:
         reply = page(call, "refusal.html", message=error.message, admitted=status != HTTPStatus.UNAUTHORIZED)
     else:

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from overpen.core import limits
-from overpen.web.exchange import Call, Refused, Reply, as_reply
+from overpen.web.calls import Call, Refused, Reply, as_reply
 from overpen.web.refusals import refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
 
 class Work(StrEnum):
-    """All but quick work runs in a worker of its own. Live and long work may be stopped, so never writes."""
+    """Only quick work runs beside the pages. Live and long work can be stopped, so it must not write."""
 
     QUICK = auto()
     LIVE = auto()  # The odds beside a form.

@@ -12,7 +12,7 @@ import uvicorn
 from overpen.core.errors import InputError
 from overpen.web.asgi import Application
 from overpen.web.guards import KEY, LOOPBACK, Access, Guard, Keys
-from overpen.web.studying import STUDIER
+from overpen.web.pages.study import STUDY_RUNNER
 
 USUAL_PORT = 8266
 _PORTS_TRIED = 20
@@ -56,7 +56,7 @@ class Server:
         try:
             self._uvicorn.run(self._sockets)
         finally:
-            STUDIER.stop()
+            STUDY_RUNNER.stop()
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True

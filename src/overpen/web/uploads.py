@@ -22,28 +22,28 @@ from overpen.library.importing import keep_import, read_import
 from overpen.library.kinds import CHARACTER
 from overpen.table import Table, backup, exports, tables
 from overpen.table.importing import import_file
+from overpen.web.forms.params import address
 from overpen.web.library import LIBRARY
-from overpen.web.views.sent import address
 
 _EXPORT = re.compile(rf'"format"\s*:\s*"{exports.FORMAT}"'.encode())
 _DESIGNS = (".mtf", ".ssw")
 
 
-class Brought(Struct, frozen=True):
+class Uploaded(Struct, frozen=True):
     report: Report
     link: str
     address: str
     """Where to see what came."""
 
 
-def bring(file: str, content: bytes, table: str | None = None, kind: str | None = None) -> Brought:
+def bring(file: str, content: bytes, table: str | None = None, kind: str | None = None) -> Uploaded:
     """What can stand on a table goes on `table`, if there is one. The rest goes where it belongs."""
     file = base_name(file) or "The file"
     if backup.is_backup(content):
         report = Report(
             f"Restored the backup {file}.", tuple(("Done", line) for line in backup.restore(content))
         )
-        return Brought(report, "See your tables", address("/table", {}))
+        return Uploaded(report, "See your tables", address("/table"))
     members = _members(content)
     if file.casefold().endswith(".zip") or any(name.endswith(_DESIGNS) for name in members):
         return _archive(file, content, members)
@@ -63,7 +63,7 @@ def _members(content: bytes) -> list[str]:
     return []
 
 
-def _archive(file: str, content: bytes, members: list[str]) -> Brought:
+def _archive(file: str, content: bytes, members: list[str]) -> Uploaded:
     if members and not any(name.endswith(_DESIGNS) for name in members):
         raise InputError(f"{file} has no .mtf files. Unpack it, and bring the files that are in it.", "file")
     source = catalogue.keep_archive(content, file)
@@ -75,10 +75,10 @@ def _archive(file: str, content: bytes, members: list[str]) -> Brought:
         (("Left out", left_out),) if others else (),
         (Sheet("Skipped", ("File", "Reason"), tuple((it.file, it.reason) for it in source.failed)),),
     )
-    return Brought(report, "Search the catalogue", address("/mech", {}))
+    return Uploaded(report, "Search the catalogue", address("/mech"))
 
 
-def _saved_table(file: str, content: bytes) -> Brought:
+def _saved_table(file: str, content: bytes) -> Uploaded:
     had = exports.read(content).name
     table = Table.from_export(content, _free(had), LIBRARY)
     renamed = f" You have a table called {had}, which is left as it is." * (table.name != had)
@@ -89,11 +89,11 @@ def _free(name: str) -> str:
     return free_name(name[: limits.TEXT_CHARACTERS - 6], (table.name for table in tables()))
 
 
-def _on_table(report: Report, table: str) -> Brought:
-    return Brought(report, f"Go to the table {table}", address("/table", {}, table=table))
+def _on_table(report: Report, table: str) -> Uploaded:
+    return Uploaded(report, f"Go to the table {table}", address("/table", table=table))
 
 
-def _imported(file: str, content: bytes, table: str | None, kind: str | None) -> Brought:
+def _imported(file: str, content: bytes, table: str | None, kind: str | None) -> Uploaded:
     parsed = read_import(file, content, kind=kind)
     if parsed.things(MECH):  # A unit list's damage and pilots are kept only on a table.
         table = table or _free(PureWindowsPath(file).stem.strip() or "Unit list")
@@ -101,8 +101,8 @@ def _imported(file: str, content: bytes, table: str | None, kind: str | None) ->
         return _on_table(import_file(file, content, table=table).report(in_full=True), table)
     report = keep_import(file, content, parsed).report(in_full=True)
     if designs := parsed.things(DESIGN):
-        return Brought(report, "See its record sheet", address("/mech", {"unit": designs[0].name}))
+        return Uploaded(report, "See its record sheet", address("/mech", {"unit": designs[0].name}))
     if parsed.found:
         use = "Add a piece offers it" if parsed.things(CHARACTER) else "Every form offers it by name"
         report = replace(report, facts=(*report.facts, ("Now", f"{use}, at any table.")))
-    return Brought(report, "See all that you have brought", address("/files", {}))
+    return Uploaded(report, "See all that you have brought", address("/files"))

@@ -33,7 +33,7 @@ def test_files_of_every_kind_are_dragged_onto_a_table(server, visit, phone, tmp_
     page = visit(server, "/table?_table=night", phone=phone)
     drag(page, page.get_by_role("heading", level=1), *(tmp_path / name for name in files))
     said = ["Read 2 weapons", "On the table night", "1 file could not be read", "It is a PDF"]
-    expect(page.locator("#accounts > section")).to_contain_text(said)
+    expect(page.locator("#uploads > section")).to_contain_text(said)
     button(page, "Done").click()
     expect(page.locator("main")).to_contain_text("Tinderbox TBX-2")
     assert "Zephyr Magnum" in Library().names("weapon")
@@ -48,8 +48,8 @@ def test_a_file_is_dragged_onto_its_box_once_and_a_player_is_refused(serve, visi
     expect(player.locator("#brought .problem")).to_contain_text("game master")
     page = visit(server, f"/files?key={server.access.keys.game_master}")
     drag(page, page.locator(".drop"), guns)
-    expect(page.locator("#accounts > section")).to_contain_text(["2 new"])
-    expect(page.locator("#accounts > section")).to_have_count(1)
+    expect(page.locator("#uploads > section")).to_contain_text(["2 new"])
+    expect(page.locator("#uploads > section")).to_have_count(1)
 
 
 @devices
@@ -58,7 +58,7 @@ def test_gear_is_seen_searched_and_removed(server, visit, phone):
     page.get_by_label("Choose or drop").set_input_files(
         {"name": "g.csv", "mimeType": "text/csv", "buffer": GUNS}
     )
-    expect(page.locator("#accounts")).to_contain_text("Broken")
+    expect(page.locator("#uploads")).to_contain_text("Broken")
     button(page, "Done").click()
     expect(page.locator("#gear li")).to_have_count(2)
     page.get_by_label("Search by name").fill("magnum")

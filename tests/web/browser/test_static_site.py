@@ -177,7 +177,7 @@ def test_a_backup_from_one_form_is_restored_in_the_other_and_back(serve, visit, 
             source.get_by_role("link", name="Back up everything").click()
         assert download.value.suggested_filename.startswith("overpen-backup-")
         target.get_by_label("Choose or drop a backup").set_input_files(download.value.path())
-        expect(target.locator("#accounts")).to_contain_text(outcome)
+        expect(target.locator("#uploads")).to_contain_text(outcome)
         target.keyboard.press("Escape")
     assert (
         static.evaluate(FETCH, f"table/export?_table={quote('Friday / 2')}") == Table("Friday / 2").export()

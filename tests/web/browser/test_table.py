@@ -164,7 +164,7 @@ def test_more_dice_than_the_skill_are_warned_of_before_and_after(ambush):
     _, page = ambush
     line_up(page, who="Guard", at="Razor")
     box(page, "Dice").fill("7")
-    expect(page.locator("#doubts")).to_contain_text("7 dice on a skill of 4, and spends no pool")
+    expect(page.locator("#warnings")).to_contain_text("7 dice on a skill of 4, and spends no pool")
     go(page)
     expect(page.locator("#latest .warning")).to_contain_text("spends no pool")
 

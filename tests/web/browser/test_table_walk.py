@@ -115,7 +115,7 @@ def check(screen, before, entry, after):
     ],
 )
 def test_a_random_walk(server, visit, monkeypatch, fight, phone, seed):
-    monkeypatch.setattr("overpen.web.views.outcome.new_seed", lambda: seed)
+    monkeypatch.setattr("overpen.web.forms.dice.new_seed", lambda: seed)
     table, random, played = Table.start(fight), Random(seed), 0
     page = visit(server, f"/table?_table={fight}", phone=phone)
     failures = []

@@ -1,4 +1,4 @@
-"""Endpoints that resolve, weigh and compare actions."""
+"""Endpoints that resolve an action, give its odds, and compare it over its inputs."""
 
 from http import HTTPMethod
 from typing import Any
@@ -7,15 +7,15 @@ from overpen.core import limits
 from overpen.core.action import Action
 from overpen.core.dice.budget import Budget
 from overpen.core.form import Form
+from overpen.games import actions_by_game
 from overpen.requests import CompareRequest, Request, answer
 from overpen.table import fights, kinds
 from overpen.web.api import shapes
 from overpen.web.api.endpoint import Endpoints
+from overpen.web.forms.layout import default_of
+from overpen.web.forms.odds import bounded_comparison
 from overpen.web.library import LIBRARY
 from overpen.web.routes import Work
-from overpen.web.views.comparison import bounded
-from overpen.web.views.controls import default_of
-from overpen.web.views.games import actions_by_game
 
 ENDPOINTS = Endpoints()
 
@@ -23,11 +23,13 @@ ENDPOINTS = Endpoints()
 _BUDGET = Budget(seconds=limits.WEB_API_SECONDS, sampling_seconds=limits.WEB_API_SECONDS)
 
 
-def _weigh(body: Request) -> tuple[Work, bool]:
+def _classify(body: Request) -> tuple[Work, bool]:
     return Work.LONG if body.wants_odds else Work.QUICK, body.writes
 
 
-@ENDPOINTS.add(HTTPMethod.POST, "/run", shapes.Answer, shapes.Needs, shapes.Odds, takes=Request, weigh=_weigh)
+@ENDPOINTS.add(
+    HTTPMethod.POST, "/run", shapes.Answer, shapes.Needs, shapes.Odds, takes=Request, classify=_classify
+)
 def run(body: Request) -> Any:
     """Resolve an action, ask for its dice, or give its odds."""
     return answer(body, LIBRARY, _BUDGET)
@@ -36,7 +38,7 @@ def run(body: Request) -> Any:
 @ENDPOINTS.add(HTTPMethod.POST, "/compare", shapes.Comparison, takes=CompareRequest, work=Work.LONG)
 def compare(body: CompareRequest) -> Any:
     """Give an action's odds for every combination of some inputs."""
-    return bounded(body).to_json(body.long_fractions)
+    return bounded_comparison(body).to_json(body.long_fractions)
 
 
 @ENDPOINTS.add(HTTPMethod.GET, "/actions", shapes.Offer)

@@ -12,7 +12,7 @@ from overpen.core.errors import InputError
 from overpen.core.fields import read_value
 from overpen.core.values import to_json
 from overpen.requests import read_json, read_request
-from overpen.web.exchange import API, Call, Reply, json
+from overpen.web.calls import API, Call, Reply, json
 from overpen.web.refusals import refusal
 from overpen.web.routes import Handler, Route, Work
 
@@ -20,20 +20,20 @@ from overpen.web.routes import Handler, Route, Work
 class Endpoint(Route, frozen=True, kw_only=True):
     """`handle` takes the names in the path, the `numbers` in the query, and the `body` if there is one.
 
-    `weigh` is for an endpoint whose body decides its kind of work, and whether it writes.
+    `classify` is for an endpoint whose body decides its kind of work, and whether it writes.
     """
 
     gives: tuple[type, ...]
     takes: type[Struct] | None = None
     numbers: tuple[str, ...] = ()
     status: HTTPStatus = HTTPStatus.OK
-    weigh: Callable[[Any], tuple[Work, bool]] | None = None
+    classify: Callable[[Any], tuple[Work, bool]] | None = None
 
     def work_for(self, call: Call) -> Work:
-        return self.weigh(self._arguments(call)["body"])[0] if self.weigh else self.work
+        return self.classify(self._arguments(call)["body"])[0] if self.classify else self.work
 
     def writes(self, call: Call) -> bool:
-        return self.weigh(self._arguments(call)["body"])[1] if self.weigh else super().writes(call)
+        return self.classify(self._arguments(call)["body"])[1] if self.classify else super().writes(call)
 
     def reply(self, call: Call, names: dict[str, str]) -> Reply:
         answer = self.handle(**names, **self._arguments(call))

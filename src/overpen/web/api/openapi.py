@@ -11,11 +11,11 @@ from overpen.core.fields import Field
 from overpen.core.shelf import RULES
 from overpen.core.values import to_json
 from overpen.core.version import VERSION
+from overpen.games import actions_by_game
 from overpen.web.api import actions, playtests, shapes, tables
 from overpen.web.api.endpoint import Endpoint
-from overpen.web.exchange import API, Call
+from overpen.web.calls import API, Call
 from overpen.web.routes import Routes
-from overpen.web.views.games import actions_by_game
 
 Schema = dict[str, Any]
 

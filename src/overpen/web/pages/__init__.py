@@ -1,1 +1,1 @@
-"""The routes of each page."""
+"""A module of routes for each page. Beside it is whatever only that page needs."""

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from pathlib import Path
 
-from overpen.web.exchange import Call, Refused, Reply
+from overpen.web.calls import Call, Refused, Reply
 from overpen.web.routes import Routes
 
 ROUTES = Routes()

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from overpen.library.home import home
 from overpen.table import backup
-from overpen.web.exchange import Call, Refused, Reply, download, page
+from overpen.web.calls import Call, Refused, Reply, download, page
 from overpen.web.routes import Routes
 
 ROUTES = Routes()

@@ -8,10 +8,10 @@ from overpen.core.shelf import RULES
 from overpen.formats.shadowrun.layouts import LAYOUTS
 from overpen.library import browsing, catalogue, kept, listing
 from overpen.library.kinds import KINDS, kind_named
-from overpen.web.exchange import Call, Refused, Reply, download, page
+from overpen.web.calls import Call, Refused, Reply, download, page
+from overpen.web.forms.controls import choice
 from overpen.web.routes import Routes, Work
 from overpen.web.uploads import bring
-from overpen.web.views.widgets import choice
 
 ROUTES = Routes()
 
@@ -26,7 +26,7 @@ _TEMPLATES = {
 
 @ROUTES.get("/files")
 def show(call: Call) -> Reply:
-    like = call.sent.text("like") or ""
+    like = call.params.text("like") or ""
     sources: dict[str, Counter[str]] = defaultdict(Counter)
     for entry in (entry for kind in KINDS for entry in kept.everything(kind)):
         sources[entry.source][entry.kind] += 1
@@ -57,21 +57,22 @@ def _counted(counts: Counter[str]) -> str:
 
 @ROUTES.post("/import", Work.UPLOAD)
 def upload(call: Call) -> Reply:
-    sent = call.sent
-    brought = bring(sent.text("file") or "", call.content, sent.text("table"), sent.text("kind"))
-    return page(call, "parts/brought.html", brought=brought, at_table=sent.text("table"))
+    params = call.params
+    brought = bring(params.text("file") or "", call.content, params.text("table"), params.text("kind"))
+    return page(call, "parts/uploaded.html", brought=brought, at_table=params.text("table"))
 
 
 @ROUTES.post("/files/remove")
 def remove(call: Call) -> str:
     """A piece holds its gear whole, so no table is changed."""
-    sent = call.sent
-    if key := sent.text("holding"):
+    params = call.params
+    if key := params.text("holding"):
         return words("Removed {:'Mech|'Mechs} from the catalogue.", [catalogue.discard(key).units])
-    if source := sent.text("source"):
+    if source := params.text("source"):
         gone = browsing.forget(list(KINDS), source=source)
         return f"Removed {_counted(Counter(entry.kind for entry in gone))}."
-    return f"Removed {browsing.forget([kind_named(sent.needed('kind'))], sent.needed('name'))[0].thing.name}."
+    gone = browsing.forget([kind_named(params.required("kind"))], params.required("name"))
+    return f"Removed {gone[0].thing.name}."
 
 
 @ROUTES.get("/files/template/{kind}")

@@ -2,17 +2,26 @@
 
 from http import HTTPStatus
 
-from overpen.web.exchange import Call, Refused, Reply, page
+from overpen.fight.roles import plays
+from overpen.games import actions_by_game
+from overpen.table import ReadyMade, fights
+from overpen.web.calls import Call, Refused, Reply, page
 from overpen.web.routes import Routes
-from overpen.web.views.games import actions_by_game, fight_for
 
 ROUTES = Routes()
+
+
+def _fight_for(game: str) -> ReadyMade | None:
+    """The game's own ready-made fight, or else one with something in it for the game to shoot at."""
+    targets = {kind for action, play in plays() if action.game == game for kind in play.targets}
+    suited = [fight for fight in fights() if any(piece.kind in targets for piece in fight.pieces)]
+    return min(suited, key=lambda fight: fight.game != game, default=None)
 
 
 @ROUTES.get("/")
 def home(call: Call) -> Reply:
     games = actions_by_game()
-    return page(call, "home.html", games=games, fights={game: fight_for(game) for game in games})
+    return page(call, "home.html", games=games, fights={game: _fight_for(game) for game in games})
 
 
 @ROUTES.get("/share")

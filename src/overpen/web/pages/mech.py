@@ -12,12 +12,12 @@ from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.unit import UNIT
 from overpen.games.words import rules_title
 from overpen.library import catalogue
-from overpen.web.exchange import Call, Reply, page
+from overpen.web.calls import Call, Reply, page
+from overpen.web.forms.layout import lay_out
+from overpen.web.forms.params import Params
 from overpen.web.library import LIBRARY
+from overpen.web.pages.mech_diagram import Diagram, draw
 from overpen.web.routes import Routes
-from overpen.web.views.controls import lay_out
-from overpen.web.views.diagram import Diagram, draw
-from overpen.web.views.sent import Sent
 
 ROUTES = Routes()
 
@@ -34,9 +34,9 @@ class Panel(Struct, frozen=True):
     diagram: Diagram
 
 
-def _found(sent: Sent) -> dict[str, object]:
+def _found(params: Params) -> dict[str, object]:
     """The first few that fit; or, `after` those that are listed already, as many again and more."""
-    like, after = sent.text("like"), sent.number("after")
+    like, after = params.text("like"), params.number("after")
     found = catalogue.search(like or "")
     listed = found[: max(after, 0) + _MORE if after else _FOUND]
     return {"like": like, "found": listed, "more": len(found) - len(listed)}
@@ -44,8 +44,8 @@ def _found(sent: Sent) -> dict[str, object]:
 
 @ROUTES.get("/mech")
 def show(call: Call) -> Reply:
-    sent, everything = call.sent, catalogue.search()
-    typed = sent.inputs
+    params, everything = call.params, catalogue.search()
+    typed = params.inputs
     unit = resolve(UNIT, {"unit": typed.get("unit", everything[0].name)}, LIBRARY)
     layout = lay_out(EXPLODE.form, typed, LIBRARY, _NO_DICE)
     controls = {control.name: control for control in layout.controls}
@@ -53,7 +53,7 @@ def show(call: Call) -> Reply:
         call,
         "mech.html",
         units=len(everything),
-        **_found(sent),
+        **_found(params),
         unit=unit,
         diagram_of=draw(unit.result, case=typed.get("case") != "false"),
         controls=[controls[name] for name in _CHOICES],
@@ -63,17 +63,17 @@ def show(call: Call) -> Reply:
 
 @ROUTES.get("/mech/search")
 def search(call: Call) -> Reply:
-    return page(call, "parts/found.html", **_found(call.sent))
+    return page(call, "parts/mechs_found.html", **_found(call.params))
 
 
 @ROUTES.get("/mech/blasts")
 def blasts(call: Call) -> Reply:
-    sent = call.sent
-    sheet = resolve(UNIT, {"unit": sent.inputs.get("unit")}, LIBRARY).result
+    params = call.params
+    sheet = resolve(UNIT, {"unit": params.inputs.get("unit")}, LIBRARY).result
     seed = new_seed()
     drawn = []
     for rules in RULEBOOK.names:
-        answer = resolve(EXPLODE, {**_NO_DICE, **sent.inputs, RULES: rules}, LIBRARY, seed=seed)
+        answer = resolve(EXPLODE, {**_NO_DICE, **params.inputs, RULES: rules}, LIBRARY, seed=seed)
         result, case = answer.result, answer.input.get("case") is not False
         diagram = draw(sheet, result.locations, result.detached, answer.trace, case=case)
         drawn.append(Panel(rules_title(rules), answer, diagram))

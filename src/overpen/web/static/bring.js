@@ -5,27 +5,27 @@ import { byId, fetchText, on, values } from "./page.js";
 const dialog = byId("brought");
 let queue = Promise.resolve();
 
-async function send(file, query, account) {
+async function send(file, query, report) {
   try {
-    account.innerHTML = await fetchText(`import?${query}&${new URLSearchParams({ _file: file.name })}`, {
+    report.innerHTML = await fetchText(`import?${query}&${new URLSearchParams({ _file: file.name })}`, {
       method: "POST",
       body: await file.arrayBuffer(),
     });
   } catch (error) {
     const textContent = error instanceof DOMException ? `${file.name} cannot be read. If it is a folder, zip it first.` : error.message;
-    account.replaceChildren(Object.assign(document.createElement("p"), { className: "problem", textContent }));
+    report.replaceChildren(Object.assign(document.createElement("p"), { className: "problem", textContent }));
   }
   document.dispatchEvent(new Event("brought"));
 }
 
 function bring(files, form) {
-  if (!dialog.open) byId("accounts").replaceChildren();
+  if (!dialog.open) byId("uploads").replaceChildren();
   const query = form ? values(form) : "";
   // A unit list goes last, since it may name 'Mechs that the other files bring.
   for (const file of [...files].sort((a, b) => /\.mul$/i.test(a.name) - /\.mul$/i.test(b.name))) {
-    const account = Object.assign(document.createElement("section"), { textContent: `Reading ${file.name}…` });
-    byId("accounts").append(account);
-    queue = queue.then(() => send(file, query, account));
+    const report = Object.assign(document.createElement("section"), { textContent: `Reading ${file.name}…` });
+    byId("uploads").append(report);
+    queue = queue.then(() => send(file, query, report));
   }
   if (!dialog.open) dialog.showModal();
 }
@@ -35,14 +35,12 @@ on("change", "form[data-imports] [type=file]", (input) => {
   input.value = "";
 });
 
-// Any other box for a file takes its own drops.
-const isOurs = ({ dataTransfer, target }) =>
-  dataTransfer.types.includes("Files") && !target.matches?.("form:not([data-imports]) [type=file]");
+const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
-    document.body.classList.toggle("dropping", type === "dragover" && isOurs(event));
-    if (!isOurs(event)) return;
+    document.body.classList.toggle("dropping", type === "dragover" && hasFiles(event));
+    if (!hasFiles(event)) return;
     event.preventDefault();
     if (type === "drop") bring(event.dataTransfer.files, document.querySelector("form[data-imports]"));
   });

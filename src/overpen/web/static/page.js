@@ -120,7 +120,7 @@ export async function attempt(form, work) {
   }
 }
 
-const controlsOf = (form) => [...form.elements].filter((control) => control.matches("input, select, textarea"));
+const controlsOf = (form) => [...form.elements].filter((control) => control.matches("input, select"));
 
 export function clearProblems(form) {
   for (const control of controlsOf(form).filter((control) => control.ariaInvalid)) {

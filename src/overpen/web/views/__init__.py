@@ -1,1 +1,0 @@
-"""Turns what the lower floors give into HTML."""
