@@ -8,6 +8,7 @@ from overpen.core.errors import InputError
 # Hyphens, figure, en and em dashes, and minus signs, as word processors write them.
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0xFE58, 0xFE63, 0xFF0D], "-")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LISTED_BESIDE_A_GUESS = 12
 _LISTED_IN_FULL = 24
 
@@ -18,6 +19,8 @@ def plain_dashes(text: str) -> str:
 
 def fold(name: str) -> str:
     """A name without its case, spaces and punctuation: `Atlas AS7-D` and `atlas as7d` fold alike."""
+    if name.isascii():  # Nearly all are, and this is several times as quick.
+        return name.encode().translate(None, _ASCII_MARKS).decode().lower()
     return _NOT_LETTERS.sub("", name.casefold())
 
 

@@ -145,6 +145,8 @@ def _decode(kind: Any, data: Any) -> object:
 def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, object]:
     if not isinstance(data, Mapping):
         raise TypeError("Expected a table of names and values")
+    if key_kind is str and row_kind is Any and all(type(key) is str for key in data):
+        return dict(data)
     rows = {}
     for key, row in data.items():
         try:
@@ -158,6 +160,8 @@ def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, obj
 
 
 def _decode_key(key: object, kind: Any) -> object:
+    if kind is str and type(key) is str:
+        return key
     if isinstance(kind, type) and issubclass(kind, Enum):
         return member(key, kind, "key")
     return msgspec.convert(key, kind, strict=False, dec_hook=_decode)
