@@ -9,6 +9,7 @@ import pytest
 
 from overpen import InputError, OverpenError
 from overpen.cli.main import run
+from overpen.formats.mtf import read_mtf
 from overpen.formats.mtf_folders import UnitReader
 from overpen.library import catalogue
 from overpen.library.catalogue import contents
@@ -85,7 +86,7 @@ def test_a_look_up_does_not_check_every_file(folder, home, monkeypatch):
     stored = (home / "catalogue.json").stat()
     monkeypatch.setattr(contents, "stamp", lambda path: checked.append(path) or stamp(path))
     assert [find(name).name for name in ("drone d7", "Mars")] == ["Drone D-7", "Mars"]
-    assert [Path(path).name for path in checked if path.endswith(".mtf")] == ["7.mtf", "Mars.mtf"]
+    assert [Path(path).name for path in checked if path.endswith(".mtf")] == ["7.mtf"]
     catalogue.unit_names()
     assert (home / "catalogue.json").stat().st_ino == stored.st_ino
 
@@ -224,3 +225,8 @@ def test_the_commands(folder, tmp_path, capsys):
     assert catalogue.sources() == []
     for path in (tmp_path / "nowhere", tmp_path / "home"):
         assert run(["catalogue", "add", str(path)]) == 2
+
+
+def test_each_shipped_file_is_named_for_its_mech():
+    files = sorted(catalogue.SHIPPED.iterdir())
+    assert [read_mtf(file.read_bytes()).name for file in files] == [file.stem for file in files]

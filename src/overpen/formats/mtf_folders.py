@@ -1,10 +1,9 @@
 """The `.mtf` files in a MegaMek folder or a zip archive."""
 
 import os
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,10 +12,12 @@ from overpen.core.errors import InputError
 from overpen.formats.mtf import read_mtf
 from overpen.games.battletech.mech.design import Design
 
+if TYPE_CHECKING:
+    from overpen.formats.mtf_archives import Archive
+
 # Where a MegaMek installation keeps its units, apart from its many thousand pictures.
 _UNIT_FOLDERS = ("data/mekfiles", "data/mechfiles")
 _EXPORT_IT = "is a Solaris Skunk Werks file. Open it in that program, and export it as .mtf."
-_BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Unreadable(Struct, frozen=True):
@@ -100,33 +101,26 @@ def _is_named(name: str, *suffixes: str) -> bool:
     return name.casefold().endswith(suffixes) and not name.rpartition("/")[2].startswith("._")
 
 
-def _open_archive(path: str) -> zipfile.ZipFile:
-    name = printable(Path(path).name)
-    try:
-        return zipfile.ZipFile(path)
-    except _BROKEN_ARCHIVE:
-        advice = "A zip of .mtf files would do; unpack any other kind of archive and give its folder."
-        raise InputError(f"{name} is not a zip archive, or is damaged. {advice}") from None
-    except OSError as error:
-        raise InputError(f"{name} cannot be opened: {error.strerror}.") from None
+def _open_archive(path: str) -> "Archive":
+    from overpen.formats.mtf_archives import Archive  # zipfile imports every kind of compression.
+
+    return Archive(path, printable(Path(path).name))
 
 
 class UnitReader:
     """Reads unit files, keeping the last archive open, since opening a large one costs a hundred readings."""
 
     def __init__(self) -> None:
-        self._archive: zipfile.ZipFile | None = None
+        self._archive: Archive | None = None
 
     def read(self, file: UnitFile) -> Design:
         name = printable(file.member or Path(file.path).name)
         if name.casefold().endswith(".ssw"):
             raise InputError(f"{name} {_EXPORT_IT}", "unit")
         try:
-            return read_mtf(self._bytes(file), name)
+            return read_mtf(self._bytes(file, name), name)
         except OSError as error:
             raise InputError(f"{name} cannot be read: {error.strerror or error}.", "unit") from None
-        except (*_BROKEN_ARCHIVE, KeyError):
-            raise InputError(f"{name} cannot be unpacked: it is damaged or has a password.", "unit") from None
 
     def read_all(self, files: Iterable[UnitFile]) -> Iterator[tuple[UnitFile, Design | InputError]]:
         """Each file with its design, or with the reason that it has none."""
@@ -141,7 +135,7 @@ class UnitReader:
             self._archive.close()
         self._archive = None
 
-    def _bytes(self, file: UnitFile) -> bytes:
+    def _bytes(self, file: UnitFile, name: str) -> bytes:
         if not file.member:
             if Path(file.path).exists() and not Path(file.path).is_file():
                 raise OSError(0, "it is not an ordinary file")
@@ -150,8 +144,4 @@ class UnitReader:
         if not self._archive or self._archive.filename != file.path:
             self.close()
             self._archive = _open_archive(file.path)
-        # Other methods unpack in one go, whatever the size.
-        if self._archive.getinfo(file.member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise OSError(0, "it is packed in an unusual way; unpack the archive and give its folder")
-        with self._archive.open(file.member) as packed:
-            return packed.read(limits.MTF_BYTES + 1)
+        return self._archive.unpack(file.member, name)

@@ -14,7 +14,7 @@ from overpen.formats.mtf_folders import UnitFile, UnitReader, Unreadable, printa
 from overpen.games import battletech
 from overpen.games.battletech.mech.design import Design
 from overpen.library.catalogue import index
-from overpen.library.catalogue.contents import Contents, Entry, Progress, read_source
+from overpen.library.catalogue.contents import Contents, Entry, Progress, exact_name, read_source
 from overpen.library.files import user_path
 from overpen.library.home import home, store
 
@@ -52,8 +52,8 @@ def find_unit(name_or_path: str, *, files: bool) -> Design:
     if files and os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
         return _read(UnitFile(path))
     # Looking at every file costs dozens of look-ups, so it waits until a quick look has failed.
-    if entry := _named(name_or_path, thorough=False) or _named(name_or_path, thorough=True):
-        return _read(entry.file)
+    if file := _named(name_or_path, thorough=False) or _named(name_or_path, thorough=True):
+        return _read(file)
     if files and os.path.isdir(path):  # noqa: PTH112
         advice = "Add it with `overpen catalogue add`, then name a 'Mech in it."
         raise InputError(f"{quoted(path)} is a folder. {advice}", "unit")
@@ -209,23 +209,31 @@ def _shipped() -> Contents:
     return read_source(SHIPPED, Contents())
 
 
-def _all_contents(thorough: bool) -> list[Contents]:
+def _shipped_file(name: str) -> UnitFile | None:
+    """Each is named for its 'Mech, so no other has to be read."""
+    files = (file for file in SHIPPED.iterdir() if file.stem.casefold() == exact_name(name))
+    return next((UnitFile(str(file)) for file in files), None)
+
+
+def _added(thorough: bool) -> list[Contents]:
     """Of two 'Mechs with one name, the one that was added later comes first, and is the one found."""
-    return [*reversed(index.current(thorough=thorough).values()), _shipped()]
+    return [*reversed(index.current(thorough=thorough).values())]
 
 
 def _entries(*, thorough: bool = True) -> list[Entry]:
-    return [entry for contents in _all_contents(thorough) for entry in contents.entries]
+    return [entry for contents in (*_added(thorough), _shipped()) for entry in contents.entries]
 
 
-def _named(name: str, *, thorough: bool) -> Entry | None:
-    """The entry with exactly this name, or else with one of its spellings, unless its file has changed."""
-    everything = _all_contents(thorough)
+def _named(name: str, *, thorough: bool) -> UnitFile | None:
+    """The file with exactly this name, or else with one of its spellings, unless it has changed."""
+    added = _added(thorough)
     for find in (Contents.named, Contents.spelt):
-        for contents in everything:
+        for contents in added:
             if entry := find(contents, name):
-                return entry if thorough or contents.is_current(entry) else None
-    return None
+                return entry.file if thorough or contents.is_current(entry) else None
+        if file := _shipped_file(name):
+            return file
+    return entry.file if (entry := _shipped().spelt(name)) else None
 
 
 def _read(file: UnitFile) -> Design:

@@ -28,7 +28,7 @@ Stamp = tuple[int, int]
 Progress = Callable[[int, int], None]
 
 # The code that decides what a file's 'Mech is called, and whether it can be read.
-_READER = ("formats/mtf*.py", "formats/text.py", "games/battletech/mech/*.py")
+_READER = ("formats/mtf*.py", "formats/text.py", "formats/code_pages.py", "games/battletech/mech/*.py")
 
 
 class Entry(Struct, frozen=True, array_like=True):
@@ -90,7 +90,7 @@ class Contents(Struct, frozen=True, dict=True):
         return [(fold(entry.model), entry) for entry in self.entries]
 
     def named(self, name: str) -> Entry | None:
-        return self._by_name.get(" ".join(name.casefold().split()))
+        return self._by_name.get(exact_name(name))
 
     def spelt(self, name: str) -> Entry | None:
         folded = fold(name)
@@ -104,6 +104,10 @@ class Contents(Struct, frozen=True, dict=True):
 
     def is_current(self, entry: Entry) -> bool:
         return self.readings[entry.file.path].stamp == stamp(entry.file.path)
+
+
+def exact_name(typed: str) -> str:
+    return " ".join(typed.casefold().split())
 
 
 @cache
