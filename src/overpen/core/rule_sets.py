@@ -59,6 +59,10 @@ class RuleBook(Generic[T]):
         """The built-in rule sets, the default first."""
         return list(self._file)
 
+    def usual(self, key: str) -> object:
+        """A table of the default rule set, as its file gives it."""
+        return self._file[self.names[0]][key]
+
     def built_in(self, name: str | None = None) -> T:
         name = name or self.names[0]
         if name not in self._built:

@@ -13,7 +13,7 @@ from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
 from overpen.formats.text import base_name
-from overpen.games.battletech.table import MechPiece
+from overpen.games.battletech.table.piece import MechPiece
 from overpen.library import Library
 from overpen.library.account import Account
 from overpen.library.importing import as_used, keep_import, read_import

@@ -146,7 +146,7 @@ def test_target_numbers(data):
     for row in rows(data / "megamek-to-hit.csv"):
         design, slot = designs(data)[row["file"]], row["location"] + row["slot"]
         ready = mech_for(design, rules)
-        spelt = {bin_.spelling for bin_ in rules.glossary.gear(row["ammo"]).bins}
+        spelt = set(map(rules.glossary.spelling, rules.glossary.gear(row["ammo"]).bins))
         loads = ready.loads(ready.mounts[slot]).items()
         bins = [at for at, (weapon, _) in loads if not spelt.isdisjoint(map(fold, weapon.ammo))]
         given = {name: row[name] for name in row if name in FIRE.form.fields and name != "slots_hit"} | {

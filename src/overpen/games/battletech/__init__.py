@@ -17,7 +17,7 @@ ACTIONS = {
 }
 
 KINDS = {
-    "mech": "battletech.table:MECH",
+    "mech": "battletech.table.edits:MECH",
 }
 
 CLOCKS = {

@@ -14,7 +14,6 @@ from overpen.core.errors import InputError
 from overpen.core.fields import Input
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
-from overpen.games.battletech import table
 from overpen.games.battletech.heat import rolls_at
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.locations import NAMES, Location, Side, Slot
@@ -25,6 +24,7 @@ from overpen.games.battletech.pending import Explosion, Salvo
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.sequence import CRITICAL_ROLLS, DAMAGE_ROLLS, resolve
+from overpen.games.battletech.table import hits
 from overpen.games.battletech.target import (
     HeatInputs,
     Target,
@@ -152,7 +152,7 @@ EXPLODE: Action[ExplodeInputs, Outcome] = _action(
     inputs=ExplodeInputs,
     example={"unit": "Tinderbox TBX-2", "location": "LT", "slot": 4, "shots": 6},
     rolls=CRITICAL_ROLLS,
-    play=table.EXPLODE,
+    play=hits.EXPLODE,
     report=_explode_report,
     warns=_explode_warnings,
 )
@@ -269,7 +269,7 @@ HIT: Action[HitInputs, Outcome] = _action(
     inputs=HitInputs,
     example={"unit": "Tinderbox TBX-2", "weapon": "ppc", "side": "rear"},
     rolls=("cluster", *DAMAGE_ROLLS),
-    play=table.HIT,
+    play=hits.HIT,
     report=_hit_report,
     warns=_hit_warnings,
     repeat_leaves_out="Every attempt hits, with no to-hit roll, and no pilot wakes up between them.",
@@ -298,7 +298,7 @@ HEAT: Action[HeatInputs, Outcome] = _action(
     inputs=HeatInputs,
     example={"unit": "Tinderbox TBX-2", "heat": 23},
     rolls=("inferno", "avoid", *CRITICAL_ROLLS),
-    play=table.HEAT,
+    play=hits.HEAT,
     report=_heat_report,
     warns=contradictions,
     repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",

@@ -223,7 +223,8 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     def __post_init__(self) -> None:
         if wrong := self.cluster_hits.keys() - _CLUSTER_SIZES:
             raise ValueError(f"cluster_hits has rows for sizes of 2 to 40, not {quoted(min(wrong))}.")
-        arsenal(self.weapons)  # So that a mistake in a row is found as the rule set is read.
+        if self.weapons != RULEBOOK.usual("weapons"):
+            arsenal(self.weapons)  # So that a mistake in a user's row is found as the rule set is read.
 
     def divide(self, damage: int, ways: int) -> int:
         return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways

@@ -8,7 +8,7 @@ from overpen.core.action import Action
 from overpen.core.dice import NO_DICE, Dice
 from overpen.core.report import Report, Sheet
 from overpen.core.values import FrozenMap
-from overpen.games.battletech import pilot, table
+from overpen.games.battletech import pilot
 from overpen.games.battletech.aftermath import cause_of_destruction, outcome
 from overpen.games.battletech.mech import performance
 from overpen.games.battletech.mech.armor import STANDARD
@@ -18,6 +18,7 @@ from overpen.games.battletech.mech.state import Condition, Points
 from overpen.games.battletech.report import pilot_in_words, slots_in_words
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.sheets import locations_sheet, weapons_sheet
+from overpen.games.battletech.table import hits
 from overpen.games.battletech.table.piece import Sinks
 from overpen.games.battletech.target import AboutOneMech, Target, Unit, contradictions, set_up
 from overpen.games.battletech.turn.moving import Heat, Jump, Walk
@@ -105,7 +106,7 @@ def unit(dice: Dice, given: UnitInputs) -> RecordSheet:
         heat=given.heat,
         not_played=(
             *design.not_played,
-            *(f"{name} ({what})" for name, (_, what) in mech.left_to_you.items()),
+            *(f"{name} ({what})" for name, what in mech.left_to_you().items()),
         ),
     )
 
@@ -168,7 +169,7 @@ UNIT = Action(
     question="tons",
     example={"unit": "Strongroom SRG-8"},
     rulebook=RULEBOOK,
-    play=table.UNIT,
+    play=hits.UNIT,
     report=report,
     warns=_warnings,
 )

@@ -179,7 +179,7 @@ class Tactics(GameTactics):
             "the back, and no use for rear weapons. Without places they stay 6 hexes apart."
         )
         yield "No 'Mech charges, splits its fire, dumps ammunition or switches its stealth armor."
-        gear = {name for mech in self._mechs.values() for name in mech.target(self._rules).mech.left_to_you}
+        gear = {name for mech in self._mechs.values() for name in mech.target(self._rules).mech.left_to_you()}
         if gear:
             yield f"This equipment does nothing in a playtest: {', '.join(sorted(gear))}."
 

@@ -81,7 +81,7 @@ def mount_at(mech: Mech, named: Slot, field: str) -> Mount:
     slot = slot_on(mech.design, named, field)
     if mount := next((mount for mount in mech.mounts.values() if slot in mount.slots), None):
         return mount
-    if (part := mech.part_at.get(slot)) and part.gear.unheard_of:
+    if (part := mech.part_at.get(slot)) and mech.glossary.is_unheard_of(part.gear):
         problem = f"{part.gear.name} in {slot} is not a weapon that is known. Add it to a rule set's weapons."
         raise InputError(problem, field)
     listed = "; ".join(f"{mount.slot} {mount.weapon.name}" for mount in mech.mounts.values()) or "none"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
@@ -12,12 +12,20 @@ from overpen.core.names import fold
 from overpen.core.values import Named
 from overpen.games.battletech.mech.armor import Armor
 from overpen.games.battletech.mech.design import Amount
-from overpen.games.battletech.mech.fittings import Bearing, Fitting, fitting_named, is_harmless, left_to_you
-from overpen.games.battletech.mech.weapons import FireControl, Row, Weapon, arsenal
+from overpen.games.battletech.mech.fittings import (
+    BEARINGS,
+    Bearing,
+    Fitting,
+    fitting_named,
+    is_harmless,
+    left_to_you,
+)
+from overpen.games.battletech.mech.weapons import Arsenal, FireControl, Row, Weapon, arsenal
 
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
 SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
 
+_EQUIPMENT: tuple[Kind, ...] = ("other", "explosive", "filler")
 _SUFFIX = re.compile(r"\(\s*(omnipod|r|t|split|armored)\s*\)|:\s*size\s*:\s*[\d.]+", re.IGNORECASE)
 _REAR = re.compile(r"\(\s*r\s*\)", re.IGNORECASE)
 _AMMUNITION = re.compile(r"ammo|ammunition|pods|coolantpod|c3sensors")
@@ -38,6 +46,7 @@ _NOT_THE_KIND = re.compile(r"ammo|ammunition|narc\W*capable")
 _HALF_A_LOAD = re.compile(r"half|\b1/2\b", re.IGNORECASE)
 _SHOTS_IN_BRACKETS = re.compile(r"\(\s*([0-9]{1,3})\s*\)")
 _LONGEST_SPELLING = 7
+_REMEMBERED = 8192
 
 
 class Ammunition(Struct, frozen=True, forbid_unknown_fields=True):
@@ -96,8 +105,6 @@ class Bin(Struct, frozen=True):
     munition: Munition = Munition()
     room: int = 0
     """The most that it may be said to hold. Editions differ on special loads, so that is a standard one."""
-    spelling: str = ""
-    """The part of its name, folded, that says which weapons it fits."""
     special: bool = False
     """Its munition does something in an attack that is not played."""
 
@@ -105,7 +112,7 @@ class Bin(Struct, frozen=True):
         return shots * self.per_shot * self.munition.damage_percent // 100
 
 
-class Gear(Struct, frozen=True):
+class Gear(Struct, frozen=True, cache_hash=True):
     """What fills a slot. A superheavy's slot can hold two bins."""
 
     name: str
@@ -113,11 +120,12 @@ class Gear(Struct, frozen=True):
     armored: bool = False
     bins: tuple[Bin, ...] = ()
     explosive: Explosive | None = None
-    weapon: Weapon | None = None
     rear: bool = False
     fitting: Fitting | None = None
-    left_to_you: tuple[Bearing, str] | None = None
-    unheard_of: bool = False
+
+    @property
+    def first_name(self) -> str:
+        return self.name.partition(" + ")[0]
 
     @property
     def built_in(self) -> bool:
@@ -149,7 +157,10 @@ class Gear(Struct, frozen=True):
 
 
 class Glossary:
-    """Reads slot names by one rule set's tables, and remembers what it has read."""
+    """Reads slot names by one rule set's tables, and remembers what it has read.
+
+    Damage does not care which slots hold weapons, so the weapon table is spelt out only when that is asked.
+    """
 
     def __init__(
         self,
@@ -159,24 +170,47 @@ class Glossary:
         weapons: Named[Row],
         armor: Named[Armor],
     ) -> None:
-        self.arsenal, self.armor = arsenal(weapons), armor
-        self._fired = {fold(name) for weapon in self.arsenal.values() for name in weapon.ammo}
+        self._weapons, self.armor = weapons, armor
         self._bins = dict(spelt for row in ammunition.items() for spelt in _spellings(*row))
         self._munitions: dict[str, Munition] = _by_spelling(munitions)
         self._explosives: dict[str, Explosive] = _by_spelling(explosives)
-        self.gear = lru_cache(maxsize=8192)(self._read)
+        self.gear = lru_cache(maxsize=_REMEMBERED)(self._read)
+        self.weapon = lru_cache(maxsize=_REMEMBERED)(self._weapon)
+        self.left_to_you = lru_cache(maxsize=_REMEMBERED)(self._left_to_you)
+        self.spelling = lru_cache(maxsize=_REMEMBERED)(self._spelling)
+
+    @cached_property
+    def arsenal(self) -> Arsenal:
+        return arsenal(self._weapons)
+
+    @cached_property
+    def _fired(self) -> set[str]:
+        return {fold(name) for weapon in self.arsenal.values() for name in weapon.ammo}
+
+    def _weapon(self, gear: Gear) -> Weapon | None:
+        return self.arsenal.in_slot(gear.first_name) if gear.kind in ("other", "explosive") else None
+
+    def _left_to_you(self, gear: Gear, bearings: tuple[Bearing, ...]) -> str | None:
+        """What equipment does that is not played. A weapon's own row says that of it."""
+        what = left_to_you(fold(gear.first_name), bearings) if gear.kind in _EQUIPMENT else None
+        return what if what and not self.weapon(gear) else None
+
+    def _spelling(self, bin_: Bin) -> str:
+        """The part of a bin's name, folded, that says which weapons it fits."""
+        fitting = (phrase for phrase in _phrases(bin_.name) if phrase in self._fired or phrase in self._bins)
+        return max(fitting, key=len) if bin_.known else ""
+
+    def is_unheard_of(self, gear: Gear) -> bool:
+        if gear.kind != "other" or gear.fitting or self.weapon(gear) or self.left_to_you(gear, BEARINGS):
+            return False
+        return not any(map(is_harmless, _bare_names(gear)))
 
     def _read(self, slot: str) -> Gear:
         gear = self._sorted(slot)
-        if gear.kind not in ("other", "explosive", "filler"):
+        if gear.kind not in _EQUIPMENT:
             return gear
-        name = gear.name.partition(" + ")[0]
-        if gear.kind != "filler" and (weapon := self.arsenal.in_slot(name)):
-            return replace(gear, weapon=weapon, rear=bool(_REAR.search(slot)))
-        spellings = {*_without_tech_bases(fold(name)), fold(name).removeprefix("cl")}
-        fitting, left = next(filter(None, map(fitting_named, spellings)), None), left_to_you(fold(name))
-        unheard_of = gear.kind == "other" and not (fitting or left or any(map(is_harmless, spellings)))
-        return replace(gear, fitting=fitting, left_to_you=left, unheard_of=unheard_of)
+        fitting = next(filter(None, map(fitting_named, _bare_names(gear))), None)
+        return replace(gear, fitting=fitting, rear=bool(_REAR.search(slot)))
 
     def _sorted(self, slot: str) -> Gear:
         """What a critical hit or an explosion makes of it."""
@@ -212,7 +246,6 @@ class Glossary:
             per_shot=per_shot,
             munition=munition,
             room=room,
-            spelling=next(phrase for phrase in phrases if phrase in self._fired or phrase in self._bins),
             special=bool(fitting) and not (munition.inferno or munition.guided_by),
         )
 
@@ -231,6 +264,11 @@ def _without_tech_bases(folded: str) -> Iterator[str]:
     yield folded
     while found := _TECH_BASE.match(folded):
         yield (folded := folded[found.end() :])
+
+
+def _bare_names(gear: Gear) -> set[str]:
+    folded = fold(gear.first_name)
+    return {*_without_tech_bases(folded), folded.removeprefix("cl")}
 
 
 def _folded(name: str) -> str:

@@ -1,7 +1,7 @@
 """Equipment that is neither a weapon nor ammunition: what the rules use, and what they leave."""
 
 import re
-from typing import Literal
+from typing import Literal, get_args
 
 Fitting = Literal[
     "shoulder", "upper_arm", "lower_arm", "hand", "hip", "upper_leg", "lower_leg", "foot",
@@ -13,36 +13,35 @@ Fitting = Literal[
     "hatchet", "sword",
 ]  # fmt: skip
 
-# Each pattern is for a whole name, folded, without its tech base.
-_FITTINGS: dict[Fitting, str] = {
-    "shoulder": "shoulder(actuator)?",
-    "upper_arm": "upperarm(actuator)?",
-    "lower_arm": "lowerarm(actuator)?",
-    "hand": "hand(actuator)?",
-    "hip": "hip(actuator)?",
-    "upper_leg": "upperleg(actuator)?",
-    "lower_leg": "lowerleg(actuator)?",
-    "foot": "foot(actuator)?",
+# Whole names, folded, without their tech bases.
+_NAMES: dict[Fitting, str] = {
+    "shoulder": "shoulder shoulderactuator",
+    "upper_arm": "upperarm upperarmactuator",
+    "lower_arm": "lowerarm lowerarmactuator",
+    "hand": "hand handactuator",
+    "hip": "hip hipactuator",
+    "upper_leg": "upperleg upperlegactuator",
+    "lower_leg": "lowerleg lowerlegactuator",
+    "foot": "foot footactuator",
     "sensors": "sensors",
     "life_support": "lifesupport",
-    "jump_jet": "(prototype|standard)?jumpjet(prototype)?",
-    "improved_jump_jet": "(prototype)?improvedjumpjet(prototype)?",
+    "jump_jet": "jumpjet standardjumpjet prototypejumpjet jumpjetprototype",
+    "improved_jump_jet": "improvedjumpjet prototypeimprovedjumpjet improvedjumpjetprototype",
     "umu": "umu",
     "partial_wing": "partialwing",
-    "tsm": "tsm|triplestrengthmyomer",
-    "sink": "(single|1?compact)?heatsink",
+    "tsm": "tsm triplestrengthmyomer",
+    "sink": "heatsink singleheatsink compactheatsink 1compactheatsink",
     "double_sink": "doubleheatsink",
-    "prototype_double_sink": "doubleheatsink(prototype|freezer)|prototypedoubleheatsink",
+    "prototype_double_sink": "prototypedoubleheatsink doubleheatsinkprototype doubleheatsinkfreezer",
     "laser_sink": "laserheatsink",
     "two_compact_sinks": "2compactheatsinks",
-    "targeting_computer": "targeting(computer)?",
-    "artemis_iv": "artemisiv(fcs)?",
-    "artemis_v": "artemisv(fcs)?",
-    "apollo": "(mrm)?apollo(fcs)?",
-    "aes": "aes|actuatorenhancementsystem",
-    "blue_shield": "blueshield.*",
-    "stealth": "stealth(armor)?",
-    "reactive": "reactive(armor)?",
+    "targeting_computer": "targeting targetingcomputer",
+    "artemis_iv": "artemisiv artemisivfcs",
+    "artemis_v": "artemisv artemisvfcs",
+    "apollo": "apollo apollofcs mrmapollo mrmapollofcs",
+    "aes": "aes actuatorenhancementsystem",
+    "stealth": "stealth stealtharmor",
+    "reactive": "reactive reactivearmor",
     "modular_armor": "modulararmor",
     "small_shield": "smallshield",
     "medium_shield": "mediumshield",
@@ -50,10 +49,11 @@ _FITTINGS: dict[Fitting, str] = {
     "hatchet": "hatchet",
     "sword": "sword",
 }
-_FITTING = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _FITTINGS.items()))
+_FITTINGS = {name: fitting for fitting, names in _NAMES.items() for name in names.split()}
 
 Bearing = Literal["damage", "firing", "being fired at", "guidance", "other"]
 """What something that is not played would change."""
+BEARINGS: tuple[Bearing, ...] = get_args(Bearing)
 
 _LEFT_TO_YOU: tuple[tuple[str, Bearing, str], ...] = (
     (
@@ -78,7 +78,7 @@ _LEFT_TO_YOU: tuple[tuple[str, Bearing, str], ...] = (
         "its physical attacks",
     ),
 )
-_HARMLESS = re.compile(
+_HARMLESS = (
     "actuator|probe|cargo|storage|communications|hoist|salvagearm|dumper|searchlight|sealing|ejectionseat"
     "|avionics|landinggear|bombbay|antipersonnel|^apod|sensor|camera|command|drone|dispenser|sprayer|suction"
     "|bridgelayer|paramedic|hpg|^mass$"
@@ -86,12 +86,14 @@ _HARMLESS = re.compile(
 
 
 def fitting_named(folded: str) -> Fitting | None:
-    return found.lastgroup if (found := _FITTING.fullmatch(folded)) else None  # type: ignore[return-value]
+    return "blue_shield" if folded.startswith("blueshield") else _FITTINGS.get(folded)
 
 
-def left_to_you(folded: str) -> tuple[Bearing, str] | None:
-    return next(((on, what) for pattern, on, what in _LEFT_TO_YOU if re.search(pattern, folded)), None)
+def left_to_you(folded: str, bearings: tuple[Bearing, ...]) -> str | None:
+    """What it does that is not played, of the things that have one of these bearings."""
+    rows = ((pattern, what) for pattern, bearing, what in _LEFT_TO_YOU if bearing in bearings)
+    return next((what for pattern, what in rows if re.search(pattern, folded)), None)
 
 
 def is_harmless(folded: str) -> bool:
-    return bool(_HARMLESS.search(folded))
+    return bool(re.search(_HARMLESS, folded))

@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.games.battletech.mech.equipment import Gear
+from overpen.games.battletech.mech.equipment import Gear, Glossary
 from overpen.games.battletech.mech.locations import HANGS_ON, Slot
 from overpen.games.battletech.mech.weapons import FireControl, Weapon
 
@@ -50,9 +50,11 @@ class Mount(Struct, frozen=True, cache_hash=True, dict=True):
         return f"{self.weapon.name} in {self.slot}"
 
 
-def mounts_in(gear_at: Mapping[Slot, Gear], as_built: Callable[[int], int]) -> list[Mount]:
+def mounts_in(
+    gear_at: Mapping[Slot, Gear], glossary: Glossary, as_built: Callable[[int], int]
+) -> list[Mount]:
     """`as_built` gives the slots that something takes in this 'Mech, from those that it usually does."""
-    filled = ((gear.weapon, slot) for slot, gear in gear_at.items() if gear.weapon)
+    filled = ((weapon, slot) for slot, gear in gear_at.items() if (weapon := glossary.weapon(gear)))
     items = cut_into_items(filled, lambda weapon: as_built(weapon.slots))
     mounts = [Mount(weapon, slots, any(gear_at[at].rear for at in slots)) for weapon, slots in items]
     mounts.sort(key=lambda mount: mount.slot.rank)

@@ -14,7 +14,7 @@ from overpen.games.battletech.firing.rules import GearRules
 from overpen.games.battletech.mech.armor import STANDARD, armor_named
 from overpen.games.battletech.mech.design import Design
 from overpen.games.battletech.mech.equipment import SYSTEMS, Bin, Gear, Glossary, Kind
-from overpen.games.battletech.mech.fittings import Bearing, Fitting
+from overpen.games.battletech.mech.fittings import BEARINGS, Bearing, Fitting
 from overpen.games.battletech.mech.locations import NAMES, SLOTS, Slot
 from overpen.games.battletech.mech.mounts import Mount, cut_into_items, mounts_in
 from overpen.games.battletech.mech.state import Points
@@ -53,13 +53,14 @@ class Mech:
     """What the rules ask of a design, worked out once. Get one from `mech_for`."""
 
     def __init__(self, design: Design, glossary: Glossary, gear_rules: GearRules) -> None:
-        self.design, self.gear_rules = design, gear_rules
+        self.design, self.glossary, self.gear_rules = design, glossary, gear_rules
         self.armor = {at: armor_named(its.armor_type, glossary.armor) for at, its in design.locations.items()}
         self.special_armor = {armor for armor in self.armor.values() if armor is not STANDARD}
         self._gear_at: dict[Slot, Gear] = {}
         self._fitted: dict[tuple[Fitting, str | None], tuple[Slot, ...]] = {}
         self._fitted_items: dict[Fitting, list[tuple[Slot, ...]]] = {}
         self._loads: dict[Mount, dict[Slot, tuple[Weapon, Bin]]] = {}
+        self._left_to_you: dict[tuple[Bearing, ...], dict[str, str]] = {}
         self.parts: dict[str, tuple[Part, ...]] = {}
         self.protection: dict[str, Protection] = {}
         self.of_kind: dict[Kind, list[Part]] = defaultdict(list)
@@ -160,17 +161,17 @@ class Mech:
     @cached_property
     def mounts(self) -> dict[Slot, Mount]:
         """The weapons by their first slots, in the order of the sheet."""
-        return {mount.slot: mount for mount in mounts_in(self._gear_at, self._as_built)}
+        return {mount.slot: mount for mount in mounts_in(self._gear_at, self.glossary, self._as_built)}
 
     def loads(self, mount: Mount) -> dict[Slot, tuple[Weapon, Bin]]:
         """The bins that fit a weapon, in the order of the sheet, and what it is with each."""
         if mount not in self._loads:
             loaded = {fold(ammo): one for one in (mount.weapon, *mount.weapon.loads) for ammo in one.ammo}
             self._loads[mount] = {
-                part.slot: (loaded[bin_.spelling], bin_)
+                part.slot: (weapon, bin_)
                 for part in self.of_kind["ammunition"]
                 for bin_ in part.gear.bins
-                if bin_.spelling in loaded
+                if (weapon := loaded.get(self.glossary.spelling(bin_)))
             }
         return self._loads[mount]
 
@@ -209,24 +210,31 @@ class Mech:
         first = min(shots, bins[0].room)
         return bins[0].damage(first) + bins[-1].damage(shots - first)
 
-    @cached_property
-    def left_to_you(self) -> dict[str, tuple[Bearing, str]]:
-        """The armor and equipment that do something which no rule plays."""
-        armor: dict[str, tuple[Bearing, str]] = {
-            f"{self.design.locations[at].armor_type} armor": ("damage", armor.left_to_you)
-            for at, armor in self.armor.items()
-            if armor.left_to_you
-        }
-        return armor | {gear.name: gear.left_to_you for gear in self._gear_at.values() if gear.left_to_you}
+    def left_to_you(self, *bearings: Bearing) -> dict[str, str]:
+        """The armor and equipment that do something which no rule plays, of some bearings or of any."""
+        if bearings not in self._left_to_you:
+            self._left_to_you[bearings] = dict(self._unplayed(bearings or BEARINGS))
+        return self._left_to_you[bearings]
+
+    def _unplayed(self, bearings: tuple[Bearing, ...]) -> Iterator[tuple[str, str]]:
+        for at, armor in self.armor.items():
+            if armor.left_to_you and "damage" in bearings:
+                yield f"{self.design.locations[at].armor_type} armor", armor.left_to_you
+        for gear in self._gear_at.values():
+            if what := self.glossary.left_to_you(gear, bearings):
+                yield gear.name, what
 
     def not_played(self, *bearings: Bearing) -> Iterator[str]:
-        for name, (bearing, what) in self.left_to_you.items():
-            if bearing in bearings:
-                yield f"The {name} of {self.design.name} is not played. Left to you: {what}."
+        for name, what in self.left_to_you(*bearings).items():
+            yield f"The {name} of {self.design.name} is not played. Left to you: {what}."
+
+    @cached_property
+    def _unheard_of(self) -> dict[str, Slot]:
+        unknown = self.glossary.is_unheard_of
+        return {gear.name: slot for slot, gear in reversed(self._gear_at.items()) if unknown(gear)}
 
     def unheard_of(self) -> Iterator[str]:
-        firsts = {gear.name: slot for slot, gear in reversed(self._gear_at.items()) if gear.unheard_of}
-        for name, slot in reversed(firsts.items()):
+        for name, slot in reversed(self._unheard_of.items()):
             yield f"{quoted(name)} in {slot} is not known. If it is a weapon, add it to a rule set."
 
     @cached_property

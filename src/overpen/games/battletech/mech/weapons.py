@@ -79,9 +79,9 @@ class Weapon(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
 
     def __post_init__(self) -> None:
         for name, (low, high) in _LIMITS.items():
-            figures = (figure,) if isinstance(figure := getattr(self, name), int) else figure
-            if min(figures) < low or max(figures) > high:
-                raise ValueError(f"Expected a whole number from {low} to {high:,}. - at `$.{name}`")
+            for figure in given if isinstance(given := getattr(self, name), tuple) else (given,):
+                if not low <= figure <= high:
+                    raise ValueError(f"Expected a whole number from {low} to {high:,}. - at `$.{name}`")
         if self.ranges and list(self.ranges) != sorted(self.ranges):
             raise ValueError("ranges are the ends of short, medium and long range, from the nearest out.")
 
@@ -206,10 +206,10 @@ def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, A
     for name, column in columns.items():
         if not isinstance(column, list) or len(column) != len(sizes):
             raise ValueError(f"by_size needs a list of {len(sizes)} figures for {quoted(name)}.")
+    row = {"name": key} | row
+    marked = {name: figure for name, figure in row.items() if "#" in str(figure)}
     for index, size in enumerate(map(str, sizes)):
-        figures = _sized({"name": key} | row, size) | {
-            name: column[index] for name, column in columns.items()
-        }
+        figures = row | _sized(marked, size) | {name: column[index] for name, column in columns.items()}
         yield key.replace("#", size.casefold().replace(" ", "-")), figures
 
 
