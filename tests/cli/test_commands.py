@@ -14,6 +14,7 @@ from overpen.cli.main import run
 from overpen.games import action_names
 
 HACK = ["cs", "hack", "--pool", "7", "--ice", "4"]
+EXPLODE = ["bt", "explode", "--unit", "Mars", "--location", "RT", "--slot", "5"]
 OVERPEN = [sys.executable, "-m", "overpen"]
 
 
@@ -158,13 +159,36 @@ def test_completion_offers_names_from_the_rule_set():
     assert process(_OVERPEN_COMPLETE="bash_complete", **words).stdout.split() == [b"plain,brick-wall"]
 
 
-def test_a_command_imports_only_what_it_needs():
-    probe = f"import sys; from overpen.cli.main import run; run({HACK}); print(*sys.modules)"
-    imported = subprocess.run(
-        [sys.executable, "-c", probe], capture_output=True, text=True, check=True
-    ).stdout.split()
-    heavy = {"resvg_py", "rich", "uvicorn", "sqlite3", "openpyxl", "overpen.games.battletech.rules"}
-    assert heavy.isdisjoint(imported)
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [
+        (HACK, {"sqlite3", "overpen.games.battletech.rules"}),
+        (["--help"], {"sqlite3", "overpen.cli.table", "overpen.games.shadowrun.rules"}),
+        (
+            EXPLODE,
+            {"sqlite3", "zipfile", "overpen.formats.code_pages", "overpen.games.battletech.table.card"},
+        ),
+        (["table", "list"], {"tomllib", "overpen.table.exports"}),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(command, unneeded):
+    imported = after(command, "' '.join(sys.modules)").split()
+    assert "click" in imported
+    assert not {"resvg_py", "rich", "uvicorn", "openpyxl", *unneeded}.intersection(imported)
+
+
+def test_an_explosion_reads_one_rule_set_one_mech_and_no_weapon():
+    game = "overpen.games.battletech"
+    read = f"[*{game}.rules.RULEBOOK._built], {game}.mech.weapons.arsenal.cache_info().misses"
+    read += ", overpen.library.catalogue._shipped.cache_info().misses"
+    assert after([*EXPLODE, "--rules", "tw"], read) == "['tw'] 0 0"
+
+
+def after(command, expression):
+    """An expression's value in a new process that has run a command."""
+    probe = f"import sys, overpen.cli.main; assert not overpen.cli.main.run({command}); print({expression})"
+    done = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
+    return done.stdout.splitlines()[-1]
 
 
 def test_a_list_may_be_given_a_piece_at_a_time(capsys):

@@ -11,9 +11,10 @@ from overpen.core.action import Action
 from overpen.core.errors import InputError
 from overpen.core.fields import Field, is_a
 from overpen.core.fight import COVER
+from overpen.core.form import Form
 from overpen.core.names import quoted
 from overpen.core.report import label, shown
-from overpen.core.shelf import RULES
+from overpen.core.shelf import NO_SHELF, RULES
 from overpen.core.shell import shell_word
 from overpen.core.values import Notation
 from overpen.library import Library
@@ -23,13 +24,13 @@ JSON_FLAG = click.Option(["--json", "as_json"], is_flag=True, help="Answer in JS
 
 
 class InputFlag(click.Option):
-    """The flag for one input. Click only collects the text; the input's own reader judges it."""
+    """The flag for one input. Click only collects the text; the input's own reader judges it.
 
-    def __init__(
-        self, field: Field, choices: Callable[[], Sequence[str]] | None = None, rules: object = None
-    ) -> None:
-        self.field = field
-        listed = choices or field.choices
+    An action's `form` has the choices that come from its rule set, which is read only if they are wanted.
+    """
+
+    def __init__(self, field: Field, form: Form[Any] | None = None) -> None:
+        self.field, self._form = field, form
         spelling = f"{field.flag}/--no-{field.flag[2:]}" if field.kind is bool else field.flag
         super().__init__(
             [spelling, f"input_{field.name}"],
@@ -37,9 +38,24 @@ class InputFlag(click.Option):
             multiple=field.is_a_list,
             callback=_joined if field.is_a_list else None,
             metavar=None if field.kind is bool else _metavar(field),
-            help=_help(field, field.choices(rules)),
-            shell_complete=lambda _ctx, _flag, start: [name for name in listed() if name.startswith(start)],
+            help=field.about.help,
+            shell_complete=lambda _ctx, _flag, start: [it for it in self._choices() if it.startswith(start)],
         )
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        field, rules = self.field, self._usual_rules()
+        if rules and field.part == RULES and field.name != RULES:
+            field = replace(field, default=getattr(rules, field.name), required=False)
+        self.help = _help(field, field.choices(rules))
+        return super().get_help_record(ctx)
+
+    def _choices(self) -> list[str]:
+        if self._form is None:
+            return self.field.choices()
+        return self._form.choices(self.field.name, self._usual_rules(), Library())
+
+    def _usual_rules(self) -> object:
+        return self._form.rules(None, NO_SHELF) if self._form else None
 
 
 def _joined(_: click.Context, __: click.Parameter, given: Sequence[str]) -> str | None:
@@ -95,20 +111,11 @@ def action_command(
     example_ending: str = "",
 ) -> FormCommand:
     """`overpen [VERB] GAME ACTION`, with a flag for each of the action's inputs."""
-    form = action.form
-    shelf = Library()
-    rules = form.rules(None, shelf)
-
-    def flag(field: Field) -> InputFlag:
-        if field.part == RULES and field.name != RULES:
-            field = replace(field, default=getattr(rules, field.name), required=False)
-        return InputFlag(field, lambda: form.choices(field.name, rules, shelf), rules)
-
     words = ["overpen", verb, *action.name.split(".", 1), *as_flags(action.example), example_ending]
     return FormCommand(
         action.name.partition(".")[2],
         callback,
-        map(flag, form.fields.values()),
+        (InputFlag(field, action.form) for field in action.form.fields.values()),
         options,
         help=action.summary,
         example=" ".join(filter(None, words)),

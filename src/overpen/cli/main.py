@@ -7,27 +7,27 @@ from importlib import import_module
 
 import click
 
-from overpen.cli.menus import GameMenu
+from overpen.cli.menus import GameMenu, game_summary
 from overpen.cli.terminal import complain, print_json
 from overpen.core.errors import InputError, OverpenError
 from overpen.core.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
-# Each command, as the module in this package and the name in it.
+# Each command's module in this package, its name there, and its line in the help, which imports none of them.
 COMMANDS = {
-    "odds": "odds:menu",
-    "compare": "compare:menu",
-    "table": "table:menu",
-    "advise": "advise:advise",
-    "playtest": "playtest:playtest",
-    "catalogue": "catalogue:menu",
-    "study": "study:study",
-    "batch": "batch:batch",
-    "import": "library:import_",
-    "library": "library:library",
-    "serve": "serve:serve",
-    "completion": "completion:completion",
+    "odds": ("odds", "menu", "Give the exact odds of any result of an action."),
+    "compare": ("compare", "menu", "Set the odds side by side as inputs and rules vary."),
+    "table": ("table", "menu", "Keep a whole fight, with undo."),
+    "advise": ("advise", "advise", "Rank the moves of the piece that acts now."),
+    "playtest": ("playtest", "playtest", "Play a table's fight to its end many times."),
+    "catalogue": ("catalogue", "menu", "Keep a catalogue of 'Mechs, to use them by name."),
+    "study": ("study", "study", "Study what explosions do to every 'Mech in a catalogue."),
+    "batch": ("batch", "batch", "Answer JSON requests, one to a line."),
+    "import": ("library", "import_", "Bring in gear, a character, a list of 'Mechs or a rule set."),
+    "library": ("library", "library", "List, search, export and forget what you have imported."),
+    "serve": ("serve", "serve", "Open Overpen in the browser, and serve its HTTP API."),
+    "completion": ("completion", "completion", "Print the script that gives your shell tab completion."),
 }
 
 
@@ -38,9 +38,14 @@ class Overpen(GameMenu):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return super().get_command(ctx, cmd_name)
-        module, name = COMMANDS[cmd_name].split(":")
+        module, name, _ = COMMANDS[cmd_name]
         command: click.Command = getattr(import_module(f"overpen.cli.{module}"), name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        games = [(game, game_summary(game)) for game in super().list_commands(ctx)]
+        with formatter.section("Commands"):
+            formatter.write_dl([*games, *((name, summary) for name, (_, _, summary) in COMMANDS.items())])
 
 
 def _action_command(name: str) -> click.Command:

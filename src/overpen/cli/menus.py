@@ -11,6 +11,10 @@ from overpen.games import TITLES, action_names, is_action
 MakeCommand = Callable[[str], click.Command]
 
 
+def game_summary(game: str) -> str:
+    return f"{TITLES.get(game, 'Installed house rules')}."
+
+
 class _LazyMenu(click.Group):
     """Makes a command only when it is asked for, and suggests a name when one misses."""
 
@@ -34,7 +38,7 @@ class GameMenu(_LazyMenu):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in TITLES and cmd_name not in self.list_commands(ctx):
             return None
-        return _ActionMenu(cmd_name, self.make, help=f"{TITLES.get(cmd_name, 'Installed house rules')}.")
+        return _ActionMenu(cmd_name, self.make, help=game_summary(cmd_name))
 
 
 class _ActionMenu(_LazyMenu):

@@ -50,8 +50,13 @@ def _echo(text: str = "", *, err: bool = False) -> None:
     click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def _wrapped(text: str, columns: int) -> list[str]:
+    fits = len(text) <= columns and text.isprintable()
+    return [text.rstrip()] if fits else textwrap.wrap(text, columns, break_on_hyphens=False)
+
+
 def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
-    lines = [textwrap.fill(line, width(), break_on_hyphens=False) for line in safe(text).split("\n")]
+    lines = ["\n".join(_wrapped(line, width())) for line in safe(text).split("\n")]
     _echo(click.style("\n".join(lines), bold=bold, dim=dim))
 
 
@@ -62,7 +67,7 @@ def say_command(text: str) -> None:
 
 def hang(lead: str, text: str, colour: str | None = None) -> None:
     """Text with a coloured word in the margin."""
-    lines = textwrap.wrap(safe(text), max(width() - len(lead), 12), break_on_hyphens=False)
+    lines = _wrapped(safe(text), max(width() - len(lead), 12))
     _echo(click.style(safe(lead), fg=colour) + f"\n{' ' * len(lead)}".join(lines))
 
 

@@ -15,7 +15,7 @@ from overpen.fight import Fight, Roles, declare
 from overpen.fight.edits import NewPiece
 from overpen.fight.roles import play_of
 from overpen.library import Library
-from overpen.table import entries, exports, house_rules, wording
+from overpen.table import entries, house_rules, wording
 from overpen.table.database import database_path, transaction
 from overpen.table.entries import Played, Told
 from overpen.table.ledger import Ledger, Summary, summaries
@@ -70,6 +70,8 @@ class Table:
     @classmethod
     def from_export(cls, data: bytes | str, name: str | None = None, shelf: Shelf | None = None) -> Self:
         """A new table from what `export` gave, under the name that it had or another."""
+        from overpen.table import exports
+
         export = exports.read(data)
         with transaction(database_path(), write=True) as connection:
             ledger = Ledger.create(connection, export.name if name is None else name)
@@ -122,6 +124,8 @@ class Table:
         return wording.markdown(self.name, self.log(last))
 
     def export(self) -> str:
+        from overpen.table import exports
+
         with self._ledger() as ledger:
             return exports.write(ledger)
 
