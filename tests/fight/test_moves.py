@@ -11,9 +11,9 @@ import overpen
 from overpen.core.dice.budget import Budget
 from overpen.core.dice.rolled import RolledDice
 from overpen.core.errors import InputError, RuleError
-from overpen.core.fight import TurnDice
 from overpen.fight import Fight, Roles, apply, declare, edits, moves, next_turn, outcomes
 from overpen.fight.edits import NewPiece
+from overpen.fight.turns import RolledTurnDice
 from overpen.games import find_action
 from overpen.library import Library
 from overpen.requests import CompareRequest, compare
@@ -68,7 +68,7 @@ def test_a_vehicle_can_attack(yard):
 
 def test_the_moves_are_those_of_whoever_acts_and_fit_the_magazine(ambush):
     ambush.set("Razor", {"loaded": 4})
-    dice = TurnDice(0, {"Razor": [[6, 6]]})
+    dice = RolledTurnDice(0, {"Razor": [[6, 6]]})
     fight = next_turn(ambush.fight(), dice)
     listed = list(moves(fight))
     assert {move.roles.actor for move in listed} == {"Razor"}

@@ -1,6 +1,6 @@
 """A fight, and what a game declares to take part in one: its kinds of piece, its plays and its turn."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
@@ -8,8 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.dice import Dice
-from overpen.core.dice.rolled import RolledDice, RollNeeded
-from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
 from overpen.core.form import Form, Values
 from overpen.core.names import unknown
@@ -20,7 +18,6 @@ from overpen.core.values import FrozenMap
 
 P = TypeVar("P", bound=Piece)
 T = TypeVar("T", bound=Struct)
-H = TypeVar("H", bound=Hashable)
 R = TypeVar("R", bound=RuleSet)
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -175,8 +172,8 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
         return Form(self.type, None, ())
 
 
-class TurnDice(RolledDice):
-    """Dice whose rolls bear the name of whoever makes them, so that each can be typed or asked for."""
+class TurnDice(Dice):
+    """Dice whose rolls bear the name of whoever makes them."""
 
     _who = _purpose = ""
 
@@ -185,18 +182,8 @@ class TurnDice(RolledDice):
         self._who, self._purpose = who, purpose
         return self
 
-    def roll(self, name: str, statistic: Statistic[H]) -> H:
-        if not self._purpose:
-            return super().roll(self._who or name, statistic)
-        name = f"{self._who} {name}"
-        # Dice that were typed under a bare name serve its rolls in the order in which they come.
-        if statistic.dice and not self._typed.get(name) and (waiting := self._typed.get(self._who)):
-            self._typed[name] = [waiting.pop()]
-        try:
-            return super().roll(name, statistic)
-        except RollNeeded as needed:
-            needed.prompt += f", {self._purpose}"
-            raise
+    def _called(self, roll: str) -> str:
+        return f"{self._who} {roll}" if self._purpose else self._who or roll
 
 
 class Clock(Struct, Generic[T], frozen=True, kw_only=True, eq=False, dict=True):

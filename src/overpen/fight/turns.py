@@ -1,12 +1,34 @@
 """Passing the turn, by whichever game's pieces are in the fight."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, TypeVar
 
+from overpen.core.dice.rolled import RolledDice, RollNeeded
+from overpen.core.dice.statistics import Statistic
 from overpen.core.errors import InputError
 from overpen.core.fight import Clock, Fight, TurnDice
 from overpen.core.names import either
 from overpen.core.shelf import RULES
 from overpen.games import CLOCKS, find_clock, find_kind
+
+T = TypeVar("T", bound=Hashable)
+
+
+class RolledTurnDice(TurnDice, RolledDice):
+    """The dice that pass a turn at a table, where each roll can be typed or asked for by its name."""
+
+    def roll(self, name: str, statistic: Statistic[T]) -> T:
+        name = self._called(name)
+        if not self._purpose:
+            return super().roll(name, statistic)
+        # Dice that were typed under a bare name serve its rolls in the order in which they come.
+        if statistic.dice and not self._typed.get(name) and (waiting := self._typed.get(self._who)):
+            self._typed[name] = [waiting.pop()]
+        try:
+            return super().roll(name, statistic)
+        except RollNeeded as needed:
+            needed.prompt += f", {self._purpose}"
+            raise
 
 
 def clocks_running(fight: Fight) -> list[Clock[Any]]:

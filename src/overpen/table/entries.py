@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from overpen.core.answer import Answer, answered, dice_for, faces_by_name
 from overpen.core.dice.rolled import LEAST_SEED, MOST_SEED, Typed, new_seed, read_rolls
 from overpen.core.errors import InputError
-from overpen.core.fight import Clock, Fight, TurnDice
+from overpen.core.fight import Clock, Fight
 from overpen.core.form import Values
 from overpen.core.names import quoted, unknown
 from overpen.core.pieces import name_key, name_order
@@ -18,7 +18,7 @@ from overpen.core.shelf import Shelf
 from overpen.core.values import to_json
 from overpen.fight import Move, apply, edits, next_turn
 from overpen.fight.edits import NewPiece
-from overpen.fight.turns import clock_for, why_over
+from overpen.fight.turns import RolledTurnDice, clock_for, why_over
 from overpen.table.records import Change, Entry, EntryKind, as_record
 from overpen.table.wording import changes_by_piece
 
@@ -74,7 +74,7 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
     seed = new_seed() if seed is None else seed
     if not LEAST_SEED <= seed <= MOST_SEED:
         raise InputError(f"seed must fit in 64 bits, and {quoted(seed)} does not.", "seed")
-    dice = TurnDice(seed, typed, ask)
+    dice = RolledTurnDice(seed, typed, ask)
     after = next_turn(fight, dice, game)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)

@@ -60,10 +60,7 @@ def answer_to(statistic: Statistic[T], number: int) -> T:
 class DrawnDice(TurnDice):
     """Dice with no faces and no working, which count the rolls and the dice that people would have made."""
 
-    keeps_working = False
-
     def __init__(self, key: str) -> None:
-        super().__init__(0, {})
         self._key = key
         self._luck: dict[str, Iterator[int]] = {}
         self._turn, self._whose = 0, ""
@@ -113,7 +110,7 @@ class DrawnDice(TurnDice):
     def _ignore(self, *_: object, depth: int = 0) -> None:
         """Nobody reads the working of ten thousand fights."""
 
-    note = house = book = assumed = warn = trace = _ignore  # type: ignore[assignment]
+    house = book = assumed = _ignore  # type: ignore[assignment]
 
 
 class FacedDice(DrawnDice):
@@ -127,7 +124,7 @@ class FacedDice(DrawnDice):
         answer, random = answer_to(statistic, number), Random(number)
         while statistic.read(faces := statistic.throw(random)) != answer:
             pass
-        self._faces.setdefault(name, []).append(faces)
+        self._faces.setdefault(self._called(name), []).append(faces)
         return answer
 
     def faces(self) -> dict[str, list[Any]]:

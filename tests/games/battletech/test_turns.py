@@ -7,9 +7,10 @@ import pytest
 import overpen
 from overpen import InputError
 from overpen.core.dice.rolled import RolledDice, RollNeeded
-from overpen.core.fight import Roles, TurnDice
+from overpen.core.fight import Roles
 from overpen.fight import apply, moves, next_turn
 from overpen.fight.roles import suited
+from overpen.fight.turns import RolledTurnDice
 from overpen.table import Table
 
 HIT, MISS = [6, 6], [1, 1]
@@ -470,7 +471,7 @@ def test_random_legal_play_never_fails_and_can_be_stored(rules):
     for seed in range(3):
         fight, random = table.fight(), Random(seed)
         for _ in range(4 * 12):
-            fight = next_turn(fight, TurnDice(random.randrange(10**6), {}))
+            fight = next_turn(fight, RolledTurnDice(random.randrange(10**6), {}))
             for name in fight.pieces:
                 if listed := list(moves(fight, name)):
                     closing = [move for move in listed if abs(getattr(move.inputs, "at", 0) or 0) < 9]

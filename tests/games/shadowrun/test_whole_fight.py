@@ -10,8 +10,8 @@ import overpen
 from overpen import InputError
 from overpen.cli.main import run
 from overpen.core.dice.rolled import RolledDice
-from overpen.core.fight import TurnDice
 from overpen.fight import apply, moves, next_turn
+from overpen.fight.turns import RolledTurnDice
 from overpen.table import Table
 from overpen.table.wording import changes_in_words
 
@@ -398,7 +398,7 @@ def test_melee_and_drain_have_offers_of_their_own(table):
 def test_listed_moves_always_fit_the_phase_and_run_out(seed):
     fight, random = Table.start("extraction").fight(), Random(seed)
     for phase in range(12):
-        fight = next_turn(fight, TurnDice(seed + phase, {}))
+        fight = next_turn(fight, RolledTurnDice(seed + phase, {}))
         made = 0
         while listed := list(moves(fight)):
             name = random.choice(sorted({move.action.name for move in listed}))

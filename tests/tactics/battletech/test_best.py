@@ -5,8 +5,8 @@ import pytest
 import overpen
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
-from overpen.core.fight import TurnDice
 from overpen.fight import next_turn
+from overpen.fight.turns import RolledTurnDice
 from overpen.games.battletech.firing.declaration import declare
 from overpen.games.battletech.table.piece import rules_of
 from overpen.tactics import advise
@@ -19,7 +19,7 @@ ARMED = {"unit": design(RA=PPC), "tactic": "best"}
 
 def in_phase(fight, phase):
     for _ in range(["movement", "weapons", "physical", "end"].index(phase) + 1):
-        fight = next_turn(fight, TurnDice(1, {}))
+        fight = next_turn(fight, RolledTurnDice(1, {}))
     return fight
 
 
