@@ -48,9 +48,10 @@ def label(name: str) -> str:
     return (name[:1].upper() + name[1:]).replace("_", " ")
 
 
-def percent(chance: float | Fraction) -> str:
-    """A chance to two places, never rounded to the impossible or the certain."""
-    text = f"{float(chance):.2%}"
-    if 0 < chance < 1 and text in ("0.00%", "100.00%"):
-        return "<0.01%" if chance < 0.5 else ">99.99%"
+def percent(chance: float | Fraction, places: int = 2) -> str:
+    """A chance, never rounded to the impossible or the certain."""
+    text = f"{float(chance):.{places}%}"
+    if 0 < chance < 1 and float(text[:-1]) in (0, 100):
+        least = 0.01 / 10**places
+        return f"<{least:.{places}%}" if chance < 0.5 else f">{1 - least:.{places}%}"
     return text

@@ -15,7 +15,7 @@ from overpen.games.chromatic.rules import RULEBOOK
 from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
 from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
 from overpen.tactics.dice import chances
-from overpen.tactics.game import Advice, Figure, GameTactics, opponents, percent
+from overpen.tactics.game import Advice, Figure, GameTactics, as_percent, opponents
 from overpen.tactics.playout import Playout
 
 _WORTH_OF_STUN = 0.02
@@ -109,7 +109,9 @@ def _hack(move: Move[Any, Any]) -> Advice:
     results, _ = chances(HACK.rule, move.inputs, ("success", "stun"), attrgetter("success", "stun"))
     success = sum(chance for (works, _), chance in results.items() if works)
     stun = sum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())
-    reason = f"The chance to hack {move.roles.target} is {percent(success)}, for {stun:.1f} stun on average."
+    reason = (
+        f"The chance to hack {move.roles.target} is {as_percent(success)}, for {stun:.1f} stun on average."
+    )
     return Advice(move, success / (1 + _WORTH_OF_STUN * stun), reason)
 
 
@@ -118,4 +120,6 @@ def _attack(move: Move[Any, Any]) -> Advice:
     rating, broken = attack.starting_rating(move.inputs), results.get(0, 0)
     wear = sum(chance * (rating - left) for left, chance in results.items())
     reason = f"It takes {wear:.1f} off the {rating} of {move.roles.target} on average"
-    return Advice(move, wear / max(rating, 1), f"{reason}, and the chance to break it is {percent(broken)}.")
+    return Advice(
+        move, wear / max(rating, 1), f"{reason}, and the chance to break it is {as_percent(broken)}."
+    )

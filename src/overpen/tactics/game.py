@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from overpen.core.fight import Fight
 from overpen.core.pieces import name_order
+from overpen.core.report import percent
 from overpen.fight import Move
 from overpen.tactics.playout import Playout
 
@@ -91,11 +92,6 @@ def opponents(fight: Fight, actor: str) -> list[str]:
     return hostile if hostile and own else [*hostile, *teamless]
 
 
-def percent(chance: float) -> str:
-    """What is neither sure nor impossible is not rounded to either."""
-    rounded = f"{chance:.0%}"
-    return (
-        {"0%": "under 1%", "100%": "over 99%"}.get(rounded, rounded)
-        if 1e-12 < chance < 1 - 1e-12
-        else rounded
-    )
+def as_percent(chance: float) -> str:
+    """A whole per cent, for a sentence. A sum of floats may miss 0 or 1 by a hair."""
+    return percent(round(chance, 12), places=0).replace("<", "under ").replace(">", "over ")

@@ -8,7 +8,7 @@ from msgspec import Struct
 from overpen.core import values
 from overpen.core.dice.working import Source, words
 from overpen.core.names import all_of, either
-from overpen.core.report import Sheet
+from overpen.core.report import Sheet, percent
 from overpen.lab.playtest.wording import sentence
 from overpen.lab.study.results import BASELINE, LOADS, NO_CASE, Rates, Study
 
@@ -63,8 +63,8 @@ def splits(study: Study) -> list[Split]:
     return [Split(name, by, among, study.split(by, **among)) for name, by, among in asked if study.bins]
 
 
-def percent(rate: float, study: Study) -> str:
-    return f"{'~' if study.plan.estimated else ''}{rate:.1%}"
+def _rate(rate: float, study: Study) -> str:
+    return "~" * study.plan.estimated + percent(rate, places=1)
 
 
 def verdict(study: Study) -> list[str]:
@@ -121,13 +121,13 @@ def _better_and_worse(rates: Rates, book: Rates) -> dict[str, list[str]]:
 
 
 def _figures(rates: Rates, study: Study) -> str:
-    figures = (percent(rate, study) for rate in (rates.destroyed, rates.pilot_dead, rates.salvage))
+    figures = (_rate(rate, study) for rate in (rates.destroyed, rates.pilot_dead, rates.salvage))
     told = "{} destroys {} of 'Mechs, kills {} of pilots and leaves {} as salvage"
     return told.format(title(rates.rules), *figures)
 
 
 def _under_each(measure: str, each: Iterable[Rates], study: Study) -> str:
-    return all_of([f"{percent(getattr(at, measure), study)} under {title(at.rules)}" for at in each])
+    return all_of([f"{_rate(getattr(at, measure), study)} under {title(at.rules)}" for at in each])
 
 
 def _salvage_caveat(study: Study, book: Rates, others: list[Rates]) -> Iterator[str]:
@@ -202,7 +202,7 @@ def sheet(split: Split, study: Study) -> Sheet:
     for name, group in split.groups.items():
         for rates in group:
             lead = (name, f"{rates.bins:,}") if rates is group[0] else ("", "")
-            figures = [percent(getattr(rates, measure), study) for measure in HEADINGS]
+            figures = [_rate(getattr(rates, measure), study) for measure in HEADINGS]
             rows.append((*lead, rates.rules, *figures, *[f"{rates.margin:.1%}"] * len(margin)))
     return Sheet(split.title, ("Group", "Bins", "Rules", *HEADINGS.values(), *margin), tuple(rows))
 

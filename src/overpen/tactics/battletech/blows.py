@@ -20,7 +20,7 @@ from overpen.games.battletech.turn.physical import Attack, PhysicalInputs, Struc
 from overpen.games.battletech.turn.systems import myomer_active
 from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
 from overpen.tactics.battletech.weapons import chance, for_moves
-from overpen.tactics.game import Advice, percent
+from overpen.tactics.game import Advice, as_percent
 
 _ACTIONS: dict[Attack, Action[PhysicalInputs, Struck]] = {
     "kick": KICK,
@@ -46,7 +46,7 @@ class Blow(NamedTuple):
         each = (f"the {NAMES[swing.limb]} on {max(swing.tn, 2)}+ for {swing.damage}" for swing in swings)
         reason = f"With {' and '.join(each)}: {_damage(swings):.1f} damage to {self.enemy} on average."
         if any(self.falls):
-            theirs, own = map(percent, self.falls)
+            theirs, own = map(as_percent, self.falls)
             reason += f" About {theirs} that it falls, and {own} that {self.name} misses and falls."
         return Advice(move, self.score, reason + " Making no attack is better." * (self.score <= 0))
 

@@ -26,7 +26,7 @@ from overpen.tactics.battletech.strength import (
     strength_of,
 )
 from overpen.tactics.battletech.weapons import chance, for_movement, skill
-from overpen.tactics.game import Advice, percent
+from overpen.tactics.game import Advice, as_percent
 
 _CAUTION = 0.65
 """What damage taken counts for beside damage done. Nearer 1, two fast 'Mechs dodge until it is a draw."""
@@ -193,4 +193,4 @@ class Mover:
         if nearest < self.exchange(still.pace, still.at)[2] and self._gain_from_closing(still.pace):
             yield "It will do better still at close quarters."
         if pace.falls:
-            yield f"It has {percent(pace.falls)} to fall."
+            yield f"It has {as_percent(pace.falls)} to fall."

@@ -14,7 +14,7 @@ from overpen.games.battletech.turn.moving import StandInputs
 from overpen.games.battletech.turn.piloting import Footing
 from overpen.tactics.battletech.fates import chance_to_stand, fires_lying_down
 from overpen.tactics.battletech.strength import cost_of_landing, strength_of
-from overpen.tactics.game import Advice, percent
+from overpen.tactics.game import Advice, as_percent
 
 # What it costs to stay down, in turns of the 'Mech's own fire.
 _FIRING_PRONE = 0.8
@@ -34,7 +34,7 @@ def declared(fight: Fight, name: str) -> Move[StandInputs, Footing]:
 def advice(fight: Fight, name: str) -> Iterator[Advice]:
     mech = mech_in(fight, name)
     if stands := _chance(fight, name):
-        reason = f"{percent(stands)} to get up" + (", or else it falls again." if stands < 1 else ".")
+        reason = f"{as_percent(stands)} to get up" + (", or else it falls again." if stands < 1 else ".")
         yield Advice(declared(fight, name), _gain(mech, rules_of(fight), stands), reason)
     if mech.prone and not mech.moved and turn_of(fight).now:
         reason = "Stay down, and risk no fall." if stands else "Stay down: it cannot get up in this turn."

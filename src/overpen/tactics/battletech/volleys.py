@@ -26,7 +26,7 @@ from overpen.tactics.battletech.weapons import (
     to_hit,
     ways_to_fire,
 )
-from overpen.tactics.game import Advice, percent
+from overpen.tactics.game import Advice, as_percent
 
 _LAST_TURN = 0.7
 """With about so many turns to go, it is even whether there will be another."""
@@ -132,7 +132,7 @@ class Gunner:
         if ams_ready(target, done_by(self.fight, enemy).ams_used):
             reason += ", less what its anti-missile system stops"
         if with_odds and (kill := chance_to_destroy(move)) and kill >= 0.005:
-            reason += f", and {percent(kill)} to destroy it"
+            reason += f", and {as_percent(kill)} to destroy it"
         heat = max(self.heat + volley.heat, 0)
         risks = ", ".join(_in_words(risks_at(self.capability, heat)))
         reason += f". It makes {volley.heat} heat and ends the turn at {heat}{risks and ': '}{risks}."
@@ -170,8 +170,8 @@ def _in_words(risks: Risks) -> Iterator[str]:
     told = {
         f"{risks.to_hit:+} to hit": risks.to_hit,
         f"{-risks.hexes_lost} MP": risks.hexes_lost,
-        f"{percent(risks.shutdown)} to shut down": risks.shutdown,
-        f"{percent(risks.explosion)} that ammunition explodes": risks.explosion,
+        f"{as_percent(risks.shutdown)} to shut down": risks.shutdown,
+        f"{as_percent(risks.explosion)} that ammunition explodes": risks.explosion,
         words("{:hit|hits} on its pilot", (risks.pilot_hits,)): risks.pilot_hits,
     }
     return (risk for risk, holds in told.items() if holds)

@@ -22,7 +22,7 @@ from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.scene import place_of
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, combatant, combatants, count_of
 from overpen.games.shadowrun.wounds import wound_modifier
-from overpen.tactics.game import percent
+from overpen.tactics.game import as_percent
 from overpen.tactics.shadowrun import pairs
 from overpen.tactics.shadowrun.attacks import Attack, Attacks, Pools, with_pool
 from overpen.tactics.shadowrun.forecasts import Wounds
@@ -160,7 +160,7 @@ class Weighing:
 
     def _odds(self, attack: Attack, target: str, caught: dict[str, Wounds]) -> str:
         (wounds, risk, _), victim = attack.forecast, combatant(self._fight, target)
-        hurt, down = (percent(each) for each in (wounds.chance, wounds.chance_down(victim.condition)))
+        hurt, down = (as_percent(each) for each in (wounds.chance, wounds.chance_down(victim.condition)))
         about, unless = "about " * (not wounds.exact), ", if they spend no pool" * bool(victim.pool_left)
         sentences = [f"The chance to wound {target} is {about}{hurt}, and to put them down {down}{unless}."]
         if self.enemies[target] == max(self.enemies.values()) > _DANGEROUS:
@@ -168,11 +168,11 @@ class Weighing:
         if attack.in_a_phase > 1 and not self._actor.phase.actions:
             sentences.append("There is time for a second attack in this phase.")
         if caught:
-            others = ", ".join(f"{name} ({percent(each.chance)})" for name, each in caught.items())
+            others = ", ".join(f"{name} ({as_percent(each.chance)})" for name, each in caught.items())
             sentences.append(f"It may also wound {others}.")
         if risk.chance:
             cause = "a counterstrike" if attack.action is MELEE else "drain"
-            sentences.append(f"The chance of a wound from {cause} is {percent(risk.chance)}.")
+            sentences.append(f"The chance of a wound from {cause} is {as_percent(risk.chance)}.")
         if attack.action is not SPELL and (dice := attack.given.get("pool")):
             left = self._actor.pool_left - dice
             kept = (
