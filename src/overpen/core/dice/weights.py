@@ -18,7 +18,7 @@ def mix(parts: list[tuple[int, Weights]]) -> Weights:
         scale = common // part_total
         for outcome, weight in weights.items():
             part = weight * scale * share
-            mixed[outcome] = mixed[outcome] + part if outcome in mixed else part
+            mixed[outcome] = part if (so_far := mixed.get(outcome)) is None else so_far + part
     return mixed, common
 
 
@@ -28,6 +28,12 @@ def joined(by_total: dict[int, dict[Hashable, int]]) -> Weights:
         total, weights = by_total.popitem()
         return weights, total
     return mix([(1, (weights, total)) for total, weights in by_total.items()])
+
+
+def in_lowest_terms(chances: Weights) -> Weights:
+    weights, total = chances
+    common = gcd(total, *weights.values())
+    return {outcome: weight // common for outcome, weight in weights.items()}, total // common
 
 
 def add_into(into: dict[Hashable, int], weights: dict[Hashable, int], factor: int) -> None:

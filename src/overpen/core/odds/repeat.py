@@ -9,7 +9,7 @@ from typing import Any
 from overpen.core.action import Action, Carry
 from overpen.core.dice.budget import Meter
 from overpen.core.dice.exact import ExactDice
-from overpen.core.dice.weights import Weights, mix
+from overpen.core.dice.weights import Weights, in_lowest_terms, mix
 from overpen.core.odds.question import Question
 
 State = tuple[Hashable, ...] | None
@@ -72,7 +72,7 @@ class Chain:
             moves: dict[tuple[State, Hashable], int] = defaultdict(int)
             for (after, seen), weight in outcomes.items():
                 moves[self._wound_back(after), seen if before is None else seen - before] += weight
-            known = self._moves[carried] = moves, total
+            known = self._moves[carried] = in_lowest_terms((moves, total))
         return known
 
     def _wound_back(self, after: tuple[Any, ...]) -> State:
