@@ -55,7 +55,7 @@ def fire(dice: Dice, shot: Shot) -> Stage[ShotResult]:
         Stage(roll_attack, attack, dodge is not None, rules)
         .then(roll_dodge, dodge, rules)
         .then(take_hit, firing.volley, defence, rules)
-        .adding(Aftermath, mark_wound, target, firing.volley.round.effects.gel, rules)
+        .adding(Aftermath, mark_wound, target, rules, firing.volley.round.effects.gel)
         .adding(ShotResult, shot_result, attack, firing.rounds + gun.searching)
     )
 
@@ -138,7 +138,7 @@ def enter_square(
     exposure = face_barrage(dice, barrage, dodge, wound_modifier(target.boxes, target.stun, rules), rules)
     harm = dice.run(take_hit, exposure.hit, volley, defence, rules)
     here = Crossing(
-        **asdict(mark_wound(dice, harm, target, volley.round.effects.gel, rules)),
+        **asdict(mark_wound(dice, harm, target, rules, volley.round.effects.gel)),
         potential_hits=exposure.potential_hits,
         tn=exposure.tn,
         rounds_fired=barrage.rounds,

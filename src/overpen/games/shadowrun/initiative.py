@@ -9,7 +9,7 @@ from overpen.core import limits
 from overpen.core.dice import Dice
 from overpen.core.fields import Input
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.terms import TRACK
+from overpen.games.shadowrun.terms import TRACK, is_down
 from overpen.games.shadowrun.wounds import wound_modifier
 
 
@@ -42,7 +42,7 @@ def initiative(dice: Dice, runner: Reflexes) -> Initiative:
     dice.book("Reaction {} plus the roll of {} is {}.", runner.reaction, dice.last_roll, unhurt)
     if score != unhurt:
         dice.book("Wounds take off {}, which leaves {}.", unhurt - score, score)
-    if TRACK in (runner.boxes, runner.stun):
+    if is_down(runner.boxes, runner.stun):
         dice.book("With a full track, the character is unconscious and does not act.")
         return Initiative(score, 0)
     template = "Each pass takes {} off the score, so the character has {:pass|passes}."

@@ -15,7 +15,7 @@ from overpen.core.report import shown
 from overpen.core.values import Named
 from overpen.games.shadowrun.damage import DamageCode
 from overpen.games.shadowrun.gear import Armor, Calibre, Device, Grade, Mode, Weapon, WeaponClass
-from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision
+from overpen.games.shadowrun.terms import TRACK, Cover, Movement, Range, Visibility, Vision, is_down
 
 T = TypeVar("T")
 
@@ -184,7 +184,7 @@ class Victim(Part, frozen=True, kw_only=True):
 
     def can_spend(self, pool: int) -> int:
         """An unconscious target spends no pool, and a vehicle has none."""
-        return 0 if self.vehicle or TRACK in (self.boxes, self.stun) else pool
+        return 0 if self.vehicle or is_down(self.boxes, self.stun) else pool
 
 
 class Target(Victim, frozen=True, kw_only=True):

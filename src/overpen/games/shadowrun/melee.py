@@ -16,7 +16,7 @@ from overpen.games.shadowrun.inputs import Light, Part, Victim, given_or, row_na
 from overpen.games.shadowrun.resistance import Hit
 from overpen.games.shadowrun.rules import MeleeWeapon, Rules
 from overpen.games.shadowrun.target_number import BOOK, dice_with_pool, itemised, visibility_modifier
-from overpen.games.shadowrun.terms import AVERAGE, TRACK, Against, Visibility, Vision
+from overpen.games.shadowrun.terms import AVERAGE, TRACK, Against, Visibility, Vision, is_down
 from overpen.games.shadowrun.victims import Caught, Shelter, as_round, beyond_guns, caught, hurt, unhurt
 from overpen.games.shadowrun.wounds import Aftermath, wound_modifier
 
@@ -137,9 +137,7 @@ class Fighter(Struct, frozen=True, kw_only=True, cache_hash=True):
 
     @property
     def can_fight(self) -> bool:
-        return not (
-            self.person.vehicle or self.person.nobody or TRACK in (self.person.boxes, self.person.stun)
-        )
+        return not (self.person.vehicle or self.person.nobody or is_down(self.person.boxes, self.person.stun))
 
 
 def melee(dice: Dice, bout: Melee) -> MeleeResult | Stage[MeleeResult]:

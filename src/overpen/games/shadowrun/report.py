@@ -14,7 +14,7 @@ from overpen.games.shadowrun.fire import Shot, ShotResult, Suppression, Suppress
 from overpen.games.shadowrun.inputs import Conditions, Gun, Victim
 from overpen.games.shadowrun.resistance import barrier_of
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.terms import BANDS, TRACK
+from overpen.games.shadowrun.terms import BANDS, TRACK, is_down
 from overpen.games.shadowrun.victims import Casualties, Caught
 from overpen.games.shadowrun.weapon import load
 from overpen.games.shadowrun.wounds import Aftermath, Knockdown, wound_modifier
@@ -119,7 +119,7 @@ def wound_in_words(done: Aftermath) -> str:
 def fate(done: Aftermath) -> str:
     if done.dead or done.destroyed:
         return "dead" if done.dead else "destroyed"
-    return "down" if TRACK in (done.boxes, done.stun) else ""
+    return "down" if is_down(done.boxes, done.stun) else ""
 
 
 def fate_in_words(done: Aftermath, who: str = "the target") -> str:
@@ -140,7 +140,7 @@ def condition(target: Victim, behind: int, done: Aftermath, rules: Rules) -> Ite
         yield "Stun", boxes_change(target.stun, done.stun)
     if done.overflow:
         yield "Overflow", change(target.overflow, done.overflow, f", against Body {target.body}")
-    if (done.boxes or done.stun) and TRACK not in (done.boxes, done.stun):
+    if (done.boxes or done.stun) and not is_down(done.boxes, done.stun):
         yield "Wound modifier", f"+{wound_modifier(done.boxes, done.stun, rules)}"
     if done.knockdown is not Knockdown.NONE:
         yield "Knockdown", "a test is due" if done.knockdown is Knockdown.DUE else done.knockdown

@@ -43,12 +43,12 @@ class SuccessTest(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-class Successes(Struct, frozen=True):
+class SuccessResult(Struct, frozen=True):
     successes: int
     all_ones: bool
 
 
-def success_test(dice: Dice, test: SuccessTest) -> Successes:
+def success_test(dice: Dice, test: SuccessTest) -> SuccessResult:
     rules = test.rules
     dice.book("The target number starts at {}.", test.tn)
     tn = test.tn + itemised(dice, BOOK, "Wounds", wounds.wound_modifier(test.boxes, test.stun, rules))
@@ -57,7 +57,7 @@ def success_test(dice: Dice, test: SuccessTest) -> Successes:
     dice.book("The test rolls {} at target {}: {:success|successes}.", dice.last_roll, tn, successes)
     if all_ones:
         dice.book("Every die shows 1, which is a disaster of the game master's choosing.")
-    return Successes(successes, all_ones)
+    return SuccessResult(successes, all_ones)
 
 
 class Resistance(Struct, frozen=True, kw_only=True):
@@ -105,10 +105,10 @@ class KnockdownTest(Struct, frozen=True, kw_only=True):
     rules: Rules
 
 
-class Footing(Struct, frozen=True):
+class KnockdownResult(Struct, frozen=True):
     knockdown: Knockdown
 
 
-def knockdown_test(dice: Dice, test: KnockdownTest) -> Footing:
+def knockdown_test(dice: Dice, test: KnockdownTest) -> KnockdownResult:
     tn = max(test.tn, test.rules.lowest_tn)
-    return Footing(wounds.roll_knockdown(dice, test.body, tn, test.needed, test.rules))
+    return KnockdownResult(wounds.roll_knockdown(dice, test.body, tn, test.needed, test.rules))

@@ -44,7 +44,7 @@ from overpen.games.shadowrun.victims import (
     stopped,
     unhurt,
 )
-from overpen.games.shadowrun.wounds import Aftermath, Harm, Tracks, mark_wound, marked
+from overpen.games.shadowrun.wounds import Aftermath, Harm, Tracks, boxes_filled, mark_wound, marked
 
 
 class Level(StrEnum):
@@ -246,12 +246,12 @@ def combat(
     if target.behind:
         if row.type is SpellType.MANA:
             dice.house("A combat spell reaches someone behind a barrier only if it is a physical area spell.")
-            return mark_wound(dice, harm, target, False, rules)
+            return mark_wound(dice, harm, target, rules)
         attack = on_its_way(code, row, rules).attack
         met = barriers.blow_on(dice, target.behind, code.power, attack, rules, wears=target.wears)
         harm = replace(harm, behind=met.rating_after, holes=met.holes)
         if not row.area:
-            return mark_wound(dice, harm, target, False, rules)
+            return mark_wound(dice, harm, target, rules)
         dice.house("But a physical area spell reaches those behind it.")
         dice.assumed("It does so at its full Force.")
     if target.vehicle:
@@ -264,7 +264,7 @@ def combat(
         dice.book("Without a net success, the spell does nothing.")
     elif not (target.vehicle and code.stun):
         harm = replace(harm, wound=wound_at(staging(dice, code.level, successes, resisted, rules)))
-    return mark_wound(dice, harm, target, False, rules, can_knock_down=False)
+    return mark_wound(dice, harm, target, rules, can_knock_down=False)
 
 
 def drain(
@@ -280,7 +280,7 @@ def drain(
         template = "The caster resists it with {} at target {}: {:success|successes}, which leaves {}."
         dice.book(template, dice.last_roll, due.power, successes, wound)
     if due and wound is not Wound.NONE:
-        after = marked(dice, after, getattr(rules.wounds.boxes, wound), due.stun)
+        after = marked(dice, after, boxes_filled(wound, rules), due.stun)
     tracks = {f"caster_{track}": boxes for track, boxes in asdict(after).items()}
     return SpellResult(**asdict(done), drain=wound, drain_code=due, **tracks)
 

@@ -16,7 +16,7 @@ from overpen.games.shadowrun.inputs import (
     given_or,
 )
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.terms import BANDS, TRACK, Movement, Visibility, Vision
+from overpen.games.shadowrun.terms import BANDS, Movement, Visibility, Vision, is_down
 from overpen.games.shadowrun.weapon import LoadedWeapon
 from overpen.games.shadowrun.wounds import wound_modifier
 
@@ -80,7 +80,7 @@ def base_tn(dice: Dice, band: int, loaded: LoadedWeapon, rules: Rules) -> int:
 
 
 def posture_and_wounds(dice: Dice, shooter: Shooter, band: int, rules: Rules) -> int:
-    if TRACK in (shooter.shooter_boxes, shooter.shooter_stun):
+    if is_down(shooter.shooter_boxes, shooter.shooter_stun):
         dice.warn("With a full track, the shooter is unconscious.")
     posture = rules.postures[shooter.posture].modifiers[band] if rules.use_posture else 0
     wounds = wound_modifier(shooter.shooter_boxes, shooter.shooter_stun, rules)

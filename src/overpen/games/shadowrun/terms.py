@@ -11,6 +11,11 @@ AVERAGE = 3
 USUAL_MAGIC = 6
 
 
+def is_down(boxes: int, stun: int) -> bool:
+    """Either track being full leaves a character unconscious."""
+    return TRACK in (boxes, stun)
+
+
 class Against(StrEnum):
     """The armor that damage meets."""
 

@@ -151,11 +151,11 @@ def hurt(dice: Dice, target: Caught, hit: Hit, round: Round, rules: Rules) -> Af
         return stopped(dice, target, round, rules)
     volley = Volley(round, rules.burst(), target.behind, wears=target.wears)
     harm = dice.run(take_hit, hit, volley, defence_of(dice, target, rules), rules)
-    return mark_wound(dice, harm, target, False, rules)
+    return mark_wound(dice, harm, target, rules)
 
 
 def unhurt(dice: Dice, target: Caught, rules: Rules, **harm: Any) -> Aftermath:
-    return mark_wound(dice, Harm(**{"behind": target.behind, **harm}), target, False, rules)
+    return mark_wound(dice, Harm(**{"behind": target.behind, **harm}), target, rules)
 
 
 def stopped(dice: Dice, target: Caught, round: Round, rules: Rules) -> Aftermath:

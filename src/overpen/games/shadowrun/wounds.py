@@ -9,7 +9,7 @@ from overpen.core.dice import Dice
 from overpen.games.shadowrun.damage import DamageCode, Wound
 from overpen.games.shadowrun.inputs import Victim
 from overpen.games.shadowrun.rules import Rules
-from overpen.games.shadowrun.terms import TRACK
+from overpen.games.shadowrun.terms import TRACK, is_down
 
 
 class Knockdown(StrEnum):
@@ -66,7 +66,7 @@ class Tracks(Struct, frozen=True):
 
     @property
     def down(self) -> bool:
-        return TRACK in (self.boxes, self.stun)
+        return is_down(self.boxes, self.stun)
 
     def kills(self, body: int) -> bool:
         return self.overflow > body
@@ -78,8 +78,12 @@ def wound_modifier(boxes: int, stun: int, rules: Rules) -> int:
     return by_boxes[boxes] + by_boxes[stun]
 
 
+def boxes_filled(wound: Wound, rules: Rules) -> int:
+    return getattr(rules.wounds.boxes, wound, 0)
+
+
 def mark_wound(
-    dice: Dice, harm: Harm, target: Victim, gel: bool, rules: Rules, can_knock_down: bool = True
+    dice: Dice, harm: Harm, target: Victim, rules: Rules, gel: bool = False, can_knock_down: bool = True
 ) -> Aftermath:
     """Mark the wound, and see whether the target is still standing."""
     tracks = Tracks(target.boxes, target.stun, target.overflow)
@@ -89,7 +93,7 @@ def mark_wound(
     if target.vehicle:
         return mark_vehicle(dice, harm, target.boxes, rules)
     if code:
-        tracks = marked(dice, tracks, getattr(rules.wounds.boxes, harm.wound), code.stun)
+        tracks = marked(dice, tracks, boxes_filled(harm.wound, rules), code.stun)
     done = Aftermath(**asdict(harm), **asdict(tracks), dead=tracks.kills(target.body))
     if done.dead:
         dice.book("Overflow is more than Body {}: the target is dead.", target.body)
@@ -101,7 +105,7 @@ def mark_wound(
 
 
 def mark_vehicle(dice: Dice, harm: Harm, before: int, rules: Rules) -> Aftermath:
-    filled = 0 if harm.wound is Wound.NONE else getattr(rules.wounds.boxes, harm.wound)
+    filled = boxes_filled(harm.wound, rules)
     boxes = min(before + filled, TRACK)
     if filled:
         dice.book("Mark {:box|boxes} on the vehicle: its track goes from {} to {}.", filled, before, boxes)

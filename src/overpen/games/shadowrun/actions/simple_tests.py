@@ -16,11 +16,11 @@ from overpen.games.shadowrun import report
 from overpen.games.shadowrun.actions import attacks
 from overpen.games.shadowrun.rules import RULEBOOK
 from overpen.games.shadowrun.simple_tests import (
-    Footing,
+    KnockdownResult,
     KnockdownTest,
     Resistance,
     Resisted,
-    Successes,
+    SuccessResult,
     SuccessTest,
     knockdown_test,
     resistance,
@@ -65,13 +65,13 @@ def _check_test(fight: Fight, roles: Roles, test: SuccessTest) -> list[str]:
     )
 
 
-def _settle_test(fight: Fight, roles: Roles, test: SuccessTest, _: Successes) -> Fight:
+def _settle_test(fight: Fight, roles: Roles, test: SuccessTest, _: SuccessResult) -> Fight:
     return targets.spend_pool(
         phase.spend(fight, Roles(_roller(roles)), _cost(test)), _roller(roles), test.pool
     )
 
 
-def _test_report(_: SuccessTest, done: Successes, __: Sequence[object]) -> Report:
+def _test_report(_: SuccessTest, done: SuccessResult, __: Sequence[object]) -> Report:
     return Report(
         "Every die shows 1." if done.all_ones else words("{:success|successes}.", (done.successes,))
     )
@@ -83,7 +83,7 @@ TEST = Action(
     summary="Roll any dice against any target number.",
     rule=success_test,
     inputs=SuccessTest,
-    result=Successes,
+    result=SuccessResult,
     question="successes",
     example={"dice": 6, "tn": 5},
     rolls=("test",),
@@ -181,7 +181,7 @@ def _draw_knockdown(fight: Fight, roles: Roles, given: Values) -> Values:
     return body | ({"tn": due[0].tn, "needed": due[0].needed} if due else {})
 
 
-def _settle_knockdown(fight: Fight, roles: Roles, _: KnockdownTest, done: Footing) -> Fight:
+def _settle_knockdown(fight: Fight, roles: Roles, _: KnockdownTest, done: KnockdownResult) -> Fight:
     if (name := _wounded(fight, roles)) is None:
         return fight
     if done.knockdown is Knockdown.PRONE:
@@ -196,7 +196,7 @@ KNOCKDOWN = Action(
     summary="Roll the knockdown test that a wound has made due.",
     rule=knockdown_test,
     inputs=KnockdownTest,
-    result=Footing,
+    result=KnockdownResult,
     question="knockdown",
     example={"body": 5, "tn": 4, "needed": 3},
     rolls=("knockdown",),

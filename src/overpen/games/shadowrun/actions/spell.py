@@ -21,7 +21,7 @@ from overpen.games.shadowrun.table.carrying import spell_key, spell_known
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.phase import Cost
-from overpen.games.shadowrun.terms import TRACK, USUAL_MAGIC
+from overpen.games.shadowrun.terms import USUAL_MAGIC, is_down
 
 _OF_ANY_SPELL = ("visibility", "cover")
 _OF_A_RANGED_ATTACK = (*_OF_ANY_SPELL, "movement", "target_movement")
@@ -121,7 +121,7 @@ def _settle(fight: Fight, roles: Roles, casting: Casting, done: SpellResult) -> 
 
 
 def _falls(done: SpellResult) -> bool:
-    return TRACK in (done.caster_boxes, done.caster_stun)
+    return is_down(done.caster_boxes, done.caster_stun)
 
 
 def _choices(fight: Fight, roles: Roles) -> list[Values]:
