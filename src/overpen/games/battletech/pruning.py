@@ -34,7 +34,8 @@ Finish = Callable[[Target, State], Outcome]
 _FIELDS = Outcome.__struct_fields__
 # Once true, each of these stays true.
 _FATES = ("destroyed", "pilot_dead", "center_torso_lost", "head_lost", "ejected")
-_EVERY_SLOT = ("slots_hit", "plates_hit", "shots_left", "salvage_percent")
+_WHICH_SLOTS = ("slots_hit", "plates_hit")
+_EVERY_SLOT = (*_WHICH_SLOTS, "shots_left", "salvage_percent")
 _SHEET = ("locations", "half_points", "blown_off", "blasted", "detached", "lost", "salvage", "checks_due")
 _PILOT = ("destroyed", "pilot_dead", "pilot_hits", "conscious", "ejected")
 _ASKED_OF: dict[Kind, tuple[str, ...]] = {
@@ -53,6 +54,9 @@ class Focus(Struct, frozen=True, kw_only=True):
     carried: bool
     """Another attempt follows, so what could matter to that one has to be kept too."""
     every_slot: bool
+    """No critical hit can be forgotten."""
+    which_slots: bool
+    """Nor can one slot stand for another that is like it."""
     kinds: frozenset[Kind]
     """The slots that matter, if not every slot does."""
     sheet: bool
@@ -73,6 +77,7 @@ def focus_of(dice: Dice) -> Focus:
         everything=len(fields) == len(_FIELDS),
         carried=fields != wanted,
         every_slot=not fields.isdisjoint(_EVERY_SLOT),
+        which_slots=not fields.isdisjoint(_WHICH_SLOTS),
         kinds=frozenset(kinds),
         sheet=not fields.isdisjoint(_SHEET + _EVERY_SLOT),
         pilot=not fields.isdisjoint(_PILOT),
@@ -88,7 +93,7 @@ class Pruned(Target, frozen=True):
 
     def slots_to_hit(self, state: State, location: str) -> dict[int, Slot]:
         """Of the slots that the question cannot tell apart, one stands for all."""
-        if self.focus.every_slot:
+        if self.focus.which_slots:
             return Target.slots_to_hit(self, state, location)
         key = location, state.slots_hit, state.plates_hit
         if key not in self._slots_to_hit:
@@ -104,6 +109,8 @@ class Pruned(Target, frozen=True):
     def _likeness(self, state: State, slot: Slot) -> Hashable:
         part, lasers = self.mech.part_at[slot], self.mech.laser_of
         if lasers and (slot in lasers or slot in lasers.values()):
+            return slot
+        if slot in self.shots and "shots_left" in self.focus.fields:
             return slot
         plated = part.gear.armored and slot not in state.plates_hit
         if plated and slot in self.mech.armored_joints(part.location):
