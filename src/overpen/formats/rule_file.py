@@ -12,10 +12,10 @@ from overpen.core.rule_sets import RuleBook
 from overpen.core.shelf import Shelf
 from overpen.formats.nested import read_toml
 from overpen.formats.text import tidy
-from overpen.games import find_rulebook
+from overpen.games import SECTION_OF, find_rulebook
 
 FORMAT = 1
-SECTIONS = ("shadowrun", "chromatic", "battletech")
+SECTIONS = tuple(dict.fromkeys(SECTION_OF.values()))
 _TEXTS = ("name", "about")
 _MOST_MISTAKES = 10
 

@@ -22,7 +22,7 @@ TITLES = {
     "cs": "Chromatic Shadows barriers and ICE",
     "bt": "BattleTech explosions",
 }
-SECTIONS = {"sr2": "shadowrun", "sr3": "shadowrun", "cs": "chromatic", "bt": "battletech"}
+SECTION_OF = {"sr2": "shadowrun", "sr3": "shadowrun", "cs": "chromatic", "bt": "battletech"}
 """Each game's package, which is also its section in a rule file."""
 
 # Each game lists where its own are. Of the actions that suit some pieces equally, the first is the usual one.
@@ -36,7 +36,7 @@ TOLD_BY_THE_TURN = (*shadowrun.TOLD_BY_THE_TURN, *battletech.TOLD_BY_THE_TURN)
 
 def fight_files() -> list[tuple[str, Path]]:
     """Each ready-made fight with its game. A game's first is its `fight.toml`."""
-    folders = {game: Path(__file__).with_name(SECTIONS[game]) for game in ("sr3", "cs", "bt")}
+    folders = {game: Path(__file__).with_name(SECTION_OF[game]) for game in ("sr3", "cs", "bt")}
     return [
         (game, path)
         for game, folder in folders.items()

@@ -15,7 +15,7 @@ from overpen.core.rule_sets import STEPS_HASH, RuleBook
 from overpen.core.shelf import NO_SHELF, RULES, Shelf
 from overpen.core.values import FrozenMap, from_json
 from overpen.fight.edits import require_some
-from overpen.games import SECTIONS, find_rulebook
+from overpen.games import SECTION_OF, find_rulebook
 from overpen.table.records import HouseRules, Record, as_record
 
 Records = Mapping[str, Record]
@@ -23,19 +23,19 @@ Records = Mapping[str, Record]
 
 def games_of(name: str) -> list[str]:
     """The game with this name, or the games of a section such as `shadowrun`."""
-    if games := [game for game, section in SECTIONS.items() if fold(name) in (game, section)]:
+    if games := [game for game, section in SECTION_OF.items() if fold(name) in (game, section)]:
         return games
-    raise unknown("game", name, [*SECTIONS, "shadowrun"], "game")
+    raise unknown("game", name, [*SECTION_OF, "shadowrun"], "game")
 
 
 def rule_form(game: str) -> Form[Any]:
     """A form with only a game's rule set and its switches."""
-    return Form.of_rules(find_rulebook(SECTIONS[games_of(game)[0]]))
+    return Form.of_rules(find_rulebook(SECTION_OF[games_of(game)[0]]))
 
 
 def settings_of(records: Records, game: str) -> dict[str, Any]:
     """A game's `rules` and switches: its own, over those of any game that shares its rule book."""
-    sharing = [other for other in games_of(SECTIONS[game]) if other != game]
+    sharing = [other for other in games_of(SECTION_OF[game]) if other != game]
     return {name: value for each in (*sharing, game) for name, value in _own(records, each).items()}
 
 
@@ -49,7 +49,7 @@ def _given(values: Values) -> dict[str, Any]:
 
 
 def group_rules(records: Records, shelf: Shelf) -> FrozenMap[str, GroupRules]:
-    settings = {game: settings_of(records, game) for game in SECTIONS} if records else {}
+    settings = {game: settings_of(records, game) for game in SECTION_OF} if records else {}
     return FrozenMap({game: _resolved(game, kept, shelf) for game, kept in settings.items() if kept})
 
 
@@ -72,7 +72,7 @@ def keep(records: Records, name: str, typed: Values, shelf: Shelf) -> dict[str, 
     for key in typed.keys() - form.fields.keys():
         raise unknown("switch", key, form.fields, key)
     values = form.read(typed, shelf)
-    values[RULES] = _whole(typed.get(RULES), find_rulebook(SECTIONS[game]), shelf)
+    values[RULES] = _whole(typed.get(RULES), find_rulebook(SECTION_OF[game]), shelf)
     changes = {key: values.get(key) for key in typed}
     kept = {**records, game: _record(_own(records, game) | changes)}
     for other in records.keys() & others:
@@ -113,7 +113,7 @@ def _in_a_word(value: object) -> str:
 
 def sentences(records: Records, name: str | None = None) -> Iterator[str]:
     """What the table plays each game by, or only the one that is named and those that share its book."""
-    sections = [SECTIONS[games_of(name)[0]]] if name else dict.fromkeys(map(SECTIONS.get, records))
+    sections = [SECTION_OF[games_of(name)[0]]] if name else dict.fromkeys(map(SECTION_OF.get, records))
     for games in map(games_of, filter(None, sections)):
         first, *others = settings = [settings_of(records, game) for game in games]
         if all(other == first for other in others):

@@ -12,7 +12,7 @@ from overpen.core.errors import InputError
 from overpen.core.values import to_json
 
 Section = Literal["pieces", "turns", "rules"]
-SECTIONS: tuple[Section, ...] = get_args(Section)
+_PARTS_OF_A_STATE: tuple[Section, ...] = get_args(Section)
 Record = dict[str, Any]
 State = dict[Section, dict[str, Record]]
 
@@ -103,11 +103,11 @@ def as_record(value: object) -> Record:
 
 
 def empty_state() -> State:
-    return {section: {} for section in SECTIONS}
+    return {section: {} for section in _PARTS_OF_A_STATE}
 
 
 def differences(before: State, after: State) -> Iterator[Change]:
-    for section in SECTIONS:
+    for section in _PARTS_OF_A_STATE:
         for name in before[section] | after[section]:
             old, new = before[section].get(name), after[section].get(name)
             if old == new:

@@ -8,7 +8,7 @@ from overpen.core.names import either, unknown
 from overpen.core.pieces import Actor, Focus, Piece, name_key, name_order
 from overpen.core.shell import shell_word
 from overpen.fight.turns import acting, playable
-from overpen.games import SECTIONS, find_kind
+from overpen.games import SECTION_OF, find_kind
 from overpen.games.scenery import Vehicle
 from overpen.tactics.dice import DrawnDice, FacedDice
 from overpen.tactics.game import Advice, Figure, GameTactics, play_turns
@@ -37,7 +37,7 @@ def games_in(fight: Fight) -> list[str]:
 
 def _tactics(fight: Fight, game: str, names: list[str]) -> GameTactics:
     playable(fight, game)
-    tactics: GameTactics = import_module(f"{__package__}.{SECTIONS[game]}").Tactics(fight, names)
+    tactics: GameTactics = import_module(f"{__package__}.{SECTION_OF[game]}").Tactics(fight, names)
     return tactics
 
 

@@ -20,7 +20,7 @@ from overpen.core.shelf import RULES, Shelf
 from overpen.core.values import FrozenMap
 from overpen.fight import edits
 from overpen.fight.turns import playable
-from overpen.games import SECTIONS, find_kind, find_rulebook
+from overpen.games import SECTION_OF, find_kind, find_rulebook
 from overpen.lab.axes import listed, read_axis
 from overpen.tactics import games_in
 
@@ -73,7 +73,7 @@ def varied(fight: Fight, variables: Sequence[Variable], values: Values, shelf: S
 
 def rule_forms(fight: Fight) -> dict[str, Form[Any]]:
     """The rule set and the switches of each game in the fight, by its section."""
-    sections = dict.fromkeys(SECTIONS[game] for game in games_in(fight))
+    sections = dict.fromkeys(SECTION_OF[game] for game in games_in(fight))
     return {section: Form.of_rules(find_rulebook(section)) for section in sections}
 
 
@@ -82,7 +82,7 @@ def with_rules(fight: Fight, changes: Values, shelf: Shelf) -> Fight:
     forms, rules = rule_forms(fight), dict(fight.group_rules)
     # In a fight of two games, `book` is for the one that has a book.
     owners = [each for each in forms if fold(str(changes.get(RULES))) in find_rulebook(each).names] or forms
-    for game, section in SECTIONS.items():
+    for game, section in SECTION_OF.items():
         if section not in forms:
             continue
         form, kept = forms[section], rules.get(game)

@@ -6,7 +6,7 @@ from typing import Any
 from overpen.core.report import label, shown
 from overpen.core.shelf import RULES
 from overpen.fight import Fight
-from overpen.games import SECTIONS
+from overpen.games import SECTION_OF
 from overpen.games.words import action_title, input_title, rules_title
 from overpen.table import Entry, wording
 from overpen.table.records import EntryKind
@@ -65,7 +65,7 @@ def _rules_changed(
     was, now = ({RULES: kept.get(RULES), **kept.get("switches", {})} for kept in (before or {}, after or {}))
     changed = {name: now.get(name) for name in was | now if was.get(name) != now.get(name)}
     if changed:
-        yield f"{GAME_NAMES[SECTIONS[game]]}: {_settings(changed)}."
+        yield f"{GAME_NAMES[SECTION_OF[game]]}: {_settings(changed)}."
 
 
 def _settings(settings: Mapping[str, object]) -> str:
@@ -84,7 +84,7 @@ def rules_in_play(fight: Fight) -> list[str]:
         kept = {
             game: _settings(it.settings)
             for game, it in fight.group_rules.items()
-            if SECTIONS[game] == section
+            if SECTION_OF[game] == section
         }
         if len(set(kept.values())) > 1:
             lines += [f"{label(name)} {game[-1]}: {settings}." for game, settings in kept.items()]

@@ -10,7 +10,7 @@ from overpen.core.errors import OverpenError
 from overpen.core.shelf import RULES
 from overpen.fight import Fight
 from overpen.fight.turns import clocks_running
-from overpen.games import SECTIONS
+from overpen.games import SECTION_OF
 from overpen.table.house_rules import games_of, rule_form
 from overpen.web.forms.controls import Control, choice
 from overpen.web.forms.layout import lay_out
@@ -55,7 +55,7 @@ def _is_only_here(section: str, name: str, kept: object, typed: str | None) -> b
 
 def rules_dialog(fight: Fight, params: Params) -> Iterator[GameRules]:
     """What the table plays; or, once the dialog has been changed, what it would play after saving."""
-    in_play = {SECTIONS[game] for game in (*(it.game for it in clocks_running(fight)), *fight.group_rules)}
+    in_play = {SECTION_OF[game] for game in (*(it.game for it in clocks_running(fight)), *fight.group_rules)}
     for section, title in GAME_NAMES.items():
         form, kept = rule_form(section), _kept(fight, section)
         typed = {name: as_typed(by_name(value)) for name, value in kept.items()}
