@@ -226,3 +226,12 @@ def test_a_number_in_a_name_keeps_its_point(door):
     door.add("fighter", "Drone 2.0", {"team": "crew", "pool": 3, "dv": 9})
     found = overpen.playtest(door, fights=5, seed=1, vary={"Drone 2.0.pool": [3, 9]})
     assert "With Drone 2.0 pool 9" in " ".join(found.verdict)
+
+
+def test_a_figure_that_never_varies_is_a_plain_number_in_the_verdict():
+    table = overpen.Table.create("wall")
+    table.add("character", "Al", {"team": "runners", "body": 1, "skill": 1, "damage": "2L", "reaction": 1})
+    table.add("character", "Bo", {"team": "killers", "body": 6, "skill": 40, "damage": "30D", "reaction": 30})
+    _, length, losses = overpen.playtest(table, fights=1000, seed=1).verdict
+    assert length.startswith("On average a fight lasts 1 turn, ")
+    assert losses.startswith("Of the runners, 1 goes down and ")

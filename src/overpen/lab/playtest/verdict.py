@@ -1,5 +1,6 @@
 """What a playtest found, in sentences. A difference is claimed only if its interval excludes 0."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -42,7 +43,16 @@ def verdict(playtest: Playtest) -> list[str]:
 
 
 def _amount(cell: Cell, path: Path, grain: float | None = None) -> str:
-    return amount(cell.measures[path], cell.figures[path], grain)
+    return _in_a_sentence(amount(cell.measures[path], cell.figures[path], grain))
+
+
+def _in_a_sentence(figure: str) -> str:
+    """A column has `1.000` to show how sure it is, but in a sentence that reads as a thousand."""
+    return re.sub(r"\.0+$", "", figure)
+
+
+def _counting(figure: str, one: str, several: str) -> str:
+    return f"{figure} {one if figure == '1' else several}"
 
 
 def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
@@ -53,12 +63,13 @@ def _alone(playtest: Playtest, cell: Cell) -> Iterator[str]:
         shares = [f"{wins(team)} {_amount(cell, (WINS, team))}" for team in others]
         draws = [f"{_amount(cell, DRAWS)} are draws"] if cell.figures[DRAWS].mean else []
         yield sentence(all_of([f"{wins(first)} {_amount(cell, (WINS, first))} of fights", *shares, *draws]))
-    turns, rolls, dice = (_amount(cell, path) for path in (TURNS, ROLLS, DICE))
-    yield f"On average a fight lasts {turns} turns, and takes {rolls} rolls and {dice} dice."
+    counted = ((TURNS, "turn", "turns"), (ROLLS, "roll", "rolls"), (DICE, "die", "dice"))
+    turns, rolls, dice = (_counting(_amount(cell, path), *nouns) for path, *nouns in counted)
+    yield f"On average a fight lasts {turns}, and takes {rolls} and {dice}."
     down, dead = (TEAMS, first, "down"), (TEAMS, first, "dead")
     if down in cell.figures and cell.figures[down].mean:
-        lost = f"{_amount(cell, down)} go down and {_amount(cell, dead)} die"
-        yield f"Of {team_name(first)}, {lost} on average."
+        fall = _counting(_amount(cell, down), "goes down", "go down")
+        yield f"Of {team_name(first)}, {fall} and {_counting(_amount(cell, dead), 'dies', 'die')} on average."
 
 
 def _of_many(playtest: Playtest, compared: Sequence[Cell]) -> Iterator[str]:
@@ -99,7 +110,8 @@ def comparison(playtest: Playtest, cell: Cell) -> str:
     winners = [team for team in playtest.teams if (WINS, team) in found][: max(len(playtest.teams) - 1, 1)]
     clauses = [all_of(f"{wins(team)} {both((WINS, team))}" for team in winners)] if winners else []
     if turns := found.get(TURNS):
-        length = f"{number(abs(turns), 0.1)} turns {'longer' if turns > 0 else 'shorter'}"
+        by = _counting(_in_a_sentence(number(abs(turns), 0.1)), "turn", "turns")
+        length = f"{by} {'longer' if turns > 0 else 'shorter'}"
         clauses.append(f"in fights {length}" if clauses else f"fights are {length}")
     if dice := found.get(DICE):
         clauses.append(
@@ -146,7 +158,7 @@ def _in_words(playtest: Playtest, goal: Goal) -> str:
         level = f"{goal.level * 100:g}%" if goal.measure.chance else f"{goal.level:,g}"
     else:
         figure = playtest.reference.figures.get(goal.measure.path) if playtest.reference else None
-        given = amount(goal.measure, figure) if figure else "nothing"
+        given = _in_a_sentence(amount(goal.measure, figure)) if figure else "nothing"
         level = f"{given}, as the table stands under {described({RULES: goal.rules})}"
     return f"{goal.measure.title} {_SIGNS[goal.sign]} {level}"
 
