@@ -1,5 +1,6 @@
 """Requests at a table, whatever the game."""
 
+import re
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -189,3 +190,23 @@ def test_passing_the_turn_says_when_only_one_team_is_left():
     assert table.next_turn(seed=1).entries[0].warnings == (
         "The fight is over: only team runners is left standing.",
     )
+
+
+@pytest.mark.parametrize(
+    ("action", "roles", "given", "named"),
+    [
+        ("bt.fire", {"shooter": "Red", "target": "Blue"}, {"distance": 3}, ["Red", "Blue"]),
+        ("bt.kick", {"shooter": "Red", "target": "Blue"}, {"modifier": -10}, ["Blue"]),
+        ("bt.move", {"shooter": "Red"}, {"hexes": 1, "walk": 3}, ["Red"]),
+        ("bt.fall", {"shooter": "Red"}, {}, ["Red"]),
+        ("bt.piloting", {"shooter": "Red"}, {}, ["Red"]),
+        ("bt.hit", {"shooter": "Red", "target": "Blue"}, {"damage": 5}, ["Blue"]),
+        ("bt.explode", {"target": "Blue"}, {"location": "RT", "slot": 5}, ["Blue"]),
+    ],
+)
+def test_a_headline_names_the_pieces_and_not_the_design_that_they_share(table, action, roles, given, named):
+    for name in ("Red", "Blue"):
+        table.add("mech", name, {"unit": "Mars"})
+    answer = overpen.run({"action": action, "input": given, "seed": 1, **roles})
+    assert re.findall("Red|Blue|Mars", answer["headline"]) == named
+    assert answer["input"]["unit"]["chassis"] == "Mars"

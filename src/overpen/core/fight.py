@@ -130,6 +130,8 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     """The fight after the move. Without it, the action is only a look, and is not logged."""
     afterwards: Callable[[Fight, Fight], Iterable[str]] = lambda *_: ()
     """Warnings about what the move has done, from the fight before it and the fight after."""
+    for_report: Callable[[Roles, In], Values] = lambda *_: {}
+    """Inputs to change before the outcome is put in words, so that it names the pieces."""
     choices: Callable[[Fight, Roles], Iterable[Values]] = lambda *_: [{}]
     """The ways to make the move that are worth listing, each as the inputs to give outright."""
     due: Callable[[Fight, Roles], bool] = lambda *_: False

@@ -18,6 +18,7 @@ from overpen.core.shelf import Shelf
 from overpen.core.values import to_json
 from overpen.fight import Move, apply, edits, next_turn
 from overpen.fight.edits import NewPiece
+from overpen.fight.roles import play_of
 from overpen.fight.turns import RolledTurnDice, clock_for, why_over
 from overpen.table.records import Change, Entry, EntryKind, as_record
 from overpen.table.wording import changes_by_piece
@@ -117,7 +118,8 @@ def move_made(
 ) -> tuple[Answer[Out], Told]:
     dice, seed = dice_for(move.action, move.inputs, rolls, seed, ask)
     after, result = apply(fight, move, dice)
-    answer = answered(move.action, move.echo, move.inputs, dice, seed, result)
+    named = move.action.form.changed(move.inputs, play_of(move.action).for_report(move.roles, move.inputs))
+    answer = answered(move.action, move.echo, named, dice, seed, result)
     shape, roles = as_record(answer.to_json()), move.roles
     entry = Entry(
         move=EntryKind.ACTION,

@@ -18,7 +18,7 @@ from overpen.games.battletech.firing.readiness import is_blind, usable
 from overpen.games.battletech.firing.rules import on_scale
 from overpen.games.battletech.mech.locations import Location, Side, Slot
 from overpen.games.battletech.mech.mounts import Mount
-from overpen.games.battletech.table.hits import draw_target, shots_that_blew_up_unfired
+from overpen.games.battletech.table.hits import draw_target, named_as_pieces, shots_that_blew_up_unfired
 from overpen.games.battletech.table.piece import MECHS, distance_between, rules_of, side_of
 from overpen.games.battletech.table.turn import (
     Phase,
@@ -217,6 +217,7 @@ FIRE = Play(
     check=_check_fire,
     explain=_explain_fire,
     settle=_settle_fire,
+    for_report=named_as_pieces,
     afterwards=shots_that_blew_up_unfired,
     choices=_ways_to_fire,
     due=lambda fight, _: turn_of(fight).now is Phase.WEAPONS,
@@ -274,6 +275,7 @@ def physical(attack: Attack) -> Play[PhysicalInputs, Struck]:
         draw=partial(_draw_blow, attack),
         check=partial(_check_blow, attack),
         settle=partial(_settle_blow, attack),
+        for_report=named_as_pieces,
         choices=_ways_to_strike,
         due=lambda fight, _: turn_of(fight).now is Phase.PHYSICAL,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Play, Roles
@@ -45,6 +45,16 @@ def draw_target(fight: Fight, name: str | None, given: Values) -> Values:
 def _struck(roles: Roles) -> str | None:
     """A 'Mech that is named alone is the one that it happens to, whichever role it was given."""
     return roles.target or roles.actor
+
+
+def named_as_pieces(roles: Roles, given: Any) -> Values:
+    """Each design under the name of its piece, since two 'Mechs at a table may be of one design."""
+    names = {"unit": _struck(roles), "attacker": roles.actor}
+    return {
+        field: replace(getattr(given, field), chassis=name, clan_name="", model="")
+        for field, name in names.items()
+        if name and hasattr(given, field)
+    }
 
 
 def _draw(fight: Fight, roles: Roles, given: Values) -> Values:
@@ -112,10 +122,19 @@ HIT = Play(
     draw=_draw,
     check=_check_hit,
     settle=_settle,
+    for_report=named_as_pieces,
     afterwards=shots_that_blew_up_unfired,
     choices=lambda *_: (),
 )
-EXPLODE = Play(actors=MECHS, targets=MECHS, befalls=True, draw=_draw, settle=_settle, choices=lambda *_: ())
+EXPLODE = Play(
+    actors=MECHS,
+    targets=MECHS,
+    befalls=True,
+    draw=_draw,
+    settle=_settle,
+    for_report=named_as_pieces,
+    choices=lambda *_: (),
+)
 HEAT = Play(
     actors=MECHS,
     targets=MECHS,
@@ -123,6 +142,7 @@ HEAT = Play(
     draw=_draw_heat,
     check=_check_heat,
     settle=_settle,
+    for_report=named_as_pieces,
     choices=lambda *_: (),
 )
 UNIT: Play[Any, Any] = Play(actors=MECHS, targets=MECHS, befalls=True, draw=_draw_sheet)

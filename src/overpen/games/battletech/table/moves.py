@@ -12,7 +12,7 @@ from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Play, Roles
 from overpen.core.form import Values
 from overpen.games.battletech.firing.modifiers import Moved
-from overpen.games.battletech.table.hits import sheet_of
+from overpen.games.battletech.table.hits import named_as_pieces, sheet_of
 from overpen.games.battletech.table.piece import MECHS, MechPiece, distance_between, rules_of, side_of
 from overpen.games.battletech.table.turn import (
     Phase,
@@ -139,6 +139,7 @@ MOVE = Play(
     draw=_draw_move,
     check=_check_move,
     settle=_settle_move,
+    for_report=named_as_pieces,
     choices=_ways_to_move,
     due=partial(_is_due, prone=False),
 )
@@ -192,6 +193,7 @@ STAND = Play(
     draw=_draw_stand,
     check=_check_stand,
     settle=_settle_stand,
+    for_report=named_as_pieces,
     choices=lambda fight, roles: [{}] if _is_due(fight, roles, prone=True) else [],
     due=partial(_is_due, prone=True),
 )
@@ -214,5 +216,10 @@ def _settle_footing(fight: Fight, roles: Roles, _: FallInputs, result: Footing) 
 
 # The ground calls for these. Neither is a move that a 'Mech can choose.
 FOOTING = Play(
-    actors=MECHS, draw=_draw_footing, check=_check_footing, settle=_settle_footing, choices=lambda *_: ()
+    actors=MECHS,
+    draw=_draw_footing,
+    check=_check_footing,
+    settle=_settle_footing,
+    for_report=named_as_pieces,
+    choices=lambda *_: (),
 )
