@@ -37,7 +37,8 @@ def build(folder: Path) -> None:
         _add_runtime(site / "pyodide")
         _add_app(site, scratch / "app", wheels)
         _add_icons(site)
-        (site / "licences.txt").write_text(licences(PROJECT, wheels), "utf-8")
+        texts = packages.from_npm("spdx-license-list")
+        (site / "licences.txt").write_text(licences(PROJECT, wheels, texts), "utf-8")
         stamp(site)
         for file in ours:
             file.unlink(missing_ok=True)
@@ -59,7 +60,7 @@ def _earlier_files(folder: Path) -> list[Path]:
 
 def _add_runtime(runtime: Path) -> None:
     runtime.mkdir()
-    with tarfile.open(packages.pyodide()) as archive:
+    with tarfile.open(packages.from_npm("pyodide")) as archive:
         for name in _RUNTIME:
             member = archive.extractfile(f"package/{name}")
             assert member is not None

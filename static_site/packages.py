@@ -30,10 +30,10 @@ def run(command: list[str], folder: Path) -> None:
         raise BuildError(f"This failed: {' '.join(command)}\n{done.stdout}{done.stderr}")
 
 
-def pyodide() -> Path:
-    pin = PINS["pyodide"]
-    command = [program("npm"), "pack", f"pyodide@{pin['version']}"]
-    return _fetched(f"pyodide-{pin['version']}.tgz", pin["sha256"], command)
+def from_npm(name: str) -> Path:
+    pin = PINS[name]
+    command = [program("npm"), "pack", f"{name}@{pin['version']}"]
+    return _fetched(f"{name}-{pin['version']}.tgz", pin["sha256"], command)
 
 
 def wheels() -> list[Path]:

@@ -12,6 +12,7 @@ from overpen.library import catalogue
 from overpen.library.catalogue import SHIPPED
 from overpen.table import Table
 from static_site.build import compressed_size, stamp
+from static_site.packages import PINS
 from tests.web.browser.finding import button
 from tests.web.browser.site import Tab, hosting
 
@@ -51,7 +52,12 @@ def pieces(tab):
 def test_the_site_is_small_and_has_its_licences(site):
     assert compressed_size(site) < 12_000_000
     licences = (site / "licences.txt").read_text("utf-8")
-    assert all(name in licences for name in ("Overpen", "Mozilla Public License", "jinja2", "msgspec"))
+    wheels = (wheel.partition("-")[0] for wheel in PINS["wheels"])
+    assert all(f"\n{name} " in licences for name in ("Pyodide", *wheels))
+    # A heading from near the end of Mozilla's licence and of Python's, and the start of Emscripten's notice.
+    texts = ("Exhibit B", "CWI LICENSE AGREEMENT", "Emscripten: Copyright")
+    assert [text for text in texts if text not in licences] == []
+    assert "<year>" not in licences
 
 
 def test_after_one_visit_it_works_with_no_host_and_can_be_installed(site, device, new_tab):
