@@ -68,6 +68,25 @@ def test_dice_are_withdrawn_when_another_target_is_tapped(ambush):
     assert [entry.target for entry in table.log()[1:]] == ["Gunner"]
 
 
+@pytest.mark.parametrize("phone", [True])
+def test_a_target_or_cover_that_carries_over_is_not_cleared_by_tapping_it(ambush):
+    table, page = ambush
+    table.add("character", "Pal", {"from": "Razor"})
+    expect(chip(page, "Who", "Pal")).to_be_visible()
+    line_up(page, cover="window")
+    go(page)
+    for row, name in (("Who", "Pal"), ("At", "Guard"), ("Cover", "window")):
+        chip(page, row, name).tap()
+        settled(page)
+    button(page, "Target Guard").tap()
+    settled(page)
+    expect(page.locator("#lined-up")).to_have_text("Fire: Pal → Guard behind window")
+    button(page, "Clear the cover").tap()
+    expect(page.locator("#lined-up")).to_have_text("Fire: Pal → Guard")
+    button(page, "Clear the target").tap()
+    expect(page.locator("#lined-up")).to_have_text("Fire: Pal")
+
+
 @SIZES
 def test_dice_follow_the_weapon_and_the_dodge_and_outlast_a_reload(ambush):
     table, page = ambush

@@ -108,7 +108,10 @@ class Draft(Struct, frozen=True, kw_only=True):
         return replace(self, inputs=inputs)
 
     def tapped(self, tap: Params, fight: Fight) -> "Draft":
-        """Dice were rolled for one move, and are withdrawn if another piece, action or target is tapped."""
+        """The draft after a tap. If that changes the move, any dice that were rolled for it are withdrawn.
+
+        A tap on a target or on cover only ever chooses it, since it may be chosen already from the last move.
+        """
         if tap.text("replace"):
             return Draft.of(tap)
         draft = replace(self, suggested=False, so_far=DiceSoFar() if tap.text("cancel") else self.so_far)
@@ -123,7 +126,9 @@ class Draft(Struct, frozen=True, kw_only=True):
             draft = replace(draft, targets=others if also in draft.targets else (*others, also))
         if cover := tap.text(COVER):
             others = tuple(name for name in draft.targets if name != cover)
-            draft = replace(draft, cover=None if cover == draft.cover else cover, targets=others)
+            draft = replace(draft, cover=cover, targets=others)
+        if role := tap.text("clear"):
+            draft = replace(draft, cover=None) if role == COVER else replace(draft, targets=())
         if (draft.action, draft.roles) != (self.action, self.roles):
             draft = replace(draft, so_far=DiceSoFar())
         return replace(draft, inputs=draft.without(tap.all("drop")).inputs | tap.inputs)
@@ -131,7 +136,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     def _made_by(self, piece: str, fight: Fight) -> "Draft":
         """The last choice may have been a slip, so the figures stay, and the target too if it is an enemy."""
         team, typed = fight.pieces[piece].team, self.without(_OWN_GEAR).inputs
-        others = (name for name in self.targets if name != piece and name in fight.pieces)
+        others = (name for name in self.targets[:1] if name != piece and name in fight.pieces)
         targets = tuple(name for name in others if not team or fight.pieces[name].team != team)
         cover = self.cover if targets and self.cover != piece else None
         return Draft(
@@ -139,10 +144,8 @@ class Draft(Struct, frozen=True, kw_only=True):
         )
 
     def _aimed_at(self, target: str, fight: Fight) -> "Draft":
-        """The first target is replaced, or let go if it is tapped again. Any others stay."""
+        """The first target is replaced, and any others stay."""
         rest = tuple(name for name in self.targets[1:] if name != target)
-        if self.targets[:1] == (target,):
-            return replace(self, targets=rest)
         draft = replace(self, targets=(target, *rest), cover=None if target == self.cover else self.cover)
         if self.chosen and can_target(self.chosen, fight, target):
             return draft
