@@ -5,6 +5,7 @@ import io
 import re
 from types import SimpleNamespace
 from typing import Annotated
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given, settings
@@ -216,3 +217,64 @@ def test_the_odds_of_a_hack_at_a_table_are_of_its_success(client):
     move = {"_table": "heist", "_action": "cs.hack", "_shooter": "Wire", "_target": "vault"}
     # Five dice are left of the pool, and each succeeds one time in three.
     assert f"{1 - (2 / 3) ** 5:.2%}" in client.get("/table/odds", params=move).text
+
+
+BROWSING = {"accept": "text/html"}
+TWO_ROWS = {
+    f"shots_left[k{row}][{cell}]": text for row in (1, 2) for cell, text in (("_key", "RT5"), ("_", row))
+}
+
+
+@pytest.mark.parametrize(
+    ("form", "answer", "own"),
+    [
+        ("/resolve/bt.explode", "/resolve/bt.explode/odds", {}),
+        ("/resolve/bt.explode", "/resolve/bt.explode/outcome", {}),
+        ("/lab", "/lab/comparison", {"_action": "bt.explode", "_vary1": "shots"}),
+    ],
+)
+def test_a_form_with_two_rows_for_one_key_reloads_with_both_and_is_refused(client, form, answer, own):
+    sent = {"unit": "Mars", "location": "RT", "slot": 5, **TWO_ROWS, **own}
+    page = client.get(form, params=sent, headers=BROWSING)
+    assert re.findall(r'name="shots_left\[k\d\]\[_\]" value="(\d)"', page.text) == ["1", "2"]
+    error = {"message": "Two rows are for 'RT5'. Change one, or remove it.", "field": "shots_left"}
+    assert client.get(answer, params=sent).json()["error"] == error
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *(f"/resolve/{name}?_of={of}" for name, of in (("sr3.fire", "until:boxes"), ("bt.fire", "damage"))),
+        "/lab?_action=cs.hack&_vary1=pool&_vary2=ice&_by.ice=list&_find=likeliest",
+        "/mech?unit=Mars",
+        "/files?",
+        "/playtest?_table=ambush&_who1=Guard&_figure=turns",
+        "/table?_table=ambush&_shooter=Razor&_target=Guard",
+        "/table?_table=duel&_shooter=Bastion&_target=Ember&_action=bt.fire",
+    ],
+)
+@pytest.mark.parametrize("typed", ["lots", "-1", '[{"a'])
+def test_whatever_is_typed_into_a_form_it_is_drawn_again_on_a_reload(client, address, typed):
+    Table.start("ambush"), Table.start("duel")
+    boxes = re.findall(r'<input id="[^"]*" name="([^"]*)"', client.get(address).text)
+    assert boxes
+    reloaded = client.get(f"{address}&{urlencode(dict.fromkeys(boxes, typed))}", headers=BROWSING)
+    assert reloaded.status_code == 200
+
+
+def test_a_mechs_jammed_weapons_are_not_under_a_characters_heading(client):
+    Table.start("duel")
+    page = client.get("/table/set/editor", params={"_table": "duel", "_piece": "Ember"}).text
+    assert 'data-field="jammed"' in page
+    assert "Weapons and ammunition" not in page
+
+
+def test_the_range_to_a_rider_is_that_to_its_vehicle_and_is_kept_there(client):
+    table = Table.start("ambush")
+    table.add("vehicle", "car", {"body": 3, "armor": 0, "at": 30})
+    table.set("Razor", {"at": 0})
+    table.set("Guard", {"at": 5, "inside": "car"})
+    move = {"_table": "ambush", "_action": "sr3.fire", "_shooter": "Razor", "_target": "Guard"}
+    assert '>Guard<small aria-hidden="true">30 m<' in client.get("/table", params=move).text
+    client.post("/table/keep", data=move | {"distance": 12, "_keep": "distance"})
+    assert '>Guard<small aria-hidden="true">12 m<' in client.get("/table", params=move).text

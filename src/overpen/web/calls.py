@@ -37,6 +37,13 @@ class Call(Struct, frozen=True, kw_only=True):
     @property
     def params(self) -> Params:
         """What is in the address, and in the form if one was posted."""
+        if fault := (params := self.params_to_draw).fault:
+            raise fault
+        return params
+
+    @property
+    def params_to_draw(self) -> Params:
+        """The same with any fault left in, for a page that shows its form so that it can be put right."""
         is_form = self.headers.get("content-type", "").startswith(_FORM)
         posted = parse_qsl(self.content.decode(errors="replace")) if is_form else []
         return Params.of(self.in_query + posted)

@@ -1,7 +1,7 @@
 """The control for one value: a box, a choice, ticks, or rows of further controls."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
 from msgspec import Struct
@@ -151,7 +151,7 @@ class ControlMaker(Struct, frozen=True):
         try:
             data = to_json(unpack(value, field.kind, field.name)) if value else None
             if origin is FrozenMap:
-                control = self._table(field, _as_a(dict, data))
+                control = self._table(field, _keys_and_items(data))
             elif field.is_a_list:
                 control = self._list(field, _as_a(list, data))
             elif origin:
@@ -173,12 +173,12 @@ class ControlMaker(Struct, frozen=True):
         rows = tuple(self._cells(item, each) for each in items)
         return Control(name=field.name, widget="rows", rows=rows, new_row=self._cells(item, None))
 
-    def _table(self, field: Field, table: Mapping[str, object]) -> Control:
+    def _table(self, field: Field, table: Iterable[tuple[str, object]]) -> Control:
         def row(key: str, item: object) -> tuple[Control, ...]:
             which = self._cell(replace(_inner(field, 0), part=KEY), KEY, key)
             return replace(which, title="Which"), *self._cells(_inner(field, 1), item)
 
-        rows = tuple(row(key, item) for key, item in table.items())
+        rows = tuple(row(key, item) for key, item in table)
         return Control(name=field.name, widget="rows", rows=rows, new_row=row("", None))
 
     def _fixed(self, field: Field, items: Sequence[object], default: str) -> Control:
@@ -236,3 +236,9 @@ def _as_a(kind: type, data: Any) -> Any:
     if not isinstance(data, kind):
         raise InputError("It is not of that shape.")
     return data
+
+
+def _keys_and_items(data: Any) -> list[tuple[str, object]]:
+    """A table in which two rows have one key is sent as a list of pairs."""
+    is_pairs = isinstance(data, list) and all(isinstance(row, list) and len(row) == 2 for row in data)
+    return list(map(tuple, data) if is_pairs else _as_a(dict, data).items())

@@ -1,6 +1,7 @@
 """What a form or an address sends, and how to write values so that they can be sent."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -30,17 +31,21 @@ class Params(Struct, frozen=True):
 
     inputs: dict[str, str]
     own: dict[str, list[str]]
+    fault: InputError | None = None
+    """Why the inputs cannot be used, though a form can still be drawn from them."""
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
         """What is blank was not given."""
-        params = cls({}, {})
-        for name, value in _joined((name, value) for name, value in pairs if value.strip()):
+        inputs: dict[str, str] = {}
+        own: dict[str, list[str]] = {}
+        faults: list[InputError] = []
+        for name, value in _joined(((name, value) for name, value in pairs if value.strip()), faults):
             if name.startswith(_OWN):
-                params.own.setdefault(name.removeprefix(_OWN), []).append(value.strip())
+                own.setdefault(name.removeprefix(_OWN), []).append(value.strip())
             else:
-                params.inputs[name] = value
-        return params
+                inputs[name] = value
+        return cls(inputs, own, next(iter(faults), None))
 
     def all(self, name: str) -> list[str]:
         return self.own.get(name, [])
@@ -57,7 +62,7 @@ class Params(Struct, frozen=True):
         return None if (text := self.text(name)) is None else int(read_value(text, int, name))
 
 
-def _joined(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _joined(pairs: Iterable[tuple[str, str]], faults: list[InputError]) -> Iterator[tuple[str, str]]:
     """The controls of a list or a table are sent as `name[row][cell]`, and are one value."""
     parts: dict[str, list[tuple[list[str], str]]] = {}
     for whole, value in pairs:
@@ -67,33 +72,36 @@ def _joined(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         else:
             yield name, value
     for name, cells in parts.items():
-        yield name, msgspec.json.encode(_built(name, cells)).decode()
+        yield name, msgspec.json.encode(_built(name, cells, faults)).decode()
 
 
-def _built(field: str, cells: list[tuple[list[str], str]]) -> Any:
+def _built(field: str, cells: list[tuple[list[str], str]], faults: list[InputError]) -> Any:
     """A list's rows are numbered. A table's have a letter before the number: see `Control.row_mark`."""
     below: dict[str, list[tuple[list[str], str]]] = {}
     for path, value in cells:
         if not path:
             return value
         below.setdefault(path[0], []).append((path[1:], value))
-    parts = {name: _built(field, inner) for name, inner in below.items()}
+    parts = {name: _built(field, inner, faults) for name, inner in below.items()}
     if all(re.fullmatch(r"[kc][0-9]+", name) and isinstance(row, dict) for name, row in parts.items()):
-        return _keyed(field, parts)
+        return _keyed(field, parts, faults)
     if all(map(str.isdigit, parts)):
         return [row.get(ITEM, row) if isinstance(row, dict) else row for row in parts.values()]
     return parts.get("all", parts) if len(parts) == 1 else parts
 
 
-def _keyed(field: str, rows: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+def _keyed(field: str, rows: Mapping[str, dict[str, Any]], faults: list[InputError]) -> Any:
+    """A table; or, if two rows have one key, a list of keys and values, from which both can be drawn."""
+    pairs: list[tuple[str, Any]] = []
     for number, row in rows.items():
         key = str(row.pop(KEY, ""))
-        if fold(key) in map(fold, table):
-            twice = f"are for {quoted(key)}" if key else "do not say which they are for"
-            raise InputError(f"Two rows {twice}. Change one, or remove it.", field)
-        table[key] = row.get(ITEM, row or ({} if number.startswith("c") else ""))
-    return table
+        pairs.append((key, row.get(ITEM, row or ({} if number.startswith("c") else ""))))
+    counts = Counter(fold(key) for key, _ in pairs)
+    if (repeated := next((key for key, _ in pairs if counts[fold(key)] > 1), None)) is None:
+        return dict(pairs)
+    twice = f"are for {quoted(repeated)}" if repeated else "do not say which they are for"
+    faults.append(InputError(f"Two rows {twice}. Change one, or remove it.", field))
+    return pairs
 
 
 def as_typed(value: object) -> str:

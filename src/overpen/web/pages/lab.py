@@ -95,7 +95,9 @@ def _measure_first(comparison: Comparison) -> Sheet:
 @ROUTES.get("/lab")
 def show(call: Call) -> Reply:
     starters = suggestions().question
-    params = call.params if call.params.text("action") else Params.of(parse_qsl(starters[0].query))
+    params = call.params_to_draw
+    if not params.text("action"):
+        params = Params.of(parse_qsl(starters[0].query))
     action = find_action(params.required("action"))
     if not params.inputs and params.own.keys() == {"action"}:
         params = first_comparison(action)

@@ -25,7 +25,7 @@ def choose(call: Call) -> Reply:
 
 @ROUTES.get("/resolve/{name}")
 def form(call: Call, name: str) -> Reply:
-    action, params = find_action(name), call.params
+    action, params = find_action(name), call.params_to_draw
     typed = params.inputs if params.inputs or params.text("redraw") else all_as_typed(action.example)
     first = {*action.example, *_FIRST.get(action.name, ()), "wearing"}
     return page(

@@ -34,7 +34,7 @@ _IN_ORDER = ("melee_weapons", "initiative")
 _FOLDS = {
     "Attributes and skills": "quickness strength intelligence willpower reaction initiative_dice combat_pool "
     "skills reach vision dermal",
-    "Weapons and ammunition": "weapons loaded ammo damage melee_weapons grenades smartlink jammed",
+    "Weapons and ammunition": "weapons loaded ammo damage melee_weapons grenades smartlink",
     "Armor": "armor impact armor_grade",
     "Magic": "magic spells spell_pool spell_pool_spent",
     "Wounds and this turn": "boxes stun overflow stabilized bleeding posture initiative pool_spent fired",

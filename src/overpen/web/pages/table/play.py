@@ -43,18 +43,20 @@ def table_in(params: Params) -> Table:
 
 @ROUTES.get("/table")
 def show(call: Call) -> Reply:
-    params = call.params
+    params = call.params_to_draw
     if not params.text("table"):
         return page(call, "tables.html", tables=tables(), fights=fights())
     return _page(call, table_in(params), Draft.of(params), passing=params.text("passing"))
 
 
 def _page(call: Call, table: Table, draft: Draft, passing: str | None = None) -> Reply:
-    params = call.params
+    params = call.params_to_draw
     view, fight = table.view(params.number("log") or _LOG_PAGE), table.fight()
     if tap := tap_in(params):
         draft, passing = _tapped(draft, tap, fight, view), None
     preview = preview_of(fight, view, draft)
+    if params.fault and preview.problem:
+        preview = replace(preview, problem=params.fault)
     action, undone = preview.draft.chosen, table.to_redo()
     return page(
         call,
