@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.library import catalogue, kept
 from overpen.library.catalogue import SHIPPED
@@ -69,6 +70,37 @@ def test_restoring_an_older_backup_loses_nothing_that_was_done_since():
     assert "yours were kept: Pea shooter" in lines[0]
 
 
+@pytest.mark.parametrize("limit", ["WEB_UPLOAD_BYTES", "TABLE_EXPORT_BYTES"])
+def test_a_backup_that_is_too_large_to_restore_is_made_in_parts(limit, monkeypatch, move_house):
+    import_file("guns.csv", b"name,damage\nPea shooter,4L\n")
+    for number in range(30):
+        Table.start("cs", f"Night {number}")
+    before, whole = exports(), backup.write()
+    unpacked = sum(map(len, unzipped(whole).values()))
+    monkeypatch.setattr(limits, "WEB_UPLOAD_BYTES", len(whole) - (limit == "WEB_UPLOAD_BYTES"))
+    monkeypatch.setattr(limits, "TABLE_EXPORT_BYTES", unpacked - (limit == "TABLE_EXPORT_BYTES"))
+    saved = backup.write()
+    assert not backup.is_backup(saved)
+    move_house()
+    for part in unzipped(saved).values():
+        assert len(part) <= limits.WEB_UPLOAD_BYTES
+        backup.restore(part)
+    assert (exports(), kept.names("weapon")) == (before, ["Pea shooter"])
+
+
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_a_backup_may_have_been_unpacked_edited_and_zipped_again(slash, move_house):
+    import_file("guns.csv", b"name,damage\nPea shooter,4L\n")
+    Table.start("cs")
+    files, before = unzipped(backup.write()), exports()
+    edited = files["overpen-backup.json"].decode().replace("Pea shooter", " Pea\u00a0gun ")
+    files |= {"overpen-backup.json": edited.encode("utf-8-sig"), "tables/.DS_Store": b"\0"}
+    files |= {"tables/._1.json": b"\0", "mechs/Thumbs.db": b"\0"}
+    move_house()
+    backup.restore(zipped({f"Friday/{name}".replace("/", slash): content for name, content in files.items()}))
+    assert (exports(), kept.names("weapon")) == (before, ["Pea gun"])
+
+
 def test_a_damaged_backup_restores_nothing(move_house):
     import_file("guns.csv", b"name,damage\nPea shooter,4L\n")
     Table.start("cs")
@@ -80,6 +112,7 @@ def test_a_damaged_backup_restores_nothing(move_house):
         zipped({"Mars.mtf": MARS}),
         zipped(files | {"tables/2.json": files["tables/2.json"][:-50]}),
         zipped(files | {"overpen-backup.json": "{"}),
+        zipped(files | {"overpen-backup.json": files["overpen-backup.json"].replace(b"Pea shooter", b" ")}),
         zipped(files | {"overpen-backup.json": '{"version": 2}'}),
     ]
     for data in damaged:

@@ -25,4 +25,6 @@ def show(call: Call) -> Reply:
 @ROUTES.get("/data/backup")
 def back_up(call: Call) -> Reply:
     _game_master_only(call)
-    return download(backup.write(), f"overpen-backup-{date.today()}.zip", "application/zip")
+    saved = backup.write()
+    advice = "" if backup.is_backup(saved) else "-unpack-and-restore-each-part"
+    return download(saved, f"overpen-backup-{date.today()}{advice}.zip", "application/zip")
