@@ -210,3 +210,40 @@ def test_a_headline_names_the_pieces_and_not_the_design_that_they_share(table, a
     answer = overpen.run({"action": action, "input": given, "seed": 1, **roles})
     assert re.findall("Red|Blue|Mars", answer["headline"]) == named
     assert answer["input"]["unit"]["chassis"] == "Mars"
+
+
+def test_the_move_that_ends_a_fight_says_so_and_no_later_one():
+    table = Table.create("job")
+    table.add("hacker", "Wire", {"team": "crew", "pool": 6})
+    table.add("node", "vault", {"team": "bank", "ice": 4})
+    hack = {"action": "cs.hack", "table": "job", "shooter": "Wire", "target": "vault"}
+    told = [overpen.run(hack | {"rolls": {"test": faces}})["warnings"] for faces in ([1, 2], [5, 1], [5, 1])]
+    assert told == [[], ["The fight is over: only team crew is left standing."], []]
+
+
+def test_a_node_stays_hacked_after_a_later_failure_but_its_copy_does_not():
+    table = Table.start("heist")
+    hack = {"action": "cs.hack", "table": "heist", "shooter": "Moth", "target": "vault"}
+    marks = []
+    for faces in ([1, 2], [5, 1], [1, 2]):
+        overpen.run(hack | {"rolls": {"test": faces}})
+        marks.append(table.piece("vault").card.status)
+    assert marks == [(), ("hacked",), ("hacked",)]
+    table.add("node", "annex", {"from": "vault"})
+    assert not table.piece("annex").card.down
+
+
+def test_a_fight_is_not_over_until_a_destroyed_mech_has_fired_back():
+    table = Table.create("ridge")
+    table.add("mech", "A", {"team": "a", "unit": "Strongroom SRG-8", "at": 0})
+    table.add("mech", "B", {"team": "b", "unit": "Tinderbox TBX-2", "at": 5})
+    table.next_turn(seed=1)
+    table.next_turn(seed=1)
+    shot = {"action": "bt.fire", "table": "ridge", "seed": 1}
+    to_the_head = {"input": {"weapons": "RA3"}, "rolls": {"to_hit": [6, 6], "location": [6, 6]}}
+    kill = overpen.run(shot | {"shooter": "A", "target": "B"} | to_the_head)
+    assert table.piece("B").card.down
+    reply = overpen.run(shot | {"shooter": "B", "target": "A"})
+    over = "The fight is over: only team a is left standing."
+    assert (over in kill["warnings"], over in reply["warnings"]) == (False, True)
+    assert over in table.next_turn(seed=1).entries[0].warnings

@@ -1,7 +1,13 @@
 from functools import cache
 from math import comb
 
+from overpen import run
+from overpen.fight import edits
+from overpen.fight.turns import why_over
 from overpen.games import find_kind
+from overpen.games.chromatic.table import ROUNDS
+from overpen.playtests import ranked_moves
+from overpen.table import Table
 from overpen.tactics import advise
 from tests.tactics.fights import agrees, fight_of, figures
 
@@ -41,3 +47,23 @@ def test_advice_puts_the_easier_node_first():
 def test_a_vehicle_that_is_worn_to_nothing_is_down_on_its_card_too():
     fight = fight_of(("vehicle", "van", {"body": 3, "rating": 0}))
     assert find_kind("vehicle").card(fight.pieces["van"], fight).down
+
+
+def test_following_the_advice_gives_each_piece_one_move_in_a_round_and_finishes_the_heist():
+    table, rounds = Table.start("heist"), [[]]
+    while not why_over(table.fight()):
+        if moves := ranked_moves(table, None):
+            assert not table.piece(moves[0].request["target"]).card.down
+            rounds[-1].append(run(moves[0].request | {"seed": table.view().revision})["action"])
+        else:
+            table.next_turn(seed=1)
+            rounds.append([])
+    assert rounds[0] == ["cs.attack", "cs.hack", "cs.hack"]
+    assert rounds[-1] == ["cs.attack"]
+
+
+def test_a_playtest_gives_no_second_move_to_one_who_has_acted_in_this_round():
+    sure = "hacker", "Wire", {"team": "crew", "pool": 90}
+    fight = fight_of(sure, ("node", "vault", {"team": "bank", "ice": 1}))
+    assert figures(fight, 1)["turns"] == (1,)
+    assert figures(edits.change_turn(fight, ROUNDS, {"acted": ["Wire"]}), 1)["turns"] == (2,)

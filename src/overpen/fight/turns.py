@@ -70,11 +70,24 @@ def next_turn(fight: Fight, dice: TurnDice, game: str | None = None) -> Fight:
     return clock.advance(dice, fight)
 
 
+def is_down(fight: Fight, name: str) -> bool:
+    piece = fight.pieces[name]
+    return find_kind(piece.kind).card(piece, fight).down
+
+
 def why_over(fight: Fight) -> str | None:
-    """A sentence, if there are teams and no more than one of them has a piece that is not down."""
-    sided = [piece for piece in fight.pieces.values() if piece.team and piece.can_be_fought]
-    teams = {piece.team for piece in sided}
-    standing = {piece.team for piece in sided if not find_kind(piece.kind).card(piece, fight).down}
-    if len(teams) < 2 or len(standing) > 1:
+    """A sentence, if there are teams and no more than one of them has a piece that can still fight."""
+    teams = {name: piece.team for name, piece in fight.pieces.items() if piece.team and piece.can_be_fought}
+    if len(set(teams.values())) < 2:
+        return None
+    standing: set[str] = set()
+    for name, team in teams.items():
+        if team not in standing and not is_down(fight, name):
+            standing.add(team)
+        if len(standing) > 1:
+            return None
+    # Where all act together, a piece that has just gone down still gets its attack.
+    waiting = (name for clock in clocks_running(fight) if clock.together for name in clock.order(fight))
+    if any(is_down(fight, name) for name in waiting):
         return None
     return f"The fight is over: {f'only team {standing.pop()}' if standing else 'no team'} is left standing."

@@ -79,8 +79,7 @@ def turn_passed(fight: Fight, game: str | None, rolls: Values, seed: int | None,
     after = next_turn(fight, dice, game)
     for name in dice.unused():
         dice.warn("Typed dice for {} were not needed.", name)
-    # Where all act together the dead may still strike back, so such a turn says itself when it is over.
-    if not clock.together and (over := why_over(after)):
+    if over := why_over(after):
         dice.warn("{}", over)
     return after, Entry(
         move=EntryKind.TURN,
@@ -118,6 +117,8 @@ def move_made(
 ) -> tuple[Answer[Out], Told]:
     dice, seed = dice_for(move.action, move.inputs, rolls, seed, ask)
     after, result = apply(fight, move, dice)
+    if (over := why_over(after)) and over != why_over(fight):
+        dice.warn("{}", over)
     named = move.action.form.changed(move.inputs, play_of(move.action).for_report(move.roles, move.inputs))
     answer = answered(move.action, move.echo, named, dice, seed, result)
     shape, roles = as_record(answer.to_json()), move.roles

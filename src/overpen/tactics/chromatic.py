@@ -9,11 +9,12 @@ from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.pieces import Actor, Tactic
 from overpen.fight import Move, declare
+from overpen.fight.turns import clocks_running, is_down
 from overpen.games.chromatic import attack
 from overpen.games.chromatic.actions import ATTACK, HACK
 from overpen.games.chromatic.rules import RULEBOOK
 from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
-from overpen.games.scenery import VEHICLE_BOXES, Barrier, Vehicle
+from overpen.games.scenery import Vehicle
 from overpen.tactics.dice import chances
 from overpen.tactics.game import Advice, Figure, GameTactics, as_percent, opponents
 from overpen.tactics.playout import Playout
@@ -29,14 +30,19 @@ class Tactics(GameTactics):
         self._advice: dict[tuple[object, ...], Advice | None] = {}
 
     def advise(self, actor: str) -> list[Advice]:
+        has_acted = actor in self.start.turn(ROUNDS).acted and ROUNDS in clocks_running(self.start)
+        return [] if has_acted else self._options(actor)
+
+    def _options(self, actor: str) -> list[Advice]:
         targets = (name for name in opponents(self.start, actor) if not self.is_down(self.start, name))
         return [advice for target in targets if (advice := self._weighed(self.start, actor, target))]
 
     def play_turn(self, playout: Playout) -> None:
+        acted = playout.fight.turn(ROUNDS).acted
         for name in filter(playout.fights, self.names):
-            if move := self._choice(playout, name):
-                result, target = playout.play(move), move.roles.targets[0]
-                if result.success if move.action is HACK else self.is_down(playout.fight, target):
+            if name not in acted and (move := self._choice(playout, name)):
+                playout.play(move)
+                if self.is_down(playout.fight, target := move.roles.targets[0]):
                     playout.down.add(target)
                     if playout.over:
                         return
@@ -62,10 +68,7 @@ class Tactics(GameTactics):
         return self._advice[key]
 
     def is_down(self, fight: Fight, name: str) -> bool:
-        piece = fight.pieces[name]
-        if isinstance(piece, Vehicle):
-            return piece.rating == 0 or piece.boxes == VEHICLE_BOXES
-        return isinstance(piece, Barrier) and piece.rating == 0
+        return is_down(fight, name)
 
     def is_dead(self, playout: Playout, name: str) -> bool:
         return isinstance(playout.piece(name), Vehicle)
@@ -81,7 +84,7 @@ class Tactics(GameTactics):
         for name in self.names:
             piece = self.start.pieces[name]
             is_armed = isinstance(piece, Hacker | Fighter) or (isinstance(piece, Vehicle) and piece.dv)
-            if is_armed and not any(advice.score > 0 for advice in self.advise(name)):
+            if is_armed and not any(advice.score > 0 for advice in self._options(name)):
                 yield f"{name} can harm none of the other teams' pieces as they stand."
 
     def left_out(self) -> Iterator[str]:
@@ -109,17 +112,16 @@ def _hack(move: Move[Any, Any]) -> Advice:
     results, _ = chances(HACK.rule, move.inputs, ("success", "stun"), attrgetter("success", "stun"))
     success = sum(chance for (works, _), chance in results.items() if works)
     stun = sum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())
-    reason = (
-        f"The chance to hack {move.roles.target} is {as_percent(success)}, for {stun:.1f} stun on average."
-    )
-    return Advice(move, success / (1 + _WORTH_OF_STUN * stun), reason)
+    odds = f"The chance to hack {move.roles.target} is {as_percent(success)}"
+    return Advice(move, success / (1 + _WORTH_OF_STUN * stun), f"{odds}, for {stun:.1f} stun on average.")
 
 
 def _attack(move: Move[Any, Any]) -> Advice:
     results, _ = chances(ATTACK.rule, move.inputs, ("rating",), attrgetter("rating"))
     rating, broken = attack.starting_rating(move.inputs), results.get(0, 0)
     wear = sum(chance * (rating - left) for left, chance in results.items())
-    reason = f"It takes {wear:.1f} off the {rating} of {move.roles.target} on average"
-    return Advice(
-        move, wear / max(rating, 1), f"{reason}, and the chance to break it is {as_percent(broken)}."
+    reason = (
+        f"On average {move.roles.target} loses {wear:.1f} of its rating of {rating}, "
+        f"and the chance to break it is {as_percent(broken)}."
     )
+    return Advice(move, wear / max(rating, 1), reason)

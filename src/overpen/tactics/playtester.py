@@ -7,7 +7,7 @@ from overpen.core.fight import Fight
 from overpen.core.names import either, unknown
 from overpen.core.pieces import Actor, Focus, Piece, name_key, name_order
 from overpen.core.shell import shell_word
-from overpen.fight.turns import acting, playable
+from overpen.fight.turns import acting, is_down, playable
 from overpen.games import SECTION_OF, find_kind
 from overpen.games.scenery import Vehicle
 from overpen.tactics.dice import DrawnDice, FacedDice
@@ -99,8 +99,7 @@ class Playtester:
     def _is_down(self, name: str) -> bool:
         if judge := self._judges.get(name):
             return judge.is_down(self._fight, name)
-        piece = self._fight.pieces[name]
-        return find_kind(piece.kind).card(piece, self._fight).down
+        return is_down(self._fight, name)
 
     def _require_two_teams(self) -> None:
         if len(self.teams) < 2:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from overpen.core.action import Action, Carry
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Play, Roles
@@ -12,7 +10,7 @@ from overpen.core.report import Report
 from overpen.games.chromatic import attack, hack
 from overpen.games.chromatic.pool import SWITCHES, success_rule
 from overpen.games.chromatic.rules import RULEBOOK
-from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node
+from overpen.games.chromatic.table import ROUNDS, Fighter, Hacker, Node, noted
 from overpen.games.scenery import Barrier, Vehicle
 
 
@@ -64,7 +62,8 @@ def _draw_attack(fight: Fight, roles: Roles, given: Values) -> Values:
 
 def _settle_attack(fight: Fight, roles: Roles, _: attack.Attack, outcome: attack.Outcome) -> Fight:
     attacked, in_front = _attacked(fight, roles)
-    return fight.change(attacked, rating=outcome.rating).change(in_front, rating=outcome.behind)
+    fight = fight.change(attacked, rating=outcome.rating).change(in_front, rating=outcome.behind)
+    return noted(fight, acted=roles.actor)
 
 
 ATTACK = Action(
@@ -99,7 +98,7 @@ def _hack_report(run: hack.Hack, outcome: hack.Outcome, _: Sequence[object]) -> 
     return Report(f"The hack {verdict}. The ICE {change}.", (*facts, ("Round", outcome.round)))
 
 
-def _hacked(fight: Fight, roles: Roles) -> str | None:
+def _node_of(fight: Fight, roles: Roles) -> str | None:
     """The node that is named, or else the one that the hacker is in."""
     hacker = fight.piece(roles.actor, Hacker)
     return roles.target or (hacker.node if hacker and fight.piece(hacker.node, Node) else None)
@@ -109,27 +108,29 @@ def _draw_hack(fight: Fight, roles: Roles, _: Values) -> Values:
     drawn: dict[str, object] = {}
     if hacker := fight.piece(roles.actor, Hacker):
         drawn = {name: getattr(hacker, name) for name in ("pool", "breakers", "hardening", "jammer", "stun")}
-    if node := fight.piece(_hacked(fight, roles), Node):
+    if node := fight.piece(_node_of(fight, roles), Node):
         # At a table, the round ends when the turn is passed.
         drawn |= {"ice": node.ice, "max_ice": node.max_ice, "round": node.round, "end_round": False}
     return drawn
 
 
 def _check_hack(fight: Fight, roles: Roles, run: hack.Hack) -> None:
-    if run.end_round and (node := _hacked(fight, roles)) in fight.turn(ROUNDS).ended:
+    if run.end_round and (node := _node_of(fight, roles)) in fight.turn(ROUNDS).ended:
         message = f"{node} has had its respawn roll for this round. Pass the turn, or leave out end_round."
         raise InputError(message, "end_round")
 
 
 def _settle_hack(fight: Fight, roles: Roles, run: hack.Hack, outcome: hack.Outcome) -> Fight:
-    node, now = _hacked(fight, roles), fight.turn(ROUNDS)
-    fight = fight.change(roles.actor, stun=outcome.stun, node=node)
+    node = _node_of(fight, roles)
+    fight = noted(fight.change(roles.actor, stun=outcome.stun, node=node), acted=roles.actor)
     if node is None:
         return fight
-    lists = {"tested": True, "jammed": run.jammer, "ended": run.end_round}
-    marked = {name: tuple(sorted({*getattr(now, name), node})) for name, holds in lists.items() if holds}
     fight = fight.change(node, ice=outcome.ice, max_ice=outcome.max_ice, round=outcome.round)
-    return fight.with_turn(ROUNDS, replace(now, **marked))
+    if outcome.success:
+        fight = fight.change(node, hacked=True)
+    return noted(
+        fight, tested=node, jammed=node if run.jammer else None, ended=node if run.end_round else None
+    )
 
 
 HACK = Action(

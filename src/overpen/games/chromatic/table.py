@@ -20,6 +20,7 @@ class Node(Piece, frozen=True, kw_only=True):
     ice: Annotated[int, Input("Its ICE now.", 0, HIGHEST_RATING)]
     max_ice: Annotated[int | None, Input("Its first rating, if the ICE is worn.", 0, HIGHEST_RATING)] = None
     round: Annotated[int, Input("The round in this node, which a Jammer counts.", 1)] = 1
+    hacked: Annotated[bool, Input("A hack on it has succeeded.")] = False
 
     @property
     def first_rating(self) -> int:
@@ -59,14 +60,14 @@ def _read_hacker(values: Values, _: Hacker | None, fight: Fight, __: Shelf) -> V
 def _node_card(node: Node, _: Fight) -> Card:
     full = max(node.ice, node.first_rating)
     ice = Monitor("ICE", full - node.ice, full, "ice", counts_down=True, field_holds_left=True)
-    return Card((("Round", node.round),), (ice,))
+    return Card((("Round", node.round),), (ice,), ("hacked",) if node.hacked else (), down=node.hacked)
 
 
-def _hacker_card(hacker: Hacker, _: Fight) -> Card:
+def _hacker_card(hacker: Hacker, fight: Fight) -> Card:
     deck = (("Breakers", hacker.breakers), ("Hardening", hacker.hardening), ("Jammer", hacker.jammer))
     return Card(
         (("Stun", hacker.stun), ("Pool", hacker.pool), *(fact for fact in deck if fact[1])),
-        status=(f"in {hacker.node}",) if hacker.node else (),
+        status=(f"in {hacker.node}",) if fight.piece(hacker.node, Node) else (),
         brief=(f"pool {hacker.pool}, stun {hacker.stun}",),
     )
 
@@ -78,7 +79,7 @@ NODE = Kind(
     example={"ice": 4},
     clock="cs",
     completed=_with_first_rating,
-    fresh=lambda node: replace(node, ice=node.first_rating, round=1),
+    fresh=lambda node: replace(node, ice=node.first_rating, round=1, hacked=False),
 )
 
 HACKER = Kind(
@@ -105,9 +106,17 @@ FIGHTER = Kind(
 
 class Round(Struct, frozen=True, kw_only=True):
     round: Annotated[int, Input("The round of the fight.", 1, usual=True)] = 1
-    tested: Annotated[tuple[str, ...], Input("Nodes that have been hacked this round.")] = ()
-    jammed: Annotated[tuple[str, ...], Input("Nodes that have been hacked with a Jammer this round.")] = ()
+    acted: Annotated[tuple[str, ...], Input("Those who have attacked or hacked this round.")] = ()
+    tested: Annotated[tuple[str, ...], Input("Nodes that a hacker has tried this round.")] = ()
+    jammed: Annotated[tuple[str, ...], Input("Nodes that a hacker with a Jammer has tried this round.")] = ()
     ended: Annotated[tuple[str, ...], Input("Nodes that have had this round's respawn roll.")] = ()
+
+
+def noted(fight: Fight, **names: str | None) -> Fight:
+    """The fight with a name added to some of the round's lists."""
+    now = fight.turn(ROUNDS)
+    lists = {key: tuple(sorted({*getattr(now, key), name})) for key, name in names.items() if name}
+    return fight.with_turn(ROUNDS, replace(now, **lists)) if lists else fight
 
 
 def end_round(dice: TurnDice, fight: Fight) -> Fight:
@@ -133,5 +142,5 @@ ROUNDS: Clock[Round] = Clock(
     type=Round,
     advance=end_round,
     describe=lambda fight: f"Round {fight.turn(ROUNDS).round}.",
-    names=("tested", "jammed", "ended"),
+    names=("acted", "tested", "jammed", "ended"),
 )

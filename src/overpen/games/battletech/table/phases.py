@@ -1,7 +1,6 @@
 """Passing the turn: initiative, the piloting rolls that close each phase, and the heat and end phases."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -274,23 +273,14 @@ def _tell_of_losses(dice: Dice, before: Fight, after: Fight) -> None:
 
 
 def _describe(fight: Fight) -> str:
-    return " ".join(_sentences(fight))
-
-
-def _sentences(fight: Fight) -> Iterator[str]:
     turn, order = turn_of(fight), still_to_act(fight)
     if turn.now is None:
-        yield "The 'Mechs have not rolled initiative."
-    elif turn.now is Phase.END:
-        yield f"Turn {turn.turn} is over."
-    else:
-        verb = {Phase.MOVEMENT: "moves", Phase.WEAPONS: "may fire", Phase.PHYSICAL: "may strike"}[turn.phase]
-        who = f"{order[0]} {verb}" if order else "nobody is left to act"
-        yield f"Turn {turn.turn}, {turn.phase} phase: {who}."
-    left = {side_of(fight, name) for name, _ in _in_the_fight(fight)}
-    sides = {side_of(fight, name) for name in fight.every(MechPiece)}
-    if turn.now and not order and len(left) < min(len(sides), 2):
-        yield f"The field is left to {min(left)}." if left else "No 'Mech is left in the fight."
+        return "The 'Mechs have not rolled initiative."
+    if turn.now is Phase.END:
+        return f"Turn {turn.turn} is over."
+    verb = {Phase.MOVEMENT: "moves", Phase.WEAPONS: "may fire", Phase.PHYSICAL: "may strike"}[turn.phase]
+    who = f"{order[0]} {verb}" if order else "nobody is left to act"
+    return f"Turn {turn.turn}, {turn.phase} phase: {who}."
 
 
 TURNS: Clock[Turn] = Clock(
