@@ -282,3 +282,19 @@ def test_whoever_rides_in_a_vehicle_needs_no_place_of_their_own():
     armed = {"skill": 4, "weapon": "Hornet SMG"}
     fight = fight_of(car, character("A", "a", inside="car", **armed), character("B", "b", at=9, **armed))
     assert Playtester(fight).warnings == ()
+
+
+SWORDSMAN = {"skill": 5, "body": 5, "wearing": "Street coat", "melee_weapons": "katana"}
+
+
+def test_a_swordsman_is_advised_to_strike_the_enemy_who_can_still_hurt_him():
+    enemies = (character(name, "b", boxes=boxes, **SWORDSMAN) for name, boxes in (("Hurt", 4), ("Whole", 0)))
+    assert advise(fight_of(character("A", "a", **SWORDSMAN), *enemies), "A")[0].move.roles.target == "Whole"
+
+
+def test_an_outmatched_swordsman_is_told_so_and_given_his_best_blow():
+    enemies = (character(name, "b", **SWORDSMAN | {"skill": skill}) for name, skill in (("B", 12), ("C", 7)))
+    first, *others = advise(fight_of(character("A", "a", boxes=6, **SWORDSMAN), *enemies), "A")
+    assert first.reason.startswith("No blow is likely to do more good than harm")
+    assert (first.move.roles.target, first.move.given) == ("C", {"pool": 3})
+    assert first.move not in [each.move for each in others]

@@ -29,7 +29,7 @@ from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.attacks import Attacks, Pools, kinds_of_attack, with_pool
 from overpen.tactics.shadowrun.pairs import Pair
 from overpen.tactics.shadowrun.steady import Intent, ways
-from overpen.tactics.shadowrun.weighing import Option, Weighing, will_act
+from overpen.tactics.shadowrun.weighing import Option, Weighing, hindrance, will_act
 
 _A_PHASE_LATER = 0.6
 _LAST_RESORT = 0.001
@@ -60,7 +60,14 @@ class Best:
         weights = {
             each: (1 + threat * len(threats) / total) / 2 if total else 1 for each, threat in threats.items()
         }
+        if thorough:
+            weights = {each: weight * self._still_a_danger(fight, each) for each, weight in weights.items()}
         return Weighing(self._attacks, fight, name, weights, thorough)
+
+    def _still_a_danger(self, fight: Fight, name: str) -> float:
+        """Melee is an opposed test, so the wounds that make a swordsman easy to hit make him less worth it."""
+        enemy = combatant(fight, name)
+        return hindrance(enemy, self._rules) if kinds_of_attack(enemy) == [MELEE] else 1
 
     def _threat_of(self, enemy: str, name: str) -> float:
         """The worth of the enemy's best attack on a piece in a usual turn, as the two began the fight."""
@@ -93,7 +100,7 @@ class Best:
             to_beat = max((option.score for option in options), default=0)
             options += self._closing(fight, name, actor, weighing, to_beat)
         if enemies and not any(option.score > 0 for option in options):
-            options += _pressing_on(fight, name, enemies[0])
+            return _last_resort(fight, name, enemies[0], options)
         return options
 
     def _rearming(self, fight: Fight, name: str, weighing: Weighing) -> Iterator[Option]:
@@ -102,7 +109,7 @@ class Best:
         def before_a_shot(intent: Intent, ready: Combatant) -> Iterator[Option]:
             shots = (shot for target in weighing.enemies for shot in weighing.options(FIRE, ready, target))
             if shot := _top(shots):
-                yield Option(shot.score * _A_PHASE_LATER, intent, lambda: f"After that: {shot.reason()}")
+                yield Option(shot.score * _A_PHASE_LATER, intent, partial(_led_by, "After that,", shot))
 
         actor = combatant(fight, name)
         if actor.weapon and actor.loaded.get(actor.weapon.name, ROUNDS) < 2 * self._rules.bursts.rounds:
@@ -131,7 +138,11 @@ class Best:
             if (blow := _top(weighing.options(MELEE, there, target))) and blow.score * discount > to_beat:
                 is_up = actor.posture == "standing"
                 for intent in _running(fight, roles) if is_up else ways(fight, STAND, Roles(name)):
-                    yield Option(blow.score * discount, intent, partial(_closing_for, blow))
+                    yield Option(
+                        blow.score * discount,
+                        intent,
+                        partial(_led_by, "It closes for melee. After that,", blow),
+                    )
 
     def defence(self, fight: Fight, intent: Intent, defender: Character) -> Values:
         """Half of the pool that is left, or all of it once the piece has no phase to come."""
@@ -167,8 +178,9 @@ def _running(fight: Fight, roles: Roles) -> list[Intent]:
     return list(ways(fight, MOVE, roles))[-1:]
 
 
-def _closing_for(blow: Option) -> str:
-    return f"It closes for melee. After that: {blow.reason()}"
+def _led_by(lead: str, attack: Option) -> str:
+    reason = attack.reason()
+    return f"{lead} {reason[0].lower()}{reason[1:]}"
 
 
 def _breaking(fight: Fight, name: str, enemies: list[str], weighing: Weighing) -> Iterator[Option]:
@@ -182,16 +194,27 @@ def _breaking(fight: Fight, name: str, enemies: list[str], weighing: Weighing) -
                 yield Option(1 - left / wall.rating, intent, reason)
 
 
-def _pressing_on(fight: Fight, name: str, target: str) -> Iterator[Option]:
-    """With no attack worth making, it does what a steady piece would, or gets within range, or aims."""
+def _last_resort(fight: Fight, name: str, target: str, options: list[Option]) -> list[Option]:
+    """With no attack worth making, it still attacks, or gets within range, or aims."""
     roles, ordered = Roles(name, (target,)), steady.intent(fight, name, target)
+    blow = _top(option for option in options if option.intent.action is MELEE)
     if ordered is None:
         intents, reason = (
             list(ways(fight, AIM, roles)),
             "There is no time for a shot, and aim helps the next.",
         )
+    elif ordered.action is MELEE and blow:
+        options = [option for option in options if option is not blow]
+        return [
+            Option(
+                _LAST_RESORT,
+                blow.intent,
+                partial(_led_by, "No blow is likely to do more good than harm, but with this one", blow),
+            ),
+            *options,
+        ]
     elif ordered.declared(fight):
         intents, reason = [ordered], "No attack is likely to do more good than harm."
     else:
         intents, reason = _running(fight, roles), "No enemy is within range."
-    return (Option(_LAST_RESORT, intent, lambda: reason) for intent in intents)
+    return [*options, *(Option(_LAST_RESORT, intent, lambda: reason) for intent in intents)]

@@ -17,6 +17,7 @@ from overpen.games.shadowrun.actions.fire import FIRE
 from overpen.games.shadowrun.actions.grenade import GRENADE
 from overpen.games.shadowrun.actions.melee import MELEE
 from overpen.games.shadowrun.actions.spell import SPELL
+from overpen.games.shadowrun.rules import Rules
 from overpen.games.shadowrun.table.characters import Character
 from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.scene import place_of
@@ -50,6 +51,11 @@ def will_act(fight: Fight, name: str) -> bool:
     return not turn.turn or count_of(combatant(fight, name), fight) > has_acted * a_pass
 
 
+def hindrance(piece: Combatant, rules: Rules) -> float:
+    """About what its attacks are worth, beside those that it would make unwounded."""
+    return _FOR_EACH_WOUND_MODIFIER ** wound_modifier(piece.boxes, piece.stun, rules)
+
+
 class Weighing:
     """Advice is `thorough`, and a playtest is not.
 
@@ -73,7 +79,7 @@ class Weighing:
             pair, hindered = Pair(pairs.as_attacker(actor, target, rules), aimed_at, self._scenery), 1.0
         else:
             pair = Pair(pairs.roughly(actor), pairs.as_target(victim), self._attacks.first_scenery)
-            hindered = _FOR_EACH_WOUND_MODIFIER ** wound_modifier(actor.boxes, actor.stun, rules)
+            hindered = hindrance(actor, rules)
         if not (attacks := self._attacks.of(action, pair, self._pools(action), self._thorough)):
             return []
         loaded = actor.loaded.get(actor.weapon.name, ROUNDS) if actor.weapon else ROUNDS
