@@ -102,3 +102,16 @@ def test_a_piece_with_no_move_is_told_so(overpen):
     overpen("table start heist")
     assert "door has no move" in overpen("advise --shooter DOOR")
     assert "Did you mean Brick" in overpen("advise --shooter Brik", code=2)
+
+
+@pytest.mark.parametrize("fight", ["ambush", "duel"])
+def test_advice_before_initiative_says_that_nobody_is_due(overpen, fight):
+    overpen(f"table start {fight}")
+    assert "Initiative has not been rolled" in overpen("advise")
+    overpen("table next --seed 1")
+    assert "Initiative" not in overpen("advise")
+
+
+def test_rules_cannot_be_both_given_and_varied(overpen):
+    overpen("table start ambush")
+    assert "--rules or --vary" in overpen("playtest --rules book --vary rules=house,book", fails=True)

@@ -6,16 +6,20 @@ from typing import Any
 import click
 
 from overpen.cli.flags import as_flags
-from overpen.cli.terminal import hang, print_json, say, say_command
+from overpen.cli.terminal import hang, print_json, print_notes, say, say_command
 from overpen.core.fight import COVER, SHOOTER, TARGET
 from overpen.core.values import to_json
-from overpen.fight.turns import why_over
+from overpen.fight.turns import awaits_initiative, why_over
 from overpen.games.words import action_title
 from overpen.library import Library
 from overpen.playtests import ranked_moves
 from overpen.table import Table
 
 _USUALLY_SHOWN = 5
+_BEFORE_INITIATIVE = (
+    "Initiative has not been rolled, so this is only the first piece by name. "
+    "`overpen table next` rolls it, and --shooter asks about another piece."
+)
 
 
 @click.command()
@@ -35,10 +39,10 @@ def advise(table: str | None, shooter: str | None, everything: bool, as_json: bo
     if as_json:
         print_json({"moves": to_json(moves)})
         return
+    fight = opened.fight()
     if not moves:
-        fight = opened.fight()
-        who = fight.called(shooter) if shooter else "Whoever acts now"
-        say(why_over(fight) or f"{who} has no move worth making. `overpen table next` passes the turn.")
+        who = f"{fight.called(shooter)} has no" if shooter else "Nobody who acts now has a"
+        say(why_over(fight) or f"{who} move worth making. `overpen table next` passes the turn.")
         return
     say(f"The moves of {moves[0].request[SHOOTER]}, best first", bold=True)
     shown = moves if everything else moves[:_USUALLY_SHOWN]
@@ -47,6 +51,8 @@ def advise(table: str | None, shooter: str | None, everything: bool, as_json: bo
         say_command(f"     {_command(move.request)}")
     if len(shown) < len(moves):
         say(f"These are the best of {len(moves):,}, which --all lists.", dim=True)
+    if not shooter and awaits_initiative(fight):
+        print_notes([_BEFORE_INITIATIVE])
 
 
 def _command(request: Mapping[str, Any]) -> str:

@@ -75,7 +75,11 @@ def playtest(
         raise InputError("A playtest takes one goal: give --want once.", "want")
     paths = {kind: more.pop(kind) for kind in ("out", "csv", "chart")}
     files = [destination(path, kind) for kind, path in paths.items() if path]
-    varied: dict[str, Any] = read_vary([*([f"{RULES}={rules}"] if rules else ()), *vary])
+    varied: dict[str, Any] = read_vary(vary)
+    if rules:
+        if RULES in varied:
+            raise InputError("Give --rules or --vary rules=..., and not both.", RULES)
+        varied = {RULES: rules} | varied
     library = Library(code=True)
     with progress_bar("Playing") as progress:
         plan = planned(PlaytestRequest(vary=varied, want=next(iter(want), None), **more), library)

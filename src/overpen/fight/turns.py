@@ -57,6 +57,13 @@ def acting(fight: Fight) -> list[str]:
     return [name for order in orders for name in order] or list(fight.pieces)
 
 
+def awaits_initiative(fight: Fight) -> bool:
+    """Whether nobody is due only because a game that has initiative has yet to roll it."""
+    clocks = clocks_running(fight)
+    unstarted = (clock for clock in clocks if getattr(fight.turn(clock), "turn", None) == 0)
+    return any(unstarted) and not any(clock.order(fight) for clock in clocks)
+
+
 def playable(fight: Fight, game: str) -> None:
     """Refuse to play on by other rules than the group's own."""
     if (kept := fight.group_rules.get(game)) and kept.fault:

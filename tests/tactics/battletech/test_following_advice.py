@@ -13,3 +13,13 @@ def test_each_mech_is_advised_in_turn_and_none_to_fire_what_it_held_back():
         run(moves[0].request | {"seed": 1})
         shooters.append(moves[0].request["shooter"])
     assert set(shooters) == {"Bastion", "Billhook", "Ember", "Hound"}
+
+
+def test_a_mech_that_does_best_to_stay_down_is_not_then_told_to_stand():
+    table = Table.start("duel")
+    table.set("Ember", {"prone": True, "piloting": 11})
+    table.next_turn(seed=8)
+    stay, stand = ranked_moves(table, "Ember")
+    assert stand.reason.endswith("Staying down is better.")
+    run(stay.request)
+    assert ranked_moves(table, "Ember") == []

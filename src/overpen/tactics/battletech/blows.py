@@ -47,7 +47,9 @@ class Blow(NamedTuple):
         reason = f"With {' and '.join(each)}: {_damage(swings):.1f} damage to {self.enemy} on average."
         if any(self.falls):
             theirs, own = map(as_percent, self.falls)
-            reason += f" About {theirs} that it falls, and {own} that {self.name} misses and falls."
+            reason += (
+                f" The chance that it falls is about {theirs}, and that {self.name} misses and falls, {own}."
+            )
         return Advice(move, self.score, reason + " Making no attack is better." * (self.score <= 0))
 
 

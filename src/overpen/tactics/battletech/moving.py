@@ -190,7 +190,7 @@ class Mover:
         yield f"{how}{where}: {pace.to_hit:+} to hit, {pace.to_be_hit:+} to be hit, and {pace.heat} heat."
         told = "With an enemy {:hex|hexes} away, it should do about {} damage and take {}."
         yield words(told, (nearest, round(done), round(taken)))
-        if nearest < self.exchange(still.pace, still.at)[2] and self._gain_from_closing(still.pace):
+        if 1 < nearest < self.exchange(still.pace, still.at)[2] and self._gain_from_closing(still.pace):
             yield "It will do better still at close quarters."
         if pace.falls:
-            yield f"It has {as_percent(pace.falls)} to fall."
+            yield f"The chance that it falls is {as_percent(pace.falls)}."

@@ -34,8 +34,13 @@ def declared(fight: Fight, name: str) -> Move[StandInputs, Footing]:
 def advice(fight: Fight, name: str) -> Iterator[Advice]:
     mech = mech_in(fight, name)
     if stands := _chance(fight, name):
-        reason = f"{as_percent(stands)} to get up" + (", or else it falls again." if stands < 1 else ".")
-        yield Advice(declared(fight, name), _gain(mech, rules_of(fight), stands), reason)
+        gain = _gain(mech, rules_of(fight), stands)
+        reason = f"The chance to get up is {as_percent(stands)}." + " If it fails, it falls again." * (
+            stands < 1
+        )
+        # One that has chosen to stay down must not keep the next 'Mech waiting.
+        if gain > 0 or not mech.moved:
+            yield Advice(declared(fight, name), gain, reason + " Staying down is better." * (gain <= 0))
     if mech.prone and not mech.moved and turn_of(fight).now:
         reason = "Stay down, and risk no fall." if stands else "Stay down: it cannot get up in this turn."
         yield Advice(declare(fight, MOVE, Roles(name), {"moved": Moved.NONE.value}), 0, reason)

@@ -132,7 +132,7 @@ class Gunner:
         if ams_ready(target, done_by(self.fight, enemy).ams_used):
             reason += ", less what its anti-missile system stops"
         if with_odds and (kill := chance_to_destroy(move)) and kill >= 0.005:
-            reason += f", and {as_percent(kill)} to destroy it"
+            reason += f", and the chance to destroy it is {as_percent(kill)}"
         heat = max(self.heat + volley.heat, 0)
         risks = ", ".join(_in_words(risks_at(self.capability, heat)))
         reason += f". It makes {volley.heat} heat and ends the turn at {heat}{risks and ': '}{risks}."
