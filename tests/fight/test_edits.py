@@ -179,3 +179,16 @@ def test_a_look_shows_the_figures_that_were_set_by_hand():
     Table.create("looks").add("mech", "M", {"unit": "Mars", "walk": 9, "sinks": 0})
     sheet = overpen.run({"action": "bt.unit", "table": "looks", "target": "M"})["result"]
     assert (sheet["walk"], sheet["sinks"]) == (9, 0)
+
+
+@pytest.mark.parametrize(
+    ("edit", "warnings"),
+    [
+        ({"body": "+2"}, ("+2 sets body to 2. To add it, give 5.",)),
+        ({"body": "2"}, ()),
+        ({"boxes": "+2"}, ()),
+    ],
+)
+def test_a_plus_sign_that_does_not_add_is_pointed_out(table, edit, warnings):
+    table.set("Joe", {"boxes": 1})
+    assert table.set("Joe", edit).entries[0].warnings == warnings

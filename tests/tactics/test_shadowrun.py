@@ -298,3 +298,11 @@ def test_an_outmatched_swordsman_is_told_so_and_given_his_best_blow():
     assert first.reason.startswith("No blow is likely to do more good than harm")
     assert (first.move.roles.target, first.move.given) == ("C", {"pool": 3})
     assert first.move not in [each.move for each in others]
+
+
+@pytest.mark.parametrize("told", [{"orders": {"rounds": 3}}, {"focus": "weakest"}])
+def test_orders_that_will_not_be_followed_are_pointed_out(told):
+    fight = changed(mirror(**SOLDIER), ["a 1"], **told)
+    assert Playtester(fight).warnings == ()
+    (warning,) = Playtester(changed(fight, ["a 1", "a 2"], tactic="best")).warnings
+    assert warning.endswith("so a 1 will not.")

@@ -1,6 +1,6 @@
 """What the game master does by hand. Each edit gives the new fight, and any warnings."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from itertools import count, islice
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.errors import InputError
+from overpen.core.fields import signed
 from overpen.core.fight import Clock, Fight, Kind
 from overpen.core.form import Values
 from overpen.core.names import quoted
@@ -82,7 +83,15 @@ def change(
     kind = find_kind(fight.pieces[name].kind)
     require_some(values, kind.form.fields)
     piece, warnings = _made(kind, values, fight.pieces[name], fight, shelf, whole)
-    return fight.put(name, piece), warnings
+    return fight.put(name, piece), [*_of_plus_signs(kind, values, fight.pieces[name]), *warnings]
+
+
+def _of_plus_signs(kind: Kind[Any], typed: Values, before: Piece) -> Iterator[str]:
+    """`+2` adds to a tally such as boxes, and someone may well expect it to add to a rating too."""
+    for name, raw in typed.items():
+        number, was = signed(raw) or 0, kind.form.get(before, name)
+        if number > 0 and was and isinstance(was, int | float) and not kind.form.field(name).about.tally:
+            yield f"+{number} sets {name} to {number}. To add it, give {shown(was + number)}."
 
 
 def _made(

@@ -5,7 +5,7 @@ from importlib import import_module
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight
 from overpen.core.names import either, unknown
-from overpen.core.pieces import Actor, Focus, Piece, name_key, name_order
+from overpen.core.pieces import Actor, Focus, Piece, Tactic, name_key, name_order
 from overpen.core.shell import shell_word
 from overpen.fight.turns import acting, is_down, playable
 from overpen.games import SECTION_OF, find_kind
@@ -61,6 +61,13 @@ def _of_missing_places(pieces: dict[str, Piece]) -> list[str]:
     return [f"With no place, {', '.join(unplaced)} will fight as if nobody had one."]
 
 
+def _of_unused_orders(actors: dict[str, Actor]) -> list[str]:
+    ordered = (name for name, it in actors.items() if getattr(it, "orders", None) or it.focus != Focus.FIRST)
+    if not (unused := [name for name in ordered if actors[name].tactic is Tactic.BEST]):
+        return []
+    return [f"Only a steady piece follows its orders and focus, so {', '.join(unused)} will not."]
+
+
 class Playtester:
     """Plays one fight again and again. It gets faster as it goes, since its tactics keep what they learn."""
 
@@ -92,6 +99,7 @@ class Playtester:
         self.warnings = (
             *([f"With no team, {', '.join(idle)} will neither attack nor be attacked."] if idle else ()),
             *_of_missing_places({name: fight.pieces[name] for name in self._teams}),
+            *_of_unused_orders(self._fight.every(Actor)),
             *(warning for game in self._games for warning in game.warnings()),
         )
         self.left_out = tuple(sentence for game in self._games for sentence in game.left_out())

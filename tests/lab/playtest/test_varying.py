@@ -126,3 +126,8 @@ def test_a_table_with_no_teams_is_told_how_to_give_them_whatever_is_varied(door)
     for vary in ({}, {"rules": "house"}, {"hit_on": "4,5"}, {"Brick.count": "1..2"}):
         with pytest.raises(InputError, match=r"^A playtest needs two teams.*--team"):
             plan(door, vary)
+
+
+def test_cover_is_varied_by_the_words_that_set_it(alley):
+    variants = plan(alley, {"Guard.cover": "partial,25"}).variants
+    assert [each.fight.pieces["Guard 1"].position.cover for each in variants] == [50, 25]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import count, islice, product
 from math import prod
 from typing import Annotated, Any
@@ -146,8 +147,17 @@ def _values(fight: Fight, pieces: list[str], field: str, given: object, shelf: S
     forms = [Form(_Count, None, ()), *(find_kind(fight.pieces[piece].kind).form for piece in pieces)]
     if (form := next((form for form in forms if field in form.fields), None)) is None:
         raise unknown("value", field, dict.fromkeys(key for form in forms for key in form.fields))
-    is_plain = form.fields[field].kind in (int, float) or form.fields[field].choices()
-    return read_axis(form, field, given, None, shelf).values if is_plain else listed(field, given)
+    if not (form.fields[field].kind in (int, float) or form.fields[field].choices()):
+        return listed(field, given)
+    try:
+        return read_axis(form, field, given, None, shelf).values
+    except InputError:
+        # A piece may take a word for a number, as its cover takes `partial`.
+        with suppress(InputError):
+            for value in (words := listed(field, given)):
+                edits.change(fight, pieces[0], {field: value}, shelf)
+            return words
+        raise
 
 
 def _once_each(values: Iterable[Any]) -> tuple[Any, ...]:
