@@ -65,7 +65,7 @@ def test_ctrl_c_reports_the_fights_so_far_and_still_writes_the_files(overpen, mo
         ("--out report.pdf", "should end in .html"),
         ("--csv nowhere/figures.csv", "There is no folder"),
         ("--want turns<3 --want dice<9", "one goal"),
-        ("--rules house --vary rules=house", "varied twice"),
+        ("--rules house --vary rules=house", "and not both"),
         ("--vary hit_on", "rules=house,book"),
     ],
 )
@@ -110,8 +110,3 @@ def test_advice_before_initiative_says_that_nobody_is_due(overpen, fight):
     assert "Initiative has not been rolled" in overpen("advise")
     overpen("table next --seed 1")
     assert "Initiative" not in overpen("advise")
-
-
-def test_rules_cannot_be_both_given_and_varied(overpen):
-    overpen("table start ambush")
-    assert "--rules or --vary" in overpen("playtest --rules book --vary rules=house,book", fails=True)

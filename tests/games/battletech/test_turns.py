@@ -154,10 +154,10 @@ def test_a_mech_that_dies_in_a_phase_still_attacks_in_it_as_it_stood(table):
     shots = act("fire", "Red", "Blue", {"to_hit": [MISS] * 2}, weapons="RA4,RT1")["result"]["shots"]
     assert [(shot["tn"], shot["fired"]) for shot in shots] == [(4, True)] * 2
     assert (sheet(table)["locations"], sheet(table)["shots_left"]["RT4"]) == (dead["locations"], 0)
-    assert "out of the fight" in passed(table).steps[-1].text
+    assert "out of the fight" in table.next_turn(seed=1).entries[0].steps[-1].text
     with pytest.raises(InputError, match="destroyed"):
         act("kick", "Red", "Blue")
-    assert "left to blues" in passed(table).headline
+    assert "only team blues" in table.next_turn(seed=1).entries[0].warnings[-1]
 
 
 def test_a_pilot_who_is_knocked_out_still_fires_and_is_immobile_only_from_the_next_phase(table):

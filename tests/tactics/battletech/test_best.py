@@ -84,7 +84,7 @@ def test_it_fires_at_the_enemy_that_it_can_finish():
     bare = ARMED | {"locations": "CT.armor=0,CT.structure=1"}
     first, *_ = advise(fight_of({"crits": False}, a=ARMED, b1=ARMED, b2=bare), "a")
     assert first.move.roles.target == "b2"
-    assert f"{33 / 36 * 7 / 36:.0%} to destroy it" in first.reason
+    assert f"to destroy it is {33 / 36 * 7 / 36:.0%}" in first.reason
 
 
 def test_it_loads_cluster_shot_for_a_long_chance_and_slugs_for_a_sure_one():
@@ -111,7 +111,10 @@ def test_it_gets_up_unless_it_would_only_fall_again():
     able, clumsy = (
         advise(in_phase(fight_of(a=fallen | {"piloting": n}, b=ARMED), "movement"), "a") for n in (5, 11)
     )
-    assert [each.reason[:9] for each in able] == ["83% to ge", "Stay down"]
+    assert [each.reason.split(".")[0] for each in able] == [
+        "The chance to get up is 83%",
+        "Stay down, and risk no fall",
+    ]
     assert [each.move.action.name for each in clumsy] == ["bt.move", "bt.stand"]
 
 
@@ -122,7 +125,8 @@ def test_blows_are_advised_in_their_phase_with_the_falls_that_a_kick_risks():
     assert {each.move.action.name for each in advice} == {"bt.kick", "bt.hatchet", "bt.punch", "bt.sword"}
     # A kick by 45 tons does 9 on 3 or more, and a pilot keeps its feet on 5 or more.
     assert (
-        f"on 3+ for 9: 8.8 damage to b on average. About {35 / 36 / 6:.0%} that it falls" in advice[0].reason
+        f"on 3+ for 9: 8.8 damage to b on average. The chance that it falls is about {35 / 36 / 6:.0%}"
+        in advice[0].reason
     )
 
 

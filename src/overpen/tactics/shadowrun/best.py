@@ -65,7 +65,7 @@ class Best:
         return Weighing(self._attacks, fight, name, weights, thorough)
 
     def _still_a_danger(self, fight: Fight, name: str) -> float:
-        """Melee is an opposed test, so the wounds that make a swordsman easy to hit make him less worth it."""
+        """Melee is an opposed test, so the wounds that make a swordsman easy to hit make him harmless."""
         enemy = combatant(fight, name)
         return hindrance(enemy, self._rules) if kinds_of_attack(enemy) == [MELEE] else 1
 
