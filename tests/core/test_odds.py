@@ -179,21 +179,58 @@ def test_a_walk_without_bounds_is_estimated():
     assert found.mean == pytest.approx(15, abs=0.8)
 
 
-@pytest.mark.parametrize("query", [{}, {"repeat": 2}, {"until": "at=-1"}])
-@pytest.mark.parametrize(("seconds", "exact"), [(10, True), (40, False)])
-def test_a_count_that_cannot_finish_in_time_is_given_up_early(monkeypatch, query, seconds, exact):
-    sides, runs = 100, []
+HEAVY = Budget(heavy_steps=200_000, trials=1)
 
-    def wide(dice, place):
+
+def counted(rule, **query):
+    """Whether the odds are exact, and the share of the budget of heavy steps that went on them."""
+    runs = []
+
+    def heavy(dice, place):
         runs.append(place)
-        first, second = (dice.total(name, 1, sides) for name in ("first", "second"))
-        return Place(-1 if place.at else 1 if query else first + second)
+        for _ in range(100):
+            dice.heavy_step()
+        return rule(dice, place)
 
-    # The processor's clock is the number of runs, scaled so that all of them take `seconds`.
-    each = seconds / (sides**2 * (2 if query else 1))
-    monkeypatch.setattr("overpen.core.dice.budget.process_time", lambda: len(runs) * each)
-    assert odds(wide, budget=Budget(trials=1), **query).exact == exact
-    assert exact or len(runs) * each < 5
+    return odds(heavy, budget=HEAVY, **query).exact, 100 * len(runs) / HEAVY.heavy_steps
+
+
+@pytest.mark.parametrize(("sides", "exact"), [(40, True), (60, False)])
+def test_an_attempt_that_cannot_finish_within_the_budget_is_given_up_early(sides, exact):
+    def wide(dice, _):
+        return Place(dice.total("first", 1, sides) + dice.total("second", 1, sides))
+
+    is_exact, spent = counted(wide)
+    assert is_exact == exact
+    assert exact or spent < 0.4
+
+
+@pytest.mark.parametrize("query", [{"repeat": 2}, {"until": "at=-1"}])
+@pytest.mark.parametrize(("sides", "exact"), [(30, True), (60, False)])
+def test_so_are_attempts_that_lead_to_too_many_states(query, sides, exact):
+    def scatter(dice, place):
+        rolled = dice.total("where", 1, sides)
+        return Place(-1 if place.at else rolled)
+
+    is_exact, spent = counted(scatter, **query)
+    assert is_exact == exact
+    assert exact or spent < 0.15
+
+
+def test_one_long_attempt_may_be_followed_by_many_short_ones():
+    def once(dice, place):
+        return place if place.at else Place(dice.total("where", 1, 400))
+
+    is_exact, _ = counted(once, repeat=2)
+    assert is_exact
+
+
+def test_heavy_steps_limit_the_trials_of_an_estimate():
+    def heavy(dice, place):
+        dice.heavy_step()
+        return streak(dice, place)
+
+    assert odds(heavy, repeat=4, budget=Budget(steps=1, sampling_heavy_steps=399)).trials == 100
 
 
 def test_a_rule_that_never_ends_does_not_hang():

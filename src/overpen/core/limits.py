@@ -14,9 +14,10 @@ DICE_OFFERED = 12  # with odds, for a pool that is chosen mid-action
 # Odds and comparisons
 REPEATS = 1_000
 EXACT_STEPS = 2_000_000
+EXACT_HEAVY_STEPS = 600_000
 EXACT_SECONDS = 15
-FORECAST_SECONDS = 2  # after which exact odds go on only if they are on course to finish
 TRIALS = 20_000
+SAMPLING_HEAVY_STEPS = 160_000
 SAMPLING_SECONDS = 10
 ATTEMPTS_LISTED = 1_000
 FRACTION_DIGITS = 1_000

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from overpen import bt
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
+from overpen.core.odds.query import Calculator, Query
 from overpen.games import find_action
 from overpen.games.battletech.mech.state import Outcome
 from overpen.library import Library
@@ -33,7 +34,7 @@ def by_icepool(die):
 
 def weigh(name, inputs, fields, view):
     action = find_action(name)
-    dice = ExactDice(fields, view, Meter(Budget(seconds=600)))
+    dice = ExactDice(fields, view, Meter(Budget(heavy_steps=10**12, seconds=600)))
     weights, total = dice.weigh(action.rule, action.form.fill(inputs, Library()))
     return {value: Fraction(weight, total) for value, weight in weights.items()}
 
@@ -196,7 +197,7 @@ def twice_unpruned(name, inputs):
     """Every result of a second attempt, each whole result of the first being given back as its input."""
     action, results = find_action(name), Counter()
     given = action.form.fill(inputs, Library())
-    dice = ExactDice(FIELDS, lambda result: result, Meter(Budget(seconds=600)))
+    dice = ExactDice(FIELDS, lambda result: result, Meter(Budget(heavy_steps=10**12, seconds=600)))
     firsts, total = dice.weigh(action.rule, given)
     for first, weight in firsts.items():
         carried = {carry.input: getattr(first, carry.result) for carry in action.carries}
@@ -232,3 +233,13 @@ def test_the_atlas_has_exact_odds_over_several_attempts(rules, reference):
     once, twice = (bt.explode.odds("destroyed", repeat=n, **bin_, **atlas) for n in (1, 2))
     assert chances(twice) == chances(once)
     assert bt.heat.until({"destroyed": True}, heat=23, **atlas).exact
+
+
+def test_a_long_run_of_hits_is_estimated_by_counted_work_and_not_by_the_clock():
+    budget = Budget(steps=10**12, heavy_steps=60_000, seconds=10**6, sampling_heavy_steps=2_000)
+    action = find_action("bt.hit")
+    given = action.form.fill({"unit": "Tinderbox TBX-2", "weapon": "ppc", "side": "rear"}, Library())
+    first, second = (Calculator(action, Query(repeat=3, budget=budget)).odds(given) for _ in range(2))
+    assert not first.exact
+    assert first.weights == second.weights
+    assert first.trials < 2_000 / 3

@@ -343,7 +343,7 @@ def test_exact_odds_forget_nothing_that_is_asked_about():
     given = inputs(["Flamer", "ISStreakSRM2", "IS Streak SRM 2 Ammo"], {"unit": unit, "rules": "core"})
 
     def weigh(fields, view):
-        dice = ExactDice(fields, view, Meter(Budget(seconds=600)))
+        dice = ExactDice(fields, view, Meter(Budget(heavy_steps=10**12, seconds=600)))
         weights, total = dice.weigh(FIRE.rule, FIRE.form.fill(given, Library()))
         return {value: Fraction(weight, total) for value, weight in weights.items()}
 

@@ -178,6 +178,9 @@ class Dice(ABC):
     def too_many_outcomes(self) -> None:  # noqa: B027
         """The rule knows that its outcomes cannot all be counted."""
 
+    def heavy_step(self) -> None:  # noqa: B027
+        """The rule does something that takes some twenty times as long as a usual stage."""
+
     def only_carries(self, field: str) -> bool:
         """Whether a field is wanted only as the next attempt's input, where any like value would do."""
         return False

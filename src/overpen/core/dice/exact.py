@@ -70,6 +70,9 @@ class ExactDice(QuietDice):
     def too_many_outcomes(self) -> None:
         raise OverBudget
 
+    def heavy_step(self) -> None:
+        self._meter.heavy_step()
+
     def only_carries(self, field: str) -> bool:
         return field in self._fields and field not in self._asked_of
 

@@ -24,7 +24,10 @@ class SampledDice(QuietDice):
         self._carries = carries_for(action, question) if repeated else []
         super().__init__([question.field, *(carry.result for carry in self._carries)])
         self._random = Random(seed)
-        self._rolls = 0
+        self._rolls = self._heavy_steps = 0
+
+    def heavy_step(self) -> None:
+        self._heavy_steps += 1
 
     def _answer(self, name: str, statistic: Statistic[T]) -> T:
         self._rolls += 1
@@ -40,13 +43,12 @@ class SampledDice(QuietDice):
             carried = {carry.input: getattr(result, carry.result) for carry in self._carries}
             inputs = self._action.form.changed(inputs, carried)
 
-
-def count_trials(trial: Callable[[], T], budget: Budget) -> Counter[T]:
-    """Count the outcomes of the budget's trials, or of as many as its time allows."""
-    deadline = monotonic() + budget.sampling_seconds
-    counts: Counter[T] = Counter()
-    for _ in range(budget.trials):
-        counts[trial()] += 1
-        if monotonic() > deadline:
-            break
-    return counts
+    def count_trials(self, trial: Callable[[], T], budget: Budget) -> Counter[T]:
+        """Count the outcomes of the budget's trials, or of as many as its work and its time allow."""
+        deadline = monotonic() + budget.sampling_seconds
+        counts: Counter[T] = Counter()
+        for _ in range(budget.trials):
+            counts[trial()] += 1
+            if self._heavy_steps > budget.sampling_heavy_steps or monotonic() > deadline:
+                break
+        return counts

@@ -16,7 +16,7 @@ from overpen.core.dice.weights import Weights
 from overpen.core.errors import InputError
 from overpen.core.fields import is_a
 from overpen.core.odds import until
-from overpen.core.odds.estimate import SampledDice, count_trials
+from overpen.core.odds.estimate import SampledDice
 from overpen.core.odds.question import Goal, Question, goal, question
 from overpen.core.odds.repeat import Chain
 from overpen.core.odds.result import AttemptCount, Attempts, Odds
@@ -134,7 +134,7 @@ class Calculator:
     def _estimate(self, inputs: Any) -> Odds:
         repeat = self._query.repeat
         dice = SampledDice(self._action, self._question, self._seed, repeated=repeat > 1)
-        counts = count_trials(
+        counts = dice.count_trials(
             lambda: next(islice(dice.attempts(inputs), repeat - 1, None)), self._query.budget
         )
         return Odds(
@@ -153,7 +153,7 @@ class Calculator:
             values = enumerate(islice(dice.attempts(inputs), most), start=1)
             return next((attempt for attempt, value in values if goal.met(value)), None)
 
-        counts = count_trials(attempts_taken, self._query.budget)
+        counts = dice.count_trials(attempts_taken, self._query.budget)
         trials, unfinished = counts.total(), counts.pop(None, 0)
         mean = None if unfinished else Fraction(sum((n or 0) * count for n, count in counts.items()), trials)
         warnings = dice.warnings()

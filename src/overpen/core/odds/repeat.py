@@ -56,6 +56,7 @@ class Chain:
         left, read = _getter(results), question.read
         self.dice = ExactDice([question.field], lambda done: (left(done), read(done)), meter, carried=results)
         self._moves: dict[State, Weights] = {}
+        self._found: set[State] = {self._first}
 
     @property
     def first_count(self) -> int | None:
@@ -113,20 +114,28 @@ class Chain:
         """The weight of each last move. With `shifts`, each move shifts it by the bits for what is seen."""
         arrivals: dict[tuple[State, Hashable], int] = {(None, None): 1}
         total = 1
-        with self.meter.through(range(attempts)) as each_attempt:
-            for _ in each_attempt:
-                states: dict[State, int] = {}
-                for (state, _), share in arrivals.items():
-                    states[state] = states[state] + share if state in states else share
-                arrivals, scale = self._moved(states)
-                total *= scale
-                if shifts:
-                    arrivals = {move: share << shifts[move[1]] for move, share in arrivals.items()}
+        for to_follow in reversed(range(attempts)):
+            states: dict[State, int] = {}
+            for (state, _), share in arrivals.items():
+                states[state] = states[state] + share if state in states else share
+            arrivals, scale = self._moved(states, last=not to_follow)
+            total *= scale
+            if shifts:
+                arrivals = {move: share << shifts[move[1]] for move, share in arrivals.items()}
         return arrivals, total
 
-    def _moved(self, states: dict[State, int]) -> Weights:
-        with self.meter.through(states) as each_state:
-            parts = [(states[state], self.moves(state)) for state in each_state]
+    def _moved(self, states: dict[State, int], *, last: bool) -> Weights:
+        parts = [
+            (share, self._moves.get(state) or self._explored(state, last)) for state, share in states.items()
+        ]
         for share, (moves, _) in parts:
             self.meter.spend(1 + len(moves) * (_BITS_IN_A_SUM + share.bit_length()) // _BITS_IN_A_STEP)
         return mix(parts)
+
+    def _explored(self, state: State, last: bool) -> Weights:
+        """The moves from a new state. The meter is told how many are known to need an attempt."""
+        self.meter.begin_state(len(self._moves), len(self._found))
+        moves = self.moves(state)
+        if not last:
+            self._found.update([after for after, _ in moves[0]])
+        return moves

@@ -24,23 +24,24 @@ def graph(chain: Chain, goal: Goal) -> Graph:
     pending: list[tuple[State, int | None]] = [(None, chain.first_count)]
     numbers = {pending[0]: START}
     found: Graph = []
-    with chain.meter.through(pending) as each:
-        for state, count in each:
-            moves, total = chain.moves(state)
-            chain.meter.spend(len(moves))
-            leads: dict[int, int] = defaultdict(int)
-            for (after, seen), weight in moves.items():
-                value = seen if count is None else count + seen
-                if goal.met(value):
-                    leads[DONE] += weight
-                    continue
-                # A counter never falls, so all counts that have overshot the goal are alike.
-                place = after, None if count is None else min(value, (goal.value or 0) + 1)
-                if place not in numbers:
-                    numbers[place] = len(pending)
-                    pending.append(place)
-                leads[numbers[place]] += weight
-            found.append((leads, total))
+    for state, count in pending:
+        # With no last attempt, each state that waits is likely to turn up another.
+        chain.meter.begin_state(len(found), 2 * len(pending) - len(found))
+        moves, total = chain.moves(state)
+        chain.meter.spend(len(moves))
+        leads: dict[int, int] = defaultdict(int)
+        for (after, seen), weight in moves.items():
+            value = seen if count is None else count + seen
+            if goal.met(value):
+                leads[DONE] += weight
+                continue
+            # A counter never falls, so all counts that have overshot the goal are alike.
+            place = after, None if count is None else min(value, (goal.value or 0) + 1)
+            if place not in numbers:
+                numbers[place] = len(pending)
+                pending.append(place)
+            leads[numbers[place]] += weight
+        found.append((leads, total))
     return found
 
 

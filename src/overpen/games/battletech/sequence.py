@@ -53,7 +53,9 @@ def resolve_as(
 
 def _up_to_a_roll(dice: Dice, target: Pruned, state: State, queue: Queue) -> Outcome | Stage[Outcome]:
     """Each roll begins a stage, so that exact dice can merge the states that are alike."""
+    dice.heavy_step()
     while queue:
+        dice.heavy_step()
         state, queue = resolve_next(dice, target, state, queue)
         if queue and queue[0].rolls:
             return Stage(_up_to_a_roll, target, *forget(target, state, queue))
