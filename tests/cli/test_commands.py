@@ -179,7 +179,7 @@ def test_a_command_imports_only_what_it_needs(command, unneeded):
 
 def test_an_explosion_reads_one_rule_set_one_mech_and_no_weapon():
     game = "overpen.games.battletech"
-    read = f"[*{game}.rules.RULEBOOK._built], {game}.mech.weapons.arsenal.cache_info().misses"
+    read = f"[*{game}.rules.RULEBOOK._built], {game}.mech.weapons._shipped_rows.cache_info().misses"
     read += ", overpen.library.catalogue._shipped.cache_info().misses"
     assert after([*EXPLODE, "--rules", "tw"], read) == "['tw'] 0 0"
 

@@ -69,4 +69,4 @@ def test_a_file_from_a_word_processor_reads_like_a_clean_one(rules):
 def test_the_template_shows_every_value_as_it_is(rules, section):
     uncommented = re.sub(r"(?m)^# ", "", rule_template())
     assert uncommented != rule_template()
-    assert rules(uncommented, section) == replace(find_rulebook(section).built_in(), name="ours")
+    assert rules(uncommented, section) == replace(find_rulebook(section).built_in().in_full(), name="ours")

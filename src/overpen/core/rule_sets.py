@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,10 @@ class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, 
 
     name: str
     step_file: StepFile | None = None
+
+    def in_full(self) -> Self:
+        """With every row of each table, if some hold only changes to a table that is kept apart."""
+        return self
 
 
 class Figures(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
@@ -48,7 +52,7 @@ class RuleBook(Generic[T]):
 
     @cached_property
     def _file(self) -> dict[str, dict[str, Any]]:
-        return reduce(_merged, map(read_own_toml, self._paths))
+        return reduce(merged, map(read_own_toml, self._paths))
 
     @cached_property
     def switches(self) -> dict[str, Field]:
@@ -58,10 +62,6 @@ class RuleBook(Generic[T]):
     def names(self) -> list[str]:
         """The built-in rule sets, the default first."""
         return list(self._file)
-
-    def usual(self, key: str) -> object:
-        """A table of the default rule set, as its file gives it."""
-        return self._file[self.names[0]][key]
 
     def built_in(self, name: str | None = None) -> T:
         name = name or self.names[0]
@@ -113,12 +113,12 @@ class RuleBook(Generic[T]):
         if not isinstance(base, str) or fold(base) not in self._file:
             key = f"{self.section}.base"
             raise InputError(f"{key}: {unknown('built-in rule set', base, self.names)}", key)
-        return _merged(self._settings(self._file[fold(base)]), own)
+        return merged(self._settings(self._file[fold(base)]), own)
 
 
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key; anything else is replaced."""
-    merged = dict(base)
+    tables = dict(base)
     spellings = {fold(key): key for key in base}
     for typed, change in changes.items():
         # `APDS = {...}` changes the row `apds`; as a new row, it would hide that one and lose its figures.
@@ -126,5 +126,5 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
             spellings.get(fold(typed), typed) if isinstance(change, Mapping) and typed not in base else typed
         )
         both_tables = isinstance(change, Mapping) and isinstance(base.get(key), Mapping)
-        merged[key] = _merged(base[key], change) if both_tables else change
-    return merged
+        tables[key] = merged(base[key], change) if both_tables else change
+    return tables

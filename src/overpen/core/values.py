@@ -145,8 +145,6 @@ def _decode(kind: Any, data: Any) -> object:
 def _decode_rows(data: object, key_kind: Any, row_kind: Any) -> dict[object, object]:
     if not isinstance(data, Mapping):
         raise TypeError("Expected a table of names and values")
-    if key_kind is str and row_kind is Any and all(type(key) is str for key in data):
-        return dict(data)
     rows = {}
     for key, row in data.items():
         try:

@@ -26,7 +26,8 @@ def rule_template() -> str:
 
 
 def _section(book: RuleBook[Any]) -> Iterator[str]:
-    settings = to_json(book.built_in())
+    rules = book.built_in().in_full()
+    settings = to_json(rules)
     del settings["name"], settings["step_file"]
     yield f"[{book.section}]"
     yield f"base = {_value(book.names[0])}  ## or {', '.join(book.names[1:])}".removesuffix("  ## or ")
@@ -38,7 +39,7 @@ def _section(book: RuleBook[Any]) -> Iterator[str]:
             yield f'## {key} = "NAME"{about}' if value is None else f"# {key} = {_value(value)}{about}"
     for key, rows in tables.items():
         yield f"\n[{book.section}.{key}]"
-        built = getattr(book.built_in(), key)
+        built = getattr(rules, key)
         for name, row in rows.items():
             defaults = _defaults(built[name]) if isinstance(built, Mapping) else {}
             yield f"# {_key(name)} = {_value(_without(row, defaults))}"

@@ -2,7 +2,7 @@
 
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
@@ -18,7 +18,7 @@ from overpen.games.battletech.mech.design import Amount
 from overpen.games.battletech.mech.equipment import Ammunition, Explosive, Glossary, Munition, glossary
 from overpen.games.battletech.mech.locations import HANGS_ON, LAYOUTS, ROLES, Layout
 from overpen.games.battletech.mech.state import MOST_PILOT_HITS
-from overpen.games.battletech.mech.weapons import Arsenal, Modifier, arsenal
+from overpen.games.battletech.mech.weapons import Arsenal, Modifier, arsenal, weapon_table
 from overpen.games.battletech.mech.weapons import Row as WeaponRow
 from overpen.games.battletech.turn import rules as turn
 
@@ -219,12 +219,16 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     quad_kick_locations: turn.BlowLocations
     crippled: turn.Crippled
     weapons: Named[WeaponRow]
+    """Only the changes to the weapon table, which is long, and is not read unless a weapon is asked for."""
 
     def __post_init__(self) -> None:
         if wrong := self.cluster_hits.keys() - _CLUSTER_SIZES:
             raise ValueError(f"cluster_hits has rows for sizes of 2 to 40, not {quoted(min(wrong))}.")
-        if self.weapons != RULEBOOK.usual("weapons"):
-            arsenal(self.weapons)  # So that a mistake in a user's row is found as the rule set is read.
+        if self.weapons:
+            arsenal(self.weapons)  # So that a mistake in a row is found as the rule set is read.
+
+    def in_full(self) -> Self:
+        return replace(self, weapons=weapon_table(self.weapons))
 
     def divide(self, damage: int, ways: int) -> int:
         return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways
@@ -268,7 +272,6 @@ RULEBOOK = RuleBook(
     "battletech",
     Rules,
     Path(__file__).with_name("rules.toml"),
-    Path(__file__).with_name("weapons.toml"),
     Path(__file__).parent / "firing" / "rules.toml",
     Path(__file__).parent / "turn" / "rules.toml",
 )

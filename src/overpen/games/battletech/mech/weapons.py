@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, ValidationError, convert
@@ -11,7 +12,8 @@ from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.names import fold, quoted, unknown
-from overpen.core.values import FrozenMap, Named
+from overpen.core.rule_sets import merged
+from overpen.core.values import FrozenMap, Named, read_own_toml
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Amount, Name
 
@@ -143,8 +145,22 @@ class Arsenal(Named[Weapon]):
         return key if key and self[key].kind is DamageKind.MISSILE else None
 
 
+@cache
+def _shipped_rows() -> dict[str, Any]:
+    return read_own_toml(Path(__file__).parents[1] / "weapons.toml")
+
+
+def weapon_table(changes: Named[Row]) -> Named[Row]:
+    """The weapon table with a rule set's changes."""
+    return Named({key: FrozenMap(row) for key, row in merged(_shipped_rows(), changes).items()})
+
+
 @lru_cache(maxsize=16)
-def arsenal(rows: Named[Row]) -> Arsenal:
+def arsenal(changes: Named[Row]) -> Arsenal:
+    return _spelt_out(weapon_table(changes))
+
+
+def _spelt_out(rows: Named[Row]) -> Arsenal:
     """A row that is named like one of a family's weapons, or one of its loads, changes that weapon alone."""
     changes = {fold(key): key for key, row in rows.items() if "sizes" not in row}
     weapons: dict[str, Weapon] = {}
