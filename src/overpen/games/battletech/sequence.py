@@ -97,5 +97,8 @@ class _Indented(Dice):
     def warn(self, template: str, *values: object) -> None:
         self._dice.warn(template, *values)
 
+    def rolls_for(self, who: str | None) -> None:
+        self._dice.rolls_for(who)
+
     def trace(self, event: object) -> None:
         self._dice.trace(event)

@@ -81,7 +81,9 @@ def _group(aim: Aim) -> int:
 def _to_hit(dice: Dice, aim: Aim) -> tuple[bool, bool]:
     """Whether it hits, and whether it jams. The shots that jam a gun are still fired."""
     needed, jams_on = aim.tn or 0, aim.weapon.jams_on[aim.rate - 1]
+    dice.rolls_for(aim.weapon.name)
     hit, jammed = dice.roll("to_hit", _to_hit_roll(needed, jams_on))
+    dice.rolls_for(None)
     if not dice.keeps_working:
         return hit, jammed
     told = "{0} in {1}" + (", firing {2} shots," if aim.rate > 1 else "") + " needs {3} ({4}): {5} "

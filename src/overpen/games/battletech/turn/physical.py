@@ -165,7 +165,9 @@ def _swing(attack: Attack, attacker: Target, limb: str, given: PhysicalInputs) -
 
 def _rolled(dice: Dice, attack: Attack, swing: Swing) -> Swing:
     rolled = 2 < swing.tn <= 12
+    dice.rolls_for(f"the {NAMES[swing.limb]}")
     hit = dice.reaches("to_hit", 2, swing.tn) if rolled else swing.tn <= 2
+    dice.rolls_for(None)
     if not dice.keeps_working:
         return replace(swing, hit=hit)
     dice.book(
