@@ -278,3 +278,29 @@ def test_the_range_to_a_rider_is_that_to_its_vehicle_and_is_kept_there(client):
     assert '>Guard<small aria-hidden="true">30 m<' in client.get("/table", params=move).text
     client.post("/table/keep", data=move | {"distance": 12, "_keep": "distance"})
     assert '>Guard<small aria-hidden="true">12 m<' in client.get("/table", params=move).text
+
+
+def test_the_bar_lists_a_choice_of_weapons_and_each_roll_to_hit_names_its_weapon(client):
+    Table.start("duel")
+    move = {"_table": "duel", "_action": "bt.fire", "_shooter": "Hound", "_target": "Billhook"}
+    move |= {"weapons": "RT3, LT3", "rates.RT3": 2, "_ask": "yes"}
+    page = client.get("/table", params=move).text
+    assert re.findall(r'class="given"[^>]*>(.*?) <', page) == ["Weapons: 2 of 5", "RT3: 2 shots"]
+    assert ", for Clan Ultra AC/5</h2>" in page
+    assert ", for Clan LRM 10</h2>" in client.get("/table", params=move | {"_roll": "to_hit:1 2"}).text
+
+
+def test_standing_still_is_not_told_as_a_change_from_none_to_none(client):
+    Table.start("duel").next_turn(seed=1)
+    page = client.post("/table/play", data={"_table": "duel", "_action": "bt.move", "_shooter": "Ember"}).text
+    assert "Ember stays where it is" in page
+    assert "none → none" not in page
+
+
+def test_the_playtest_page_of_a_fight_that_is_over_offers_a_fresh_one(client):
+    table = Table.start("ambush")
+    for name in ("Guard", "Gunner"):
+        table.set(name, {"boxes": 10})
+    page = client.get("/playtest?table=ambush").text
+    assert "This fight is over" in page
+    assert 'name="_fight" value="ambush"' in page

@@ -43,7 +43,7 @@ def _leaves(path: Path, was: object, now: object) -> Iterator[tuple[Path, object
         for old, new in zip(was, now, strict=True):
             yield from _leaves((*path, str(_named(old))), old, new)
     # A piece from an earlier release gains the values that it lacked, which is no change to tell.
-    elif was != now and not (was is None and not now):
+    elif was != now and not (was is None and (not now or now == "none")):
         yield path, was, now
 
 

@@ -87,6 +87,20 @@ def test_a_target_or_cover_that_carries_over_is_not_cleared_by_tapping_it(ambush
     expect(page.locator("#lined-up")).to_have_text("Fire: Pal")
 
 
+@pytest.mark.parametrize("phone", [True])
+def test_a_target_that_goes_down_is_let_go_and_an_undo_covers_no_button(ambush):
+    table, page = ambush
+    table.set("Guard", {"boxes": 9})
+    expect(monitor(page, "Guard", "Physical")).to_have_text("9")
+    real_dice(page)
+    enter(page, "Attack: 6 dice", "5 5 5 5 5 5")
+    enter(page, "Resist: 4 dice", "1 1 1 1")
+    expect(page.locator("#wanted")).to_have_text("Tap a target.")
+    button(page, "Undo").tap()
+    expect(button(page, "Change it")).to_be_in_viewport()
+    expect(page.locator(".toast")).to_have_count(0)
+
+
 @SIZES
 def test_dice_follow_the_weapon_and_the_dodge_and_outlast_a_reload(ambush):
     table, page = ambush

@@ -38,18 +38,19 @@ _FILES = {"html": "text/html", "csv": "text/csv", "svg": "image/svg+xml"}
 def show(call: Call) -> Reply:
     params = call.params
     name = params.text("table") or params.inputs.get("table")
+    others = {"tables": tables(), "fights": fights()}
     try:
         table = Table(name, LIBRARY)
     except NoSuchTable:
         if name:
             raise
-        return page(call, "playtest.html", table=None, tables=tables(), fights=fights())
+        return page(call, "playtest.html", table=None, form=None, **others)
     try:
         form, problem = PlaytestForm(table.fight(), params), None
         form = form.at_first() if params.own.keys() <= {"table"} else form
     except InputError as error:
         form, problem = None, error.message
-    return page(call, "playtest.html", table=table, tables=tables(), form=form, problem=problem)
+    return page(call, "playtest.html", table=table, form=form, problem=problem, **others)
 
 
 @ROUTES.post("/playtest/start")

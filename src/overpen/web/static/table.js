@@ -20,37 +20,38 @@ const keepInAddress = () => history.replaceState(null, "", `table?${state()}`);
 const parsed = (html, id) => new DOMParser().parseFromString(html, "text/html").getElementById(id);
 
 let toastTimer;
-function toast(text) {
+function toast(text, { unseen = false } = {}) {
+  byId("status").className = unseen ? "unseen" : "toast";
   byId("status").textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("status").replaceChildren(), TOAST_LASTS);
 }
 const complain = (error) => toast(error.status === CONFLICT ? MOVED_ON : error.message);
 
-// Everything that reads or writes the table takes its turn, so that no answer overtakes another.
+// Requests that read or write the table wait in one queue, so that no answer overtakes another.
 let queue = Promise.resolve();
-function inTurn(job) {
+function queued(job) {
   const done = queue.then(() => job());
   queue = done.catch(() => {});
   return done;
 }
 
-// While a tap has yet to show, nothing can be played: it would not be the move that is on the screen.
-let unshown = 0;
-function showing(job) {
-  document.body.ariaBusy = String(++unshown > 0);
-  return inTurn(job)
+// Nothing can be played while a tap waits for its answer, since it would not be the move that is on the screen.
+let tapsWaiting = 0;
+function whileBusy(job) {
+  document.body.ariaBusy = String(++tapsWaiting > 0);
+  return queued(job)
     .catch(complain)
-    .finally(() => (document.body.ariaBusy = String(--unshown > 0)));
+    .finally(() => (document.body.ariaBusy = String(--tapsWaiting > 0)));
 }
 
 function show(html) {
   morph(byId("table"), parsed(html, "table"));
   document.dispatchEvent(new Event("swapped"));
-  settle();
+  afterDrawing();
 }
 
-function settle() {
+function afterDrawing() {
   keepInAddress();
   for (const fill of fillers) fill();
   // On a phone, those who can act are one row that scrolls.
@@ -79,10 +80,11 @@ async function write(url, body, revision = shown.revision) {
 /** Play what is on the screen at this moment. The answer is the page, with the outcome or the next roll. */
 function commit(url, more) {
   const [body, { revision }] = [joined(values(byId("inputs")), more), shown];
-  return showing(async () => {
+  return whileBusy(async () => {
     const html = await write(url, body, revision);
     // Nothing of a move that has been played may linger in its controls.
     if (!parsed(html, "dice")) byId("fields")?.replaceChildren();
+    byId("status").replaceChildren();
     show(html);
     if (!byId("outcome")) byId("latest").scrollIntoView({ block: onAPhone.matches ? "start" : "nearest" });
     reveal(byId("outcome") ?? byId("latest"));
@@ -129,7 +131,7 @@ document.addEventListener("swapped", offerAllAdvice);
 addEventListener("resize", offerAllAdvice);
 
 async function watch() {
-  await inTurn(async () => {
+  await queued(async () => {
     const before = { ...shown };
     if ((await fetchText(`table/revision?${joined(table)}`)) === before.revision) return;
     await draw();
@@ -141,14 +143,14 @@ async function watch() {
 
 on("click", "[data-tap]", async ({ dataset: { tap, reveals }, classList }, { detail: clicks }) => {
   const isTarget = classList.contains("target");
-  await showing(() => draw({ _tap: tap }));
+  await whileBusy(() => draw({ _tap: tap }));
   if (reveals !== undefined) byId("who").scrollIntoView({ block: byId("who").getBoundingClientRect().top < 0 ? "start" : "nearest" });
   // From the keyboard, the trigger would otherwise be many controls away.
   if (isTarget && !clicks) byId("trigger")?.focus();
 });
 
 // What is typed is on the screen already, and so can be played before the page has caught up with it.
-const redraw = oneAtATime(() => inTurn(draw).catch(complain));
+const redraw = oneAtATime(() => queued(draw).catch(complain));
 on("input", "#inputs, #dice", keepInAddress);
 on("input", "#inputs", async () => {
   document.body.classList.add("catching-up");
@@ -159,36 +161,37 @@ document.addEventListener("brought", redraw);
 
 on("submit", "#inputs", (_, { submitter }) => {
   // Enter in a box must not roll over dice that are being entered.
-  if (unshown || byId("dice") || !byId("trigger")) return;
+  if (tapsWaiting || byId("dice") || !byId("trigger")) return;
   commit("table/play", submitter?.name ? { _ask: "yes" } : {});
 });
 
 on("click", "[data-passes]", ({ dataset: { passes, asks } }, event) => {
-  if (unshown || event.defaultPrevented) return;
+  if (tapsWaiting || event.defaultPrevented) return;
   commit("table/next", { _passing: passes, _since: shown.revision, _ask: asks === undefined ? "" : "yes" });
 });
 
 on("click", "[data-keeps]", ({ dataset: { keeps } }, event) => {
-  if (unshown || event.defaultPrevented) return;
+  if (tapsWaiting || event.defaultPrevented) return;
   const body = joined(state(), { _keep: keeps });
-  showing(async () => show(await write("table/keep", body)));
+  whileBusy(async () => show(await write("table/keep", body)));
 });
 
 onDice({
-  proceed: (dice) => unshown || commit(state().has("_passing") ? "table/next" : "table/play", dice),
-  cancel: () => showing(() => draw({ _tap: "_cancel=yes" })),
+  proceed: (dice) => tapsWaiting || commit(state().has("_passing") ? "table/next" : "table/play", dice),
+  cancel: () => whileBusy(() => draw({ _tap: "_cancel=yes" })),
 });
 
-// These are made against the table that the tap before leaves, so that quick taps add up.
-on("click", "[data-writes]", ({ dataset: { writes } }) =>
-  showing(async () => {
+// Each of these writes to the table as the tap before it left it, so that quick taps add up.
+on("click", "[data-writes]", ({ id, dataset: { writes } }) =>
+  whileBusy(async () => {
     const told = await write(writes, {});
     await draw();
-    toast(told);
+    // The outcome says what was undone or redone, and a toast would cover its buttons.
+    toast(told, { unseen: ["undo", "redo"].includes(id) });
   }),
 );
 
-on("click", "#more-log", ({ value }) => showing(() => draw({ _log: value })));
+on("click", "#more-log", ({ value }) => whileBusy(() => draw({ _log: value })));
 on("click", "#all-advice", (button) => (button.ariaExpanded = String(button.ariaExpanded !== "true")));
 on("click", "#gist", () => (byId("odds-fold").open = true));
 
@@ -247,13 +250,13 @@ on("submit", "form[data-edits]", (form, { submitter }) =>
       if (!field.startsWith("_") && held(body, field) !== held(beforeEditing, field)) body.append("_changed", field);
     }
     if (body.has("_changed") || submitter.value) {
-      const told = await inTurn(() => write(submitter.getAttribute("formaction") ?? form.action, body));
-      await showing(draw);
+      const told = await queued(() => write(submitter.getAttribute("formaction") ?? form.action, body));
+      await whileBusy(draw);
       toast(told);
     }
     dialog.close();
   }),
 );
 
-settle();
+afterDrawing();
 setTimeout(watch, WATCH_EVERY);

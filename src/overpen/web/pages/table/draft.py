@@ -15,6 +15,7 @@ from overpen.core.fight import COVER, SHOOTER, TARGET
 from overpen.core.form import Values
 from overpen.fight import Fight, Roles
 from overpen.fight.roles import play_of, suited
+from overpen.fight.turns import is_down
 from overpen.games import find_action, is_action
 from overpen.web.forms.dice import DiceSoFar
 from overpen.web.forms.params import Params, as_typed, by_name
@@ -94,13 +95,15 @@ class Draft(Struct, frozen=True, kw_only=True):
         named = {SHOOTER: self.piece, "action": self.action, TARGET: self.targets, COVER: self.cover}
         return urlencode({f"_{name}": value for name, value in named.items() if value} | self.inputs, True)
 
-    def played(self) -> Self:
-        """What is left once it is played: who and whom, and nothing that was typed.
+    def played(self, after: Fight) -> Self:
+        """What is left once it is played: who acts, any target that is still up, and nothing typed.
 
-        A move such as reloading or standing up is not made twice running, so it is let go too.
+        A move such as reloading or standing up is not made twice running, so the action goes too.
         """
-        repeats = self.chosen and play_of(self.chosen).targets
-        return replace(self, action=self.action if repeats else None, inputs={}, so_far=DiceSoFar())
+        action = self.action if self.chosen and play_of(self.chosen).targets else None
+        targets = tuple(name for name in self.targets if name in after.pieces and not is_down(after, name))
+        cover = self.cover if targets else None
+        return replace(self, action=action, targets=targets, cover=cover, inputs={}, so_far=DiceSoFar())
 
     def without(self, names: Iterable[str]) -> Self:
         gone = set(names)

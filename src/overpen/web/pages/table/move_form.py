@@ -118,7 +118,10 @@ def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
     return MoveForm(
         layout=_arranged(action, controls, first),
         inputs=inputs,
-        given={name: _in_words(controls[name]) for name in inputs if name in controls},
+        given={
+            name: _in_words(controls[name]) if name in controls else _volley_in_words(volley, name, text)
+            for name, text in inputs.items()
+        },
         counts={
             name: _note(fight, action, draft, name)
             for name, it in controls.items()
@@ -192,6 +195,14 @@ def _of_the_volley(volley: list[WeaponRow], draft: Draft) -> dict[str, str]:
             if choices and (chosen := draft.inputs.get(key := f"{name}.{row.mount.slot}", "")) in choices:
                 inputs[key] = chosen
     return inputs
+
+
+def _volley_in_words(volley: list[WeaponRow], name: str, typed: str) -> str:
+    """The weapons that are ticked, or one weapon's choice of bin or rate, such as `rates.RT3`."""
+    if name == WEAPONS:
+        return f"Weapons: {sum(row.ticked for row in volley)} of {len(volley)}"
+    choice_of, _, slot = name.partition(".")
+    return f"{slot}: {typed} shots" if choice_of == "rates" else f"{slot}: from {typed}"
 
 
 def _ways(fight: Fight, action: Action[Any, Any], roles: Roles) -> list[Way]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from overpen.core.errors import OverpenError
 from overpen.fight import Fight, declare
+from overpen.fight.turns import why_over
 from overpen.games import find_action, find_clock
 from overpen.games.battletech.firing.action import FIRE
 from overpen.games.battletech.table.piece import MechPiece
@@ -134,7 +135,7 @@ def advice(call: Call) -> Reply:
     params = call.params
     fight = table_in(params).fight()
     if (best := next(iter(advise(fight, params.required("shooter"))), None)) is None:
-        return page(call, "table/advice.html", advice=None)
+        return page(call, "table/advice.html", advice=None, over=why_over(fight))
     action = best.move.action
     draft = Draft.to_play(action.name, best.move.roles, best.move.given)
     # The reason for a move that rolls no dice says all that is given to it.
@@ -152,8 +153,9 @@ def play_move(call: Call) -> Reply:
         # The page follows the same dice again, and so comes to the same question.
         return _page(call, table, replace(draft, so_far=replace(draft.so_far, ask=True)))
     play(request_with(draft.so_far, draft.request(table.name) | {"revision": revision}), LIBRARY)
-    is_done = game in fight.turns and draft.piece in _order(fight, game) - _order(table.fight(), game)
-    return _page(call, table, Draft() if is_done else draft.played())
+    after = table.fight()
+    is_done = game in fight.turns and draft.piece in _order(fight, game) - _order(after, game)
+    return _page(call, table, Draft() if is_done else draft.played(after))
 
 
 def _order(fight: Fight, game: str) -> set[str]:
