@@ -65,9 +65,9 @@ class Best:
         return Weighing(self._attacks, fight, name, weights, thorough)
 
     def _still_a_danger(self, fight: Fight, name: str) -> float:
-        """Melee is an opposed test, so the wounds that make a swordsman easy to hit make him harmless."""
+        """Wounds hinder a swordsman twice, since he rolls both to strike and to strike back."""
         enemy = combatant(fight, name)
-        return hindrance(enemy, self._rules) if kinds_of_attack(enemy) == [MELEE] else 1
+        return hindrance(enemy, self._rules) ** 2 if kinds_of_attack(enemy) == [MELEE] else 1
 
     def _threat_of(self, enemy: str, name: str) -> float:
         """The worth of the enemy's best attack on a piece in a usual turn, as the two began the fight."""
