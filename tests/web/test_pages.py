@@ -304,3 +304,12 @@ def test_the_playtest_page_of_a_fight_that_is_over_offers_a_fresh_one(client):
     page = client.get("/playtest?table=ambush").text
     assert "This fight is over" in page
     assert 'name="_fight" value="ambush"' in page
+
+
+@pytest.mark.parametrize("tap", ["_shooter=Hound&_action=bt.fire&_tick=RT3", "_drop=weapons"])
+def test_dice_that_were_rolled_for_one_weapon_never_pass_to_another(client, tap):
+    Table.start("duel")
+    move = {"_table": "duel", "_action": "bt.fire", "_shooter": "Hound", "_target": "Billhook"}
+    move |= {"weapons": "RT3, LT3", "_ask": "yes", "_roll": "to_hit:6 6"}
+    assert "to_hit:6 6" in client.get("/table", params=move).text
+    assert "to_hit:6 6" not in client.get("/table", params=move | {"_tap": tap}).text

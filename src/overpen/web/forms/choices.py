@@ -15,9 +15,11 @@ from overpen.games.words import choice_title
 from overpen.web.forms.controls import Choices
 from overpen.web.forms.params import KEY
 
+# BattleTech inputs, by whose slots or locations they name, and by which of those they can take.
 _OF_THE_ATTACKER = ("weapons", "bins", "rates", "limbs", "fired_from")
 _WEAPONS = ("weapons", "rates", "jammed", "attacker_jammed", "ams_used")
 _LIMBS = ("limbs", "fired_from", "blown_off", "attacker_blown_off")
+# The rule set's table that has names to suggest for each input.
 _NAMED_IN = {"grenade": "grenades", "weapon": "melee_weapons"}
 
 

@@ -32,7 +32,7 @@ class Entered(Struct, frozen=True):
 
 
 class DiceSoFar(Struct, frozen=True, kw_only=True):
-    """The dice so far. A roll with no faces is left to the seed."""
+    """A roll that was entered with no faces is rolled from the seed."""
 
     ask: bool = False
     seed: int | None = None
@@ -85,7 +85,7 @@ class Prompt(Struct, frozen=True):
 
 
 def next_roll(so_far: DiceSoFar, attempt: Callable[[DiceSoFar], object]) -> Prompt:
-    """Find the next roll by an `attempt` at the move that stores nothing. Dice that misfit are taken back."""
+    """Find the next roll by an `attempt` at the move that stores nothing. Wrong dice are taken back."""
     problem = ""
     while True:
         try:
@@ -104,6 +104,7 @@ def next_roll(so_far: DiceSoFar, attempt: Callable[[DiceSoFar], object]) -> Prom
 
 
 def _out_of_place(so_far: DiceSoFar, needed: RollNeeded) -> int | None:
+    """The first entry that is not for the roll that the rule made at that point."""
     made = (roll.name for roll in needed.made)
     rolls = ((index, each) for index, each in enumerate(so_far.entered) if not each.is_pool)
     return next((index for index, each in rolls if each.name != next(made, None)), None)

@@ -17,7 +17,7 @@ Point = tuple[int, int]
 
 _WIDTH, _HEIGHT = 400, 444
 _BIN = 35  # From the centre of one to the next, which leaves each large enough for a finger.
-_LIFT = 30
+_LIFT = 30  # How far a leg's figures move up to make room for its bins.
 _LANE = 11  # Arrows that run both ways pass this far to each side.
 _WAIST, _KNEE = 240, 385  # The heights at which the drawing is stretched to make room for bins.
 
@@ -143,7 +143,6 @@ def _with_room_for(bins: Mapping[str, int]) -> tuple[dict[str, Shape], int]:
     body, legs = room(_BIN, _WAIST), room(_WAIST, _KNEE)
     shapes = {code: SHAPES[code].stretched(_KNEE, legs).stretched(_WAIST, body) for code in bins}
     for code, shape in shapes.items():
-        # A leg's figures stand clear of the arrows above them, unless it needs the room for bins.
         if legs and SHAPES[code].top[1] > _WAIST:
             shapes[code] = replace(shape, top=(shape.top[0], shape.top[1] - _LIFT))
     return shapes, _HEIGHT + body + legs

@@ -132,7 +132,9 @@ class Draft(Struct, frozen=True, kw_only=True):
             draft = replace(draft, cover=cover, targets=others)
         if role := tap.text("clear"):
             draft = replace(draft, cover=None) if role == COVER else replace(draft, targets=())
-        if (draft.action, draft.roles) != (self.action, self.roles):
+        # A 'Mech's rolls go to its weapons in order, so they would fit other weapons just as well.
+        changes_weapons = tap.text("tick") or "weapons" in tap.all("drop")
+        if changes_weapons or (draft.action, draft.roles) != (self.action, self.roles):
             draft = replace(draft, so_far=DiceSoFar())
         return replace(draft, inputs=draft.without(tap.all("drop")).inputs | tap.inputs)
 

@@ -14,6 +14,7 @@ from overpen.web.forms.params import by_name
 from overpen.web.wording import title_in_sentence
 
 GAME_NAMES = {"shadowrun": "Shadowrun", "chromatic": "Chromatic Shadows", "battletech": "BattleTech"}
+# Changes to a piece that an entry does not mention, since every move makes them.
 _BOOKKEEPING = {"actions", "free actions", "attacked", "fired", "knockdowns", "aiming at"}
 
 
@@ -44,7 +45,7 @@ def changes(entry: Entry) -> dict[str, str]:
 
 
 def _as_on_the_card(value: str) -> str:
-    """One of several words, such as `CT armor`, says where it is already."""
+    """A value's title. One that is several words, such as `CT armor`, is worded already."""
     return value if " " in value else title_in_sentence(value)
 
 

@@ -52,9 +52,10 @@ _FIRST = {
     **{f"bt.{roll}": ("modifier", "levels") for roll in ("stand", "piloting", "fall")},
 }
 _OR_ELSE = {"dice": "skill", "damage": "weapon"}
-"""Figures that must be typed for a piece that lacks what they follow from."""
-_ON_THE_CARDS = {"condition", "attacker_condition", "counterstrike", "others"}
-_OF_THE_TABLE = {"unit", "attacker", "barriers", "ams_used", "fired_from", "nobody", "wears"}
+"""Inputs that must be typed if the piece supplies neither them nor what they follow from."""
+# Whole parts of an action's inputs, and single inputs, that only the pieces may supply.
+_PARTS_FROM_PIECES = {"condition", "attacker_condition", "counterstrike", "others"}
+_FROM_PIECES = {"unit", "attacker", "barriers", "ams_used", "fired_from", "nobody", "wears"}
 _IN_THE_VOLLEY = {WEAPONS, "bins", "rates"}
 _MOST_WAYS = 8
 
@@ -86,11 +87,8 @@ class MoveForm(Struct, frozen=True, kw_only=True):
 
 def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
     usual = _supplied(fight, action, draft.roles, {})
-    not_here = _OF_THE_TABLE | ({carry.input for carry in action.carries} & usual.keys())
-    not_here |= {name for name, field in action.form.fields.items() if field.part in _ON_THE_CARDS}
-    typed = {
-        name: text for name, text in draft.inputs.items() if name in action.form.fields.keys() - not_here
-    }
+    settable = _settable(action, usual)
+    typed = {name: text for name, text in draft.inputs.items() if name in settable}
     gear = dict(_own_gear(fight, action, draft.piece or ""))
     for name in gear.keys() - typed.keys() - usual.keys():
         if action.form.fields[name].required:
@@ -107,16 +105,12 @@ def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
         return replace(gear_choice, stands_for=control.stands_for, wide=True)
 
     volley = weapon_rows(fight, draft.piece or "", draft) if action is FIRE else []
-    left_out = not_here | (_IN_THE_VOLLEY if action is FIRE else set())
+    with_controls = settable - _IN_THE_VOLLEY if action is FIRE else settable
     layout = lay_out(action.form, typed, LIBRARY, supplied, folded=True)
-    controls = {each.name: from_own_gear(each) for each in layout.controls if each.name not in left_out}
-    first = _FIRST.get(action.name) or [each.name for each in layout.usual if each.name != RULES]
-    first = [name for name in first if name in controls and len(controls[name].options) != 1]
-    first = [*first, *(name for name, each in controls.items() if each.required)]
-    first += [name for name, other in _OR_ELSE.items() if {name, other}.isdisjoint(usual) and action.rolls]
+    controls = {each.name: from_own_gear(each) for each in layout.controls if each.name in with_controls}
     inputs = {name: text for name, text in typed.items() if name in controls} | _of_the_volley(volley, draft)
     return MoveForm(
-        layout=_arranged(action, controls, first),
+        layout=_arranged(action, controls, _first(action, layout, controls, usual)),
         inputs=inputs,
         given={
             name: _in_words(controls[name]) if name in controls else _volley_in_words(volley, name, text)
@@ -130,6 +124,13 @@ def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
         volley=volley,
         ways=_ways(fight, action, draft.roles),
     )
+
+
+def _settable(action: Action[Any, Any], supplied: Values) -> set[str]:
+    """The inputs that the form may set. What a move leaves on a piece is changed on its card instead."""
+    carried = {carry.input for carry in action.carries} & supplied.keys()
+    names = {name for name, field in action.form.fields.items() if field.part not in _PARTS_FROM_PIECES}
+    return names - carried - _FROM_PIECES
 
 
 def _supplied(fight: Fight, action: Action[Any, Any], roles: Roles, typed: Values) -> Values:
@@ -155,6 +156,18 @@ def _of_the_target(action: Action[Any, Any]) -> Iterator[str]:
             yield name
 
 
+def _first(
+    action: Action[Any, Any], layout: Layout, controls: dict[str, Control], supplied: Values
+) -> list[str]:
+    """The inputs that are not folded away: the usual ones that offer a choice, and any that is needed."""
+    usual = _FIRST.get(action.name) or [each.name for each in layout.usual if each.name != RULES]
+    return [
+        *(name for name in usual if name in controls and len(controls[name].options) != 1),
+        *(name for name, each in controls.items() if each.required),
+        *(name for name, other in _OR_ELSE.items() if {name, other}.isdisjoint(supplied) and action.rolls),
+    ]
+
+
 def _arranged(action: Action[Any, Any], controls: dict[str, Control], first: list[str]) -> Layout:
     parts: dict[str, list[Control]] = {}
     for name, field in action.form.fields.items():
@@ -170,6 +183,7 @@ def _is_a_count(action: Action[Any, Any], control: Control) -> bool:
 
 
 def _note(fight: Fight, action: Action[Any, Any], draft: Draft, name: str) -> str:
+    """What stands beside a count: its unit, or how much is left of the pool that it spends."""
     if name == "cover":
         return "per cent"
     is_own = name in ("pool", "drain_pool") or play_of(action).befalls
@@ -186,6 +200,7 @@ def _in_words(control: Control) -> str:
 
 
 def _of_the_volley(volley: list[WeaponRow], draft: Draft) -> dict[str, str]:
+    """The draft's weapons, bins and rates, without any that the rows do not offer."""
     inputs = {}
     if volley and WEAPONS in draft.inputs:
         inputs[WEAPONS] = ", ".join(row.mount.slot for row in volley if row.ticked) or "none"
@@ -206,7 +221,7 @@ def _volley_in_words(volley: list[WeaponRow], name: str, typed: str) -> str:
 
 
 def _ways(fight: Fight, action: Action[Any, Any], roles: Roles) -> list[Way]:
-    """Only where several inputs go together, as a pace does with a place."""
+    """They are offered only where several inputs go together, as a 'Mech's pace does with its place."""
     if action.rolls or play_of(action).targets:
         return []
     ways = list(play_of(action).choices(fight, roles))

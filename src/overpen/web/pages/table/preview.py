@@ -14,6 +14,7 @@ from overpen.core.report import Report
 from overpen.fight import Fight, Move, Roles, declare
 from overpen.fight.moves import moves_of
 from overpen.fight.roles import candidates, play_of, plays, suited
+from overpen.fight.turns import is_down
 from overpen.games import is_action
 from overpen.table import Entry, View
 from overpen.table.entries import move_made
@@ -70,13 +71,14 @@ def preview_of(fight: Fight, view: View, draft: Draft) -> Preview:
     )
     if action is None:
         return preview
-    form = move_form(fight, action, draft := draft.doing(action, fight))
+    draft = draft.doing(action, fight)
+    form = move_form(fight, action, draft)
     draft = replace(draft, inputs=form.inputs)
     preview = replace(
         preview,
         draft=draft,
         form=form,
-        targets={name: range_in_words(fight, piece, name) for name in _targets(fight, view, action, draft)},
+        targets={name: range_in_words(fight, piece, name) for name in _targets(fight, action, piece)},
         covers=[name for name in candidates(fight, action, COVER) if name != draft.piece],
         behind=cover_in_the_way(fight, action, draft.roles),
     )
@@ -100,6 +102,7 @@ def actors(fight: Fight) -> set[str]:
 
 
 def _is_legal(fight: Fight, action: Action[Any, Any], name: str) -> bool:
+    """What merely happens to a piece, or only looks at it, counts when the turn calls for it."""
     play = play_of(action)
     if play.befalls or not play.settle:
         return play.due(fight, Roles(None, (name,)))
@@ -114,17 +117,16 @@ def due_now(fight: Fight) -> Iterator[Draft]:
                 yield Draft(piece=name, action=action.name)
 
 
-def _targets(fight: Fight, view: View, action: Action[Any, Any], draft: Draft) -> list[str]:
+def _targets(fight: Fight, action: Action[Any, Any], actor: str) -> list[str]:
     """Enemies who are still up come first."""
-    own = fight.pieces[draft.piece or ""].team
-    down = {piece.name for piece in view.pieces if piece.card.down}
+    own = fight.pieces[actor].team
 
     def rank(name: str) -> tuple[object, ...]:
         team = fight.pieces[name].team
-        return name in down, own is not None and team == own, team is None, name_order(name)
+        return is_down(fight, name), own is not None and team == own, team is None, name_order(name)
 
     return sorted(
-        (name for name in fight.pieces if name != draft.piece and can_target(action, fight, name)), key=rank
+        (name for name in fight.pieces if name != actor and can_target(action, fight, name)), key=rank
     )
 
 
