@@ -166,7 +166,7 @@ def test_completion_offers_names_from_the_rule_set():
         (["--help"], {"sqlite3", "overpen.cli.table", "overpen.games.shadowrun.rules"}),
         (
             EXPLODE,
-            {"sqlite3", "zipfile", "overpen.formats.code_pages", "overpen.games.battletech.table.card"},
+            {"sqlite3", "zipfile", "overpen.formats.code_pages", "overpen.games.battletech.table"},
         ),
         (["table", "list"], {"tomllib", "overpen.table.exports"}),
     ],

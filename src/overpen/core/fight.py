@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Generic, Self, TypeVar
+from importlib import import_module
+from typing import Any, Generic, Self, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -140,6 +141,22 @@ class Play(Struct, Generic[In, Out], frozen=True, kw_only=True):
     """What typed inputs mean for these pieces, such as the name of a weapon that the actor carries."""
     for_odds: Values = {}
     """Inputs that stand in for passing the turn, which does not happen between the attempts of odds."""
+
+
+def play_in(module: str, name: str) -> Play[Any, Any]:
+    """A play whose module is imported when it is first used, which away from a table is never."""
+    return cast("Play[Any, Any]", _PlayToImport(module, name))
+
+
+class _PlayToImport:
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = module, name
+
+    def __getattr__(self, field: str) -> object:
+        if field not in Play.__struct_fields__:
+            raise AttributeError(field)
+        setattr(self, field, value := getattr(getattr(import_module(self._module), self._name), field))
+        return value
 
 
 class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):

@@ -12,6 +12,7 @@ from overpen.core.action import Action
 from overpen.core.dice import Dice, Stage
 from overpen.core.errors import InputError
 from overpen.core.fields import Input
+from overpen.core.fight import play_in
 from overpen.core.report import Report
 from overpen.core.values import FrozenMap
 from overpen.games.battletech.heat import rolls_at
@@ -24,7 +25,6 @@ from overpen.games.battletech.pending import Explosion, Salvo
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.sequence import CRITICAL_ROLLS, DAMAGE_ROLLS, resolve
-from overpen.games.battletech.table import hits
 from overpen.games.battletech.target import (
     HeatInputs,
     Target,
@@ -39,6 +39,7 @@ from overpen.games.battletech.target import (
 )
 from overpen.games.battletech.weapon_hit import damage_of
 
+_AT_A_TABLE = "overpen.games.battletech.table.hits"
 _action: Callable[..., Action[Any, Outcome]] = partial(
     Action,
     result=Outcome,
@@ -152,7 +153,7 @@ EXPLODE: Action[ExplodeInputs, Outcome] = _action(
     inputs=ExplodeInputs,
     example={"unit": "Tinderbox TBX-2", "location": "LT", "slot": 4, "shots": 6},
     rolls=CRITICAL_ROLLS,
-    play=hits.EXPLODE,
+    play=play_in(_AT_A_TABLE, "EXPLODE"),
     report=_explode_report,
     warns=_explode_warnings,
 )
@@ -269,7 +270,7 @@ HIT: Action[HitInputs, Outcome] = _action(
     inputs=HitInputs,
     example={"unit": "Tinderbox TBX-2", "weapon": "ppc", "side": "rear"},
     rolls=("cluster", *DAMAGE_ROLLS),
-    play=hits.HIT,
+    play=play_in(_AT_A_TABLE, "HIT"),
     report=_hit_report,
     warns=_hit_warnings,
     repeat_leaves_out="Every attempt hits, with no to-hit roll, and no pilot wakes up between them.",
@@ -298,7 +299,7 @@ HEAT: Action[HeatInputs, Outcome] = _action(
     inputs=HeatInputs,
     example={"unit": "Tinderbox TBX-2", "heat": 23},
     rolls=("inferno", "avoid", *CRITICAL_ROLLS),
-    play=hits.HEAT,
+    play=play_in(_AT_A_TABLE, "HEAT"),
     report=_heat_report,
     warns=contradictions,
     repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",

@@ -4,9 +4,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from overpen.core.dice import Dice
 from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.state import State
+from overpen.games.battletech.target import Target
 
 
 class Pending(Struct, frozen=True):
@@ -18,6 +20,10 @@ class Pending(Struct, frozen=True):
     def most_damage(self) -> int:
         """The most that it could still bring against the armor from outside."""
         return 0
+
+    def resolve(self, dice: Dice, target: Target, state: State) -> "Progress":
+        """What it does, if it is not damage and so has no rule in `sequence.py`."""
+        return state, ()
 
 
 Queue = tuple[Pending, ...]

@@ -8,7 +8,6 @@ from overpen.core.dice.statistics import Statistic
 from overpen.core.dice.working import Source
 from overpen.games.battletech import criticals, explosion, heat, pending, pilot, weapon_hit
 from overpen.games.battletech.aftermath import outcome
-from overpen.games.battletech.firing import shots
 from overpen.games.battletech.mech.state import Outcome, State
 from overpen.games.battletech.pending import Pending, Progress, Queue
 from overpen.games.battletech.pruning import Pruned, forget, pruned
@@ -23,7 +22,6 @@ DAMAGE_ROLLS = ("location", "leg", *CRITICAL_ROLLS)
 # Stands in the queue behind all that is indented under one line of the working.
 _OUTDENT = Pending()
 _RULES: dict[type[Pending], Callable[[Dice, Target, State, Any], Progress]] = {
-    shots.Shot: shots.roll_to_hit,
     pending.Salvo: weapon_hit.roll_cluster,
     pending.LocationRoll: weapon_hit.roll_location,
     pending.WeaponDamage: weapon_hit.take_damage,
@@ -33,7 +31,6 @@ _RULES: dict[type[Pending], Callable[[Dice, Target, State, Any], Progress]] = {
     pending.CriticalCheck: criticals.check,
     pending.CriticalHit: criticals.hit,
     pending.ConsciousnessRolls: pilot.stay_awake,
-    Pending: lambda dice, target, state, _: (state, ()),
 }
 
 
@@ -66,7 +63,8 @@ def resolve_next(dice: Dice, target: Pruned, before: State, queue: Queue) -> Pro
     first, waiting, shown = queue[0], queue[1:], dice.keeps_working
     if shown:
         dice = _Indented(dice, waiting.count(_OUTDENT))
-    state, set_off = _RULES[type(first)](dice, target, before, first)
+    rule = _RULES.get(type(first))
+    state, set_off = rule(dice, target, before, first) if rule else first.resolve(dice, target, before)
     if state is not before:
         state = pilot.fate(dice, target, state, depth=1)
     if shown and first.indents and set_off:

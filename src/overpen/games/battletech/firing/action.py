@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from overpen.core.action import Action, Carry
 from overpen.core.dice.working import words
+from overpen.core.fight import play_in
 from overpen.core.report import Report, Sheet
 from overpen.games.battletech.firing.attack import Fired, ShotFired, fire
 from overpen.games.battletech.firing.declaration import Aim, every_aim, mount_at
@@ -15,7 +16,6 @@ from overpen.games.battletech.mech.state import CARRIES, LASTING
 from overpen.games.battletech.report import aftermath_report, assumptions
 from overpen.games.battletech.rules import RULEBOOK, SWITCHES
 from overpen.games.battletech.sequence import DAMAGE_ROLLS
-from overpen.games.battletech.table import attacks
 from overpen.games.battletech.target import contradictions
 
 
@@ -113,7 +113,7 @@ FIRE: Action[FireInputs, Fired] = Action(
         *(Carry(name, name) for name in ("attacker_shots_left", "attacker_jammed", "if_able")),
     ),
     lasting=LASTING,
-    play=attacks.FIRE,
+    play=play_in("overpen.games.battletech.table.attacks", "FIRE"),
     rulebook=RULEBOOK,
     switches=SWITCHES,
     report=_report,

@@ -40,6 +40,9 @@ class Shot(Pending, frozen=True, cache_hash=True):
     def most_damage(self) -> int:
         return max(self.aim.rate * self.aim.weapon.damage_at(self.aim.at), 1)
 
+    def resolve(self, dice: Dice, target: Target, state: State) -> Progress:
+        return roll_to_hit(dice, target, state, self)
+
 
 def give_up_counting(dice: Dice, shots: Sequence[Shot]) -> None:
     """Much damage in many groups can land in more ways than exact odds could go through."""
