@@ -63,7 +63,7 @@ def test_a_value_set_by_hand_is_logged_and_can_be_reset(overpen):
 
 def test_cover_is_a_per_cent_or_a_piece_or_both(overpen):
     overpen("table start sr3")
-    shot = "odds sr3 fire --shooter razor --target gunner --json"
+    shot = "odds sr3 fire --shooter razor --target guard --json"
     assert overpen(f"{shot} --cover window")["input"]["behind"] == 4
     assert "behind" not in overpen(f"{shot} --cover 50")["input"]
     assert (

@@ -306,8 +306,3 @@ def test_orders_that_will_not_be_followed_are_pointed_out(told):
     assert Playtester(fight).warnings == ()
     (warning,) = Playtester(changed(fight, ["a 1", "a 2"], tactic="best")).warnings
     assert warning.endswith("so a 1 will not.")
-
-
-def test_advice_and_playtests_of_the_ambush_reckon_with_the_guards_window():
-    fight = ready_made("ambush").without("Gunner")
-    assert advise(fight, "Tank")[0].move.echo["behind"] == 4

@@ -6,11 +6,9 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from overpen.table import Table
-from overpen.table.ready_made import find_fight
 from overpen.tactics import advise
 from tests.fight.test_plug_in import RALLY
 from tests.web.browser.finding import button, tab_to
@@ -31,12 +29,7 @@ from tests.web.browser.playing import (
 
 @pytest.fixture
 def ambush(server, visit, phone):
-    """With the Guard in the open, so that the window is cover only when it is chosen."""
-    table = Table.create("ambush")
-    table.add_all(
-        replace(piece, values={key: value for key, value in piece.values.items() if key != "behind"})
-        for piece in find_fight("ambush").pieces
-    )
+    table = Table.start("ambush")
     page = visit(server, "/table?_table=ambush", phone=phone)
     line_up(page, who="Razor", at="Guard")
     return table, page
