@@ -1,12 +1,12 @@
 """`overpen playtest`: play a table's fight to its end many times, and say how it goes."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
 
 from overpen.cli.flags import read_vary
+from overpen.cli.main import INTERRUPTED
 from overpen.cli.paths import FILE_TO_WRITE, say_written
 from overpen.cli.terminal import (
     complain,
@@ -25,13 +25,12 @@ from overpen.lab.playtest.plan import USUAL_FIGHTS
 from overpen.lab.playtest.report import destination
 from overpen.lab.playtest.results import Playtest
 from overpen.lab.playtest.running import run
-from overpen.lab.playtest.sheets import heading, sheets
+from overpen.lab.playtest.sheets import Figures, heading, sheets
 from overpen.lab.playtest.verdict import ending
 from overpen.library import Library
 from overpen.playtests import PlaytestRequest, keep_fight, planned
 from overpen.tactics import USUAL_TURNS
 
-_INTERRUPTED = 130
 _WIDEST = 120
 
 
@@ -89,22 +88,22 @@ def playtest(
         print_json(found.to_json() | ({"kept": kept} if kept else {}))
     else:
         _tell(found)
-    _save(found, files, quietly=as_json)
+    for path in files:
+        found.save(path)
+        if not as_json:
+            say_written(path)
     if kept and not as_json:
         say(f"Kept the first fight. {ending(plan)} Read it with `overpen table log {shell_word(kept)}`.")
     if found.stopped:
         complain(f"Stopped after {found.fights:,} of {plan.fights:,} fights.")
-    return _INTERRUPTED if found.stopped else 0
+    return INTERRUPTED if found.stopped else 0
 
 
 def _tell(found: Playtest) -> None:
     """The verdict comes last, so that it is what stays on the screen."""
     say(heading(found), dim=True)
     whole, *pieces = sheets(found)
-    for sheet in (*pieces, whole):
-        for part in sheet.fitted(min(width(), _WIDEST)):
-            say()
-            print_sheet(part)
+    print_figures([*pieces, whole])
     say()
     hang("Left out: ", " ".join(found.left_out), "yellow")
     print_notes(found.warnings)
@@ -113,8 +112,8 @@ def _tell(found: Playtest) -> None:
         say(sentence, bold=True)
 
 
-def _save(found: Playtest, files: Sequence[Path], quietly: bool) -> None:
-    for path in files:
-        found.save(path)
-        if not quietly:
-            say_written(path)
+def print_figures(figures: Iterable[Figures]) -> None:
+    for sheet in figures:
+        for part in sheet.fitted(min(width(), _WIDEST)):
+            say()
+            print_sheet(part)

@@ -1,27 +1,33 @@
 """`overpen study`: blow up every bin of every 'Mech, and give a verdict on the rule sets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
+from overpen.cli.main import INTERRUPTED
 from overpen.cli.paths import FILE_OR_FOLDER, FILE_TO_WRITE, say_written
-from overpen.cli.terminal import complain, print_json, print_notes, print_sheet, progress_bar, say, width
+from overpen.cli.terminal import (
+    complain,
+    print_json,
+    print_notes,
+    print_sheet,
+    progress_bar,
+    say,
+)
 from overpen.core.errors import InputError
 from overpen.formats.mtf_folders import Unreadable
-from overpen.formats.spreadsheet import file_bytes
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.lab import study as lab
-from overpen.lab.files import check_destination, in_a_folder
+from overpen.lab.files import REPORT_ENDINGS, check_destination
 from overpen.lab.study import findings
-from overpen.lab.study.report import companion
+from overpen.lab.study.report import companion, contents
 from overpen.lab.study.running import TRIALS
 from overpen.library import Library
 from overpen.library.files import write_file
 
 _FAILURES_SHOWN = 10
-_INTERRUPTED = 130
 
 
 @click.command()
@@ -65,35 +71,40 @@ def study(
     overpen study ~/MegaMek --out report.html
     overpen study ~/MegaMek --games 200 --out games.html
     """
-    if out:
-        _check_page(out)
-    for kind, path in (("csv", csv), ("chart", chart)):
-        if path:
-            check_destination(path, kind)
+    files = {kind: path for kind, path in (("out", out), ("csv", csv), ("chart", chart)) if path}
+    for kind, path in files.items():
+        check_destination(path, kind, REPORT_ENDINGS)
     rule_sets = _rule_sets(rules)
     if games is not None:
-        return _play(catalogue, games, rule_sets, seed, [path for path in (out, csv, chart) if path], as_json)
+        return _play(catalogue, games, rule_sets, seed, files.values(), as_json)
     with progress_bar("Blowing up 'Mechs") as progress:
         found = lab.run_study(catalogue, rule_sets, crits=crits, trials=trials, seed=seed, progress=progress)
-        table = csv or (companion(out) if out else None)
-        files = list(_files(found, out, table, chart))
-    for path, data, flag in files:
-        write_file(path, data, field=flag)
+        if out and not csv:
+            files["csv"] = companion(out)
+        made = {kind: contents(found, path.suffix.lower()) for kind, path in files.items()}
+    for kind, path in files.items():
+        write_file(path, made[kind], field=kind)
     if as_json:
         print_json(lab.to_json(found))
     else:
         _tell(found)
-        for path, _, _ in files:
+        for path in files.values():
             say_written(path)
-    if out and not csv and table != (usual := out.with_suffix(".csv")):
+    if out and not csv and (table := files["csv"]) != (usual := out.with_suffix(".csv")):
         note = f"{usual} is not a study's table, so it was left as it is, and the bins are in {table}."
         (complain if as_json else say)(note)
     return 0
 
 
 def _play(
-    catalogue: Path | None, games: int, rule_sets: list[Rules], seed: int, files: list[Path], as_json: bool
+    catalogue: Path | None,
+    games: int,
+    rule_sets: list[Rules],
+    seed: int,
+    files: Iterable[Path],
+    as_json: bool,
 ) -> int:
+    from overpen.cli.playtest import print_figures
     from overpen.lab.study import game_findings
     from overpen.lab.study.games import study_games
 
@@ -106,10 +117,7 @@ def _play(
         print_json(found.to_json())
     else:
         say(game_findings.heading(found, found.units), dim=True)
-        for sheet in game_findings.sheets(found):
-            for part in sheet.fitted(width()):
-                say()
-                print_sheet(part)
+        print_figures(game_findings.sheets(found))
         print_notes(_failures(found.failed), found.left_out)
         for place, sentence in enumerate(found.verdict):
             say()
@@ -120,39 +128,12 @@ def _play(
             say_written(path)
     if found.stopped:
         complain(f"Stopped after {found.fights:,} of {games:,} games.")
-    return _INTERRUPTED if found.stopped else 0
-
-
-def _check_page(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"The name of {path} should end in .html.", "out")
-    in_a_folder(path, "out")
-
-
-def _files(
-    found: lab.Study, page: Path | None, table: Path | None, chart: Path | None
-) -> Iterator[tuple[Path, bytes, str]]:
-    """Each file that was asked for, with its contents and its flag."""
-    if page:
-        yield page, lab.html_report(found).encode(), "out"
-    if table:
-        yield table, file_bytes(table.name, {"Study": lab.csv_rows(found)}), "csv"
-    if chart:
-        yield chart, _drawn(found, chart), "chart"
+    return INTERRUPTED if found.stopped else 0
 
 
 def _rule_sets(flags: Sequence[str]) -> list[Rules]:
     names = [name.strip() for flag in flags for name in flag.split(",") if name.strip()]
     return [RULEBOOK.find(name, Library(code=True)) for name in names]
-
-
-def _drawn(found: lab.Study, path: Path) -> bytes:
-    from overpen.lab.drawing import picture
-    from overpen.lab.study.plots import chart
-
-    if not found.bins:
-        raise InputError("There is no chart to draw: these 'Mechs have no bin that can explode.", "chart")
-    return picture(chart(findings.splits(found)[0], found), "svg" if path.suffix.lower() == ".svg" else "png")
 
 
 def _failures(failed: Sequence[Unreadable]) -> list[str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from overpen.lab.comparison import Comparison
 
 ENDINGS = {"csv": SUFFIXES, "chart": (".svg", ".png")}
+REPORT_ENDINGS = {"out": (".html", ".htm"), **ENDINGS}
 
 
 def check_destination(
@@ -22,13 +23,9 @@ def check_destination(
     endings = kinds[kind] if kind else sum(kinds.values(), ())
     if path.suffix.lower() not in endings:
         raise InputError(f"The name of {path} should end in {either(endings)}.", kind)
-    return in_a_folder(path, kind)
-
-
-def in_a_folder(path: Path, field: str | None) -> Path:
     path = user_path(path)
     if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", field)
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.", kind)
     return path
 
 

@@ -11,11 +11,9 @@ from overpen.lab.playtest.sheets import heading, sheets, spreadsheet
 from overpen.lab.reports import report_page
 from overpen.library.files import write_file
 
-ENDINGS = {"out": (".html", ".htm"), **files.ENDINGS}
-
 
 def destination(path: Path, kind: str | None = None) -> Path:
-    return files.check_destination(path, kind, ENDINGS)
+    return files.check_destination(path, kind, files.REPORT_ENDINGS)
 
 
 def save(playtest: Playtest, path: str | PathLike[str]) -> None:
@@ -24,9 +22,9 @@ def save(playtest: Playtest, path: str | PathLike[str]) -> None:
 
 
 def contents(playtest: Playtest, ending: str) -> bytes:
-    if ending in ENDINGS["chart"]:
+    if ending in files.ENDINGS["chart"]:
         return drawing.picture(charts(playtest)[0], "svg" if ending == ".svg" else "png")
-    if ending in ENDINGS["csv"]:
+    if ending in files.ENDINGS["csv"]:
         return file_bytes(f"playtest{ending}", {"Playtest": spreadsheet(playtest)})
     parts = {"heading": heading(playtest), "sheets": sheets(playtest), "charts": charts(playtest)}
     return report_page("playtest/report.html", playtest=playtest, **parts).encode()

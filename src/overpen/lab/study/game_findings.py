@@ -9,6 +9,7 @@ from overpen.core.shelf import RULES
 from overpen.games.battletech.rules import Rules
 from overpen.lab import drawing
 from overpen.lab.charts import Chart, Panel, Point, Scale, Series
+from overpen.lab.files import ENDINGS
 from overpen.lab.playtest import report
 from overpen.lab.playtest.measures import DICE, DRAWS, TURNS, WINS, Path
 from overpen.lab.playtest.results import Cell, Playtest
@@ -215,9 +216,9 @@ def _point(cell: Cell, path: Path) -> Point | None:
 
 def contents(study: Playtest, units: int, ending: str) -> bytes:
     """Of the file with this ending."""
-    if ending in report.ENDINGS["csv"]:
+    if ending in ENDINGS["csv"]:
         return report.contents(study, ending)
-    if ending in report.ENDINGS["chart"]:
+    if ending in ENDINGS["chart"]:
         return drawing.picture(charts(study)[0], "svg" if ending == ".svg" else "png")
     parts = {"heading": heading(study, units), "sheets": list(sheets(study)), "charts": charts(study)}
     return report_page("study/games.html", playtest=study, **parts).encode()

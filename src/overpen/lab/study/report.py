@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from overpen.formats.spreadsheet import csv_text
+from overpen.core.errors import InputError
+from overpen.formats.spreadsheet import csv_text, file_bytes
+from overpen.lab.drawing import picture
+from overpen.lab.files import ENDINGS
 from overpen.lab.reports import report_page
 from overpen.lab.study import findings
 from overpen.lab.study.plots import chart
@@ -27,6 +30,17 @@ _COLUMNS = (
 )
 _OUTCOME_COLUMN = re.compile(rf".+_({'|'.join(MEASURES)})(_estimate)?")
 _LONGEST_HEADER = 100_000
+
+
+def contents(study: Study, ending: str) -> bytes:
+    """The page, the table or the chart, for a file with this ending."""
+    if ending in ENDINGS["csv"]:
+        return file_bytes(f"study{ending}", {"Study": csv_rows(study)})
+    if ending not in ENDINGS["chart"]:
+        return html_report(study).encode()
+    if not study.bins:
+        raise InputError("There is no chart to draw: these 'Mechs have no bin that can explode.", "chart")
+    return picture(chart(findings.splits(study)[0], study), "svg" if ending == ".svg" else "png")
 
 
 def html_report(study: Study) -> str:
