@@ -51,7 +51,7 @@ def _as_advised(self, expected):
     if self.mech.team == "a" or not (options := self.options()):
         return _QUICK(self, expected)
     score, enemy, volley = options[0]
-    return enemy, volley.ways if score > 0 else ()
+    return enemy, volley.modes if score > 0 else ()
 
 
 def _wins(table):

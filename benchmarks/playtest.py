@@ -14,7 +14,7 @@ from overpen.fight.edits import NewPiece
 from overpen.table import Table, fights
 from overpen.tactics import Playtester
 from overpen.tactics.shadowrun.best import Best
-from overpen.tactics.shadowrun.steady import Intent
+from overpen.tactics.shadowrun.intents import Intent
 
 USUAL = 20_000
 ROUNDS = 3

@@ -11,7 +11,7 @@ from overpen.fight.edits import NewPiece
 from overpen.library import Library
 from overpen.table.replay import retold
 from overpen.tactics import Playtester, advise
-from overpen.tactics.dice import DrawnDice
+from overpen.tactics.dice import PlaytestDice
 from tests.tactics.fights import fight_of
 
 GUNS = ("Hornet SMG", "Bison LMG", "Badger shotgun", "Wren hold-out", "Heron sniper rifle")
@@ -64,7 +64,7 @@ def any_table(seed):
         pieces.append(("character", f"P{number}", values))
     fight = fight_of(*pieces)
     for _ in range(seed % 4):
-        fight = next_turn(fight, DrawnDice(str(seed)))
+        fight = next_turn(fight, PlaytestDice(str(seed)))
     with suppress(InputError):
         fight = edits.add(fight, [NewPiece("zone", "lane", {"shooter": "P0"})], Library())[0]
     return fight

@@ -4,8 +4,8 @@ from itertools import islice, product
 import pytest
 
 from overpen.core.dice.statistics import D6, Hand, Successes, Total
-from overpen.tactics.dice import NUMBERS, DrawnDice, answer_to, luck
-from overpen.tactics.replays import Replays
+from overpen.tactics.dice import NUMBERS, PlaytestDice, answer_to, luck
+from overpen.tactics.outcome_tree import OutcomeTree
 
 
 @pytest.mark.parametrize("roll", [Total(3), Successes(3, D6, 5), Hand(3)])
@@ -26,11 +26,11 @@ def uneven(dice, _):
 
 
 def test_replays_give_what_the_rule_gives_when_rolled_plainly():
-    replays = Replays(uneven, None, {})
+    replays = OutcomeTree(uneven, None, {})
     for number in range(300):
-        dice = DrawnDice(str(number))
+        dice = PlaytestDice(str(number))
         plain = dice.for_move("A").run(uneven, None)
-        ending = replays.ending(DrawnDice(str(number)).luck_of("A"))
+        ending = replays.ending(PlaytestDice(str(number)).luck_of("A"))
         assert (replays.results[ending.result], ending.rolls, ending.dice) == (
             plain,
             dice.roll_count,

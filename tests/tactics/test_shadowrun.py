@@ -6,9 +6,9 @@ import pytest
 from overpen.core.errors import InputError
 from overpen.fight import edits, next_turn
 from overpen.tactics import Playtester, advise
-from overpen.tactics.dice import DrawnDice
+from overpen.tactics.dice import PlaytestDice
 from overpen.tactics.playout import MoveMade
-from overpen.tactics.shadowrun import gunfight
+from overpen.tactics.shadowrun import steady_fight
 from tests.tactics.duel_oracle import Duellist, duel
 from tests.tactics.fights import agrees, changed, fight_of, figures, ready_made
 
@@ -98,10 +98,10 @@ def random_steady_fight(seed):
 def test_the_shortcut_plays_the_same_fights_as_the_long_way(seed, monkeypatch):
     fight = changed(random_steady_fight(seed), ["P2"], boxes=10 * (seed % 5 == 0))
     for _ in range(seed % 4):
-        fight = next_turn(fight, DrawnDice(str(seed)))
-    assert gunfight.fits(fight, [name for name in fight.pieces if name != "wall"])
+        fight = next_turn(fight, PlaytestDice(str(seed)))
+    assert steady_fight.applies(fight, [name for name in fight.pieces if name != "wall"])
     short = figures(fight, 25, turns=8)
-    monkeypatch.setattr(gunfight, "fits", lambda *_: False)
+    monkeypatch.setattr(steady_fight, "applies", lambda *_: False)
     assert figures(fight, 25, turns=8) == short
 
 
@@ -202,7 +202,7 @@ def test_a_barrier_with_a_team_is_an_objective():
 
 def test_a_fight_starts_with_whoever_acts_now():
     fight = fight_of(*(character(name, name, skill=9, damage="20D", initiative=5) for name in "AB"))
-    fight = edits.change_turn(fight, gunfight.TURNS, {"turn": 4, "acting": "B"})
+    fight = edits.change_turn(fight, steady_fight.TURNS, {"turn": 4, "acting": "B"})
     found = figures(fight, 20)
     assert (set(found["wins.B"]), set(found["turns"])) == ({True}, {1})
 

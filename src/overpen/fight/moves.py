@@ -56,6 +56,13 @@ def declare(
     return Move(action=action, roles=roles, inputs=inputs, given=given, echo=echo, warnings=warnings)
 
 
+def if_legal(fight: Fight, action: Action[In, Out], roles: Roles, given: Values) -> Move[In, Out] | None:
+    """As `declare`, for a caller that need not know why not."""
+    with suppress(InputError):
+        return declare(fight, action, roles, given)
+    return None
+
+
 def drawn(
     fight: Fight, action: Action[Any, Any], roles: Roles, given: Values, shelf: Shelf
 ) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -105,8 +112,8 @@ def moves_of(fight: Fight, action: Action[Any, Any], actor: str) -> Iterator[Mov
     others = (other for other in candidates(fight, action, TARGET) if other != actor)
     for roles in [Roles(actor, (other,)) for other in others] if play.targets else [Roles(actor)]:
         for given in play.choices(fight, roles):
-            with suppress(InputError):
-                yield declare(fight, action, roles, given)
+            if move := if_legal(fight, action, roles, given):
+                yield move
 
 
 def apply(fight: Fight, move: Move[Any, Out], dice: Dice) -> tuple[Fight, Out]:

@@ -1,14 +1,14 @@
 """Chromatic Shadows by machine: each piece attacks or hacks once a round, and nobody can be hurt."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
-from overpen.core.errors import InputError
+from overpen.core.action import Action
 from overpen.core.fight import Fight, Roles
 from overpen.core.pieces import Actor, Tactic
-from overpen.fight import Move, declare
+from overpen.fight import Move
+from overpen.fight.moves import if_legal
 from overpen.fight.turns import clocks_running, is_down
 from overpen.games.chromatic import attack
 from overpen.games.chromatic.actions import ATTACK, HACK
@@ -20,7 +20,7 @@ from overpen.tactics.game import Advice, Figure, GameTactics, as_percent, oppone
 from overpen.tactics.playout import Playout
 
 _WORTH_OF_STUN = 0.02
-"""Of one node hacked or one barrier broken."""
+"""What a point of stun takes off the worth of a hack."""
 
 
 class Tactics(GameTactics):
@@ -39,7 +39,7 @@ class Tactics(GameTactics):
 
     def play_turn(self, playout: Playout) -> None:
         acted = playout.fight.turn(ROUNDS).acted
-        for name in filter(playout.fights, self.names):
+        for name in filter(playout.is_fighting, self.names):
             if name not in acted and (move := self._choice(playout, name)):
                 playout.play(move)
                 if self.is_down(playout.fight, target := move.roles.targets[0]):
@@ -63,8 +63,9 @@ class Tactics(GameTactics):
     def _weighed(self, fight: Fight, actor: str, target: str) -> Advice | None:
         key = actor, target, fight.pieces[actor], fight.pieces[target]
         if key not in self._advice:
-            move = _declared(fight, actor, target)
-            self._advice[key] = (_hack if move.action is HACK else _attack)(move) if move else None
+            action: Action[Any, Any] = HACK if fight.piece(actor, Hacker) else ATTACK
+            move = if_legal(fight, action, Roles(actor, (target,)), {})
+            self._advice[key] = (_hack if action is HACK else _attack)(move) if move else None
         return self._advice[key]
 
     def is_down(self, fight: Fight, name: str) -> bool:
@@ -94,12 +95,6 @@ class Tactics(GameTactics):
         )
 
 
-def _declared(fight: Fight, actor: str, target: str) -> Move[Any, Any] | None:
-    with suppress(InputError):
-        return declare(fight, HACK if fight.piece(actor, Hacker) else ATTACK, Roles(actor, (target,)), {})
-    return None
-
-
 def _rating(fight: Fight, name: str) -> int:
     piece = fight.pieces[name]
     if isinstance(piece, Vehicle) and piece.rating is None:
@@ -108,7 +103,7 @@ def _rating(fight: Fight, name: str) -> int:
 
 
 def _hack(move: Move[Any, Any]) -> Advice:
-    """Any chance of success is worth the stun, since nothing else wins the fight."""
+    """Stun lowers the score but never to 0, since only a hack can take a node."""
     results, _ = chances(HACK.rule, move.inputs, ("success", "stun"), attrgetter("success", "stun"))
     success = sum(chance for (works, _), chance in results.items() if works)
     stun = sum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())

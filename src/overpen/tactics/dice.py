@@ -25,11 +25,12 @@ T = TypeVar("T", bound=Hashable)
 NUMBERS = 2**32
 _sixteen_numbers = Struct("<16I").unpack
 _MOST_ANSWERS = 2000
-_BEYOND_ALL_LUCK = 120
-"""A die is far less likely to beat its target by so much than the rarest answer that NUMBERS can give."""
+_HIGHEST_ROLL = 120
+"""No random number under NUMBERS is rare enough to make an exploding die beat its target by so much."""
 # Steps alone limit the counting, so that a slow machine plays the same fight.
 _BUDGET = Budget(steps=20_000, seconds=3600)
 _TRIALS = 200
+"""For an estimate, when exact odds would outgrow the budget."""
 
 
 def luck(key: str) -> Iterator[int]:
@@ -43,7 +44,7 @@ def _block(key: str, number: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def answers_of(statistic: Statistic[Any]) -> tuple[list[int], list[Any]]:
-    """The number that each answer of a roll stops short of, and the answers. Empty if there are too many."""
+    """The answers of a roll, after the upper bound of the numbers that give each. Empty if too many."""
     ways = list(islice(statistic.ways(), _MOST_ANSWERS + 1))
     if len(ways) > _MOST_ANSWERS:
         return [], []
@@ -57,7 +58,7 @@ def answer_to(statistic: Statistic[T], number: int) -> T:
     return answer
 
 
-class DrawnDice(TurnDice):
+class PlaytestDice(TurnDice):
     """Dice with no faces and no working, which count the rolls and the dice that people would have made."""
 
     def __init__(self, key: str) -> None:
@@ -65,8 +66,8 @@ class DrawnDice(TurnDice):
         self._luck: dict[str, Iterator[int]] = {}
         self._turn, self._whose = 0, ""
         self.roll_count = self.dice_count = self._rolls_before = 0
-        self.known: dict[Hashable, object] | None = None
-        """Where to keep the parts of rules that roll nothing, for a game in which they often come again."""
+        self.cache: dict[Hashable, object] | None = None
+        """For the results of the parts of rules that roll nothing, where the same ones often recur."""
 
     def start_turn(self, turn: int) -> None:
         self._turn, self._luck = turn, {}
@@ -89,22 +90,22 @@ class DrawnDice(TurnDice):
         self.roll_count += 1
         self.dice_count += statistic.dice
         check_roll_count(self.roll_count - self._rolls_before)
-        return self._drawn(name, statistic, next(self.luck_of(self._whose)))
+        return self._look_up(name, statistic, next(self.luck_of(self._whose)))
 
-    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+    def _look_up(self, name: str, statistic: Statistic[T], number: int) -> T:
         return answer_to(statistic, number)
 
     def cap_for(self, function: Callable[..., Hashable], *args: object) -> int:
-        return _BEYOND_ALL_LUCK
+        return _HIGHEST_ROLL
 
     def run(self, function: Callable[[Dice, *Args], R | Stage[R]], *args: *Args) -> R:
-        if self.known is None:
+        if self.cache is None:
             return super().run(function, *args)
-        if (function, args) in self.known:
-            return cast("R", self.known[function, args])
+        if (function, args) in self.cache:
+            return cast("R", self.cache[function, args])
         before, outcome = self.roll_count, super().run(function, *args)
         if self.roll_count == before:
-            self.known[function, args] = outcome
+            self.cache[function, args] = outcome
         return outcome
 
     def _ignore(self, *_: object, depth: int = 0) -> None:
@@ -113,14 +114,14 @@ class DrawnDice(TurnDice):
     house = book = assumed = _ignore  # type: ignore[assignment]
 
 
-class FacedDice(DrawnDice):
+class RecordedDice(PlaytestDice):
     """The same dice, with faces found for each answer, so that a table can play the fight again."""
 
     def __init__(self, key: str) -> None:
         super().__init__(key)
         self._faces: dict[str, list[Any]] = {}
 
-    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+    def _look_up(self, name: str, statistic: Statistic[T], number: int) -> T:
         answer, random = answer_to(statistic, number), Random(number)
         while statistic.read(faces := statistic.throw(random)) != answer:
             pass
@@ -140,7 +141,7 @@ def chances(
     try:
         weights, total = ExactDice(fields, view, Meter(_BUDGET)).weigh(rule, inputs)
     except OverBudget:
-        dice = DrawnDice("")
+        dice = PlaytestDice("")
         counts = Counter(view(dice.for_move("").run(rule, inputs)) for _ in range(_TRIALS))
         return {seen: times / _TRIALS for seen, times in counts.items()}, False
     return {seen: weight / total for seen, weight in weights.items()}, True

@@ -1,4 +1,4 @@
-"""What a game provides to be played by machine."""
+"""What each game must provide so that the machine can play it, and what all the games share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Figure(Struct, frozen=True):
     chance: bool = False
     """It is 1 or 0, so its mean is a chance."""
     per: tuple[str, ...] = ()
-    """The path of another figure, if it is the ratio to that one that is reported."""
+    """The path of the figure that it is divided by, as salvage is by kills."""
 
 
 class GameTactics(ABC):
@@ -38,17 +38,17 @@ class GameTactics(ABC):
     def __init__(self, start: Fight, names: list[str]) -> None:
         self.start = start
         self.names = names
-        """The pieces that this game plays or judges, in order of name."""
+        """The pieces that belong to this game, in order of name."""
 
     @abstractmethod
     def advise(self, actor: str) -> list[Advice]:
-        """The moves that are open to a piece at the start, in any order."""
+        """The moves that are open to a piece in the `start` of the fight, in any order."""
 
     @abstractmethod
     def play_turn(self, playout: Playout) -> None:
         """Play to the end of the turn or of the fight, adding to `playout.down` whoever goes down."""
 
-    def play_alone(self, playout: Playout, turns: int) -> None:
+    def play_to_the_end(self, playout: Playout, turns: int) -> None:
         """Play a fight that has no other game in it, with any shortcut that gives the same fight."""
         play_turns([self], playout, turns)
 
@@ -84,7 +84,7 @@ def play_turns(games: list[GameTactics], playout: Playout, turns: int) -> None:
 
 
 def opponents(fight: Fight, actor: str) -> list[str]:
-    """The pieces of other teams, down or not. Where there are none, any piece with no team may be one."""
+    """The other teams' pieces, down or not. Pieces with no team count too, unless there are two sides."""
     own = fight.pieces[actor].team
     others = sorted(fight.pieces.keys() - {actor}, key=name_order)
     hostile = [name for name in others if fight.pieces[name].team not in (None, own)]

@@ -12,15 +12,17 @@ from overpen.core.pieces import Focus, Piece
 from overpen.fight import Move, edits, next_turn
 from overpen.fight.moves import settled
 from overpen.games import find_clock
-from overpen.tactics.dice import NUMBERS, DrawnDice, FacedDice
+from overpen.tactics.dice import NUMBERS, PlaytestDice, RecordedDice
 
 Out = TypeVar("Out", bound=Struct)
 
 
 class Playout:
-    """A game's tactics change the fight only through these methods, so that a `Script` misses nothing."""
+    """Tactics change the fight only through these methods, so that a `RecordedPlayout` misses nothing."""
 
-    def __init__(self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: DrawnDice) -> None:
+    def __init__(
+        self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: PlaytestDice
+    ) -> None:
         self.fight, self.dice = fight, dice
         self.teams = teams
         """The team of each piece that has one, in order of name."""
@@ -49,20 +51,20 @@ class Playout:
         """As it is now, or as it was when it fled."""
         return self.fled.get(name) or self.fight.pieces[name]
 
-    def fights(self, name: str) -> bool:
+    def is_fighting(self, name: str) -> bool:
         return name in self.teams and name not in self.down
 
     def enemies(self, name: str) -> list[str]:
         own = self.teams[name]
         return [other for other, team in self.teams.items() if team != own and other not in self.down]
 
-    def focus(self, name: str, enemies: Sequence[str], strength: Callable[[str], float]) -> str:
-        """The target of a steady piece, among some enemies in order of name: the first, failing any other."""
+    def focus(self, name: str, enemies: Sequence[str], health: Callable[[str], float]) -> str:
+        """The target that a steady piece's focus picks from some enemies, who are in order of name."""
         focus: str = getattr(self.fight.pieces[name], "focus", Focus.FIRST)
         if focus in enemies:
             return focus
         if focus == Focus.WEAKEST:
-            return min(enemies, key=strength)
+            return min(enemies, key=health)
         if focus == Focus.RANDOM:
             return enemies[next(self.dice.luck_of(f"{name} focus")) * len(enemies) // NUMBERS]
         return enemies[0]
@@ -97,7 +99,7 @@ class TurnPassed(Struct, frozen=True):
 
 
 class TurnSet(Struct, frozen=True):
-    """As when the dice have broken a tie, which a table would break by name."""
+    """The turn was set by hand, to follow a tie for initiative that the machine broke by lot."""
 
     game: str
     values: Values
@@ -110,12 +112,14 @@ class Fled(Struct, frozen=True):
 Event = MoveMade | TurnPassed | TurnSet | Fled
 
 
-class Script(Playout):
+class RecordedPlayout(Playout):
     """A fight that is written down as it is played, with its dice."""
 
-    dice: FacedDice
+    dice: RecordedDice
 
-    def __init__(self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: FacedDice) -> None:
+    def __init__(
+        self, fight: Fight, teams: Mapping[str, str], down: Iterable[str], dice: RecordedDice
+    ) -> None:
         super().__init__(fight, teams, down, dice)
         self.events: list[Event] = []
 

@@ -10,15 +10,15 @@ from overpen.core.shell import shell_word
 from overpen.fight.turns import acting, is_down, playable
 from overpen.games import SECTION_OF, find_kind
 from overpen.games.scenery import Vehicle
-from overpen.tactics.dice import DrawnDice, FacedDice
+from overpen.tactics.dice import PlaytestDice, RecordedDice
 from overpen.tactics.game import Advice, Figure, GameTactics, play_turns
-from overpen.tactics.playout import Event, Playout, Script
+from overpen.tactics.playout import Event, Playout, RecordedPlayout
 
 USUAL_TURNS = 30
 
 
 def _game_of(fight: Fight, name: str) -> str | None:
-    """A vehicle belongs to Chromatic Shadows if it has that game's figures or company, and no gun."""
+    """A vehicle with no gun is Chromatic Shadows' if it has a DV, or if only that game's people are here."""
     piece = fight.pieces[name]
     if not piece.can_be_fought:
         return None
@@ -53,7 +53,7 @@ def advise(fight: Fight, actor: str | None = None) -> list[Advice]:
 
 
 def _of_missing_places(pieces: dict[str, Piece]) -> list[str]:
-    """A distance needs two places, so one that was forgotten would silently undo the others."""
+    """A distance needs two places, so a piece that has none ignores everyone else's."""
     riders = {name for name, it in pieces.items() if hasattr(it, "position") and it.position.inside}
     unplaced = [name for name, it in pieces.items() if it.at is None and name not in riders]
     if not unplaced or all(piece.at is None for piece in pieces.values()):
@@ -80,7 +80,7 @@ class Playtester:
             _tactics(self._fight, game, [name for name in games if games[name] == game])
             for game in dict.fromkeys(games.values())
         ]
-        self._judges = {name: game for game in self._games for name in game.names}
+        self._tactics_of = {name: game for game in self._games for name in game.names}
         self._down = frozenset(filter(self._is_down, self._teams))
         self.teams = tuple(sorted(set(self._teams.values()), key=name_order))
         self._require_two_teams()
@@ -105,8 +105,8 @@ class Playtester:
         self.left_out = tuple(sentence for game in self._games for sentence in game.left_out())
 
     def _is_down(self, name: str) -> bool:
-        if judge := self._judges.get(name):
-            return judge.is_down(self._fight, name)
+        if tactics := self._tactics_of.get(name):
+            return tactics.is_down(self._fight, name)
         return is_down(self._fight, name)
 
     def _require_two_teams(self) -> None:
@@ -128,28 +128,28 @@ class Playtester:
 
     def play(self, seed: int, number: int) -> tuple[float, ...]:
         """The `figures` of one fight. A seed and a number meet the same luck, whatever the table."""
-        playout = Playout(self._fight, self._teams, self._down, DrawnDice(f"{seed} {number}"))
+        playout = Playout(self._fight, self._teams, self._down, PlaytestDice(f"{seed} {number}"))
         if len(self._games) == 1:
-            self._games[0].play_alone(playout, self._turns)
+            self._games[0].play_to_the_end(playout, self._turns)
         else:
             play_turns(self._games, playout, self._turns)
         return self._measured(playout)
 
     def script(self, seed: int, number: int) -> list[Event]:
-        """The same fight, as all that a table must do to play it again."""
-        script = Script(self._fight, self._teams, self._down, FacedDice(f"{seed} {number}"))
+        """The same fight as `play` gives, as the moves and dice that a table needs to play it again."""
+        script = RecordedPlayout(self._fight, self._teams, self._down, RecordedDice(f"{seed} {number}"))
         play_turns(self._games, script, self._turns)
         return script.events
 
     def _measured(self, playout: Playout) -> tuple[float, ...]:
-        standing, down, judges = playout.standing, playout.down, self._judges
+        standing, down, tactics = playout.standing, playout.down, self._tactics_of
         winner = standing.pop() if len(standing) == 1 else None
         return (
             *[team == winner for team in (*self.teams, None)],
             *(playout.turn, playout.dice.roll_count, playout.dice.dice_count),
             *[name in down for name in self._teams],
             *[
-                name in down and name in judges and judges[name].is_dead(playout, name)
+                name in down and name in tactics and tactics[name].is_dead(playout, name)
                 for name in self._teams
             ],
             *[figure for game in self._games for figure in game.measure(playout)],

@@ -60,7 +60,7 @@ def test_shots_are_weighed_at_the_numbers_that_the_table_asks_for(own, enemy):
     unit = design(RA=PPC, LA=LASER, RT=LASER)
     fight = fight_of(a={"unit": unit, "at": 0, "gunnery": 1} | own, b=ARMED | {"at": 5} | enemy)
     gunner = Gunner(fight, "a", ["b"], 0)
-    ways = gunner.volleys("b")[-1][1].ways
+    ways = gunner.volleys("b")[-1][1].modes
     declared = declare(attack(fight, "a", "b", ways).inputs)
     assert [way.aim.tn + gunner.modifier("b") for way in ways] == [aim.tn for aim in declared] != []
 

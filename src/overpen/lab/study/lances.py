@@ -14,7 +14,7 @@ from overpen.games.battletech.table.attacks import UNPLACED_DISTANCE
 from overpen.games.battletech.table.piece import GAME, MechPiece
 from overpen.lab.playtest.measures import PIECES
 from overpen.tactics import Figure, Playtester
-from overpen.tactics.battletech.weapons import ways_at
+from overpen.tactics.battletech.weapons import fire_modes_at
 from overpen.tactics.dice import NUMBERS, luck
 
 LANCE = 4
@@ -43,13 +43,13 @@ class Roster:
     def _can_fight(self, design: Design) -> bool:
         mech = MechPiece(unit=design)
         fresh = (mech.target(rules).capability for rules in self._rule_sets)
-        return mech.has_figures and all(ways_at(each, UNPLACED_DISTANCE) for each in fresh)
+        return mech.has_figures and all(fire_modes_at(each, UNPLACED_DISTANCE) for each in fresh)
 
     def _lances(self, seed: int, number: int) -> dict[str, MechPiece]:
         """Each 'Mech has an opposite number of its own tonnage."""
         numbers = luck(f"{seed} {number} lances")
-        first = [self._drawn(self._files, numbers) for _ in range(LANCE)]
-        second = [self._drawn(self._by_tons[design.tons], numbers) for design in first]
+        first = [self._look_up(self._files, numbers) for _ in range(LANCE)]
+        second = [self._look_up(self._by_tons[design.tons], numbers) for design in first]
         lances = zip((LESS_AMMO, MORE_AMMO), sorted((first, second), key=self._explosives), strict=True)
         return {
             f"{team} {place}": MechPiece(unit=design, team=team, tactic=Tactic.STEADY)
@@ -57,7 +57,7 @@ class Roster:
             for place, design in enumerate(lance, 1)
         }
 
-    def _drawn(self, files: Sequence[tuple[UnitFile, int]], numbers: Iterator[int]) -> Design:
+    def _look_up(self, files: Sequence[tuple[UnitFile, int]], numbers: Iterator[int]) -> Design:
         designs = (self.reader.read(files[number * len(files) // NUMBERS][0]) for number in numbers)
         return next(filter(self._can_fight, designs))
 

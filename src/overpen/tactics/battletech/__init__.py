@@ -1,4 +1,4 @@
-"""BattleTech by machine. All that happens in a phase is at once, so every attack is chosen as it begins."""
+"""BattleTech by machine. A phase's attacks are simultaneous, so all are chosen as the phase begins."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,10 +16,10 @@ from overpen.games.battletech.table.turn import (
     still_to_act,
     turn_of,
 )
-from overpen.tactics.battletech import fates, losses, moving, standing, steady
-from overpen.tactics.battletech.blows import adjacent, blows
+from overpen.tactics.battletech import fates, losses, movement, steady
+from overpen.tactics.battletech.physical import adjacent, blows
 from overpen.tactics.battletech.volleys import Gunner
-from overpen.tactics.battletech.weapons import attack, distance_to, ways_to_fire
+from overpen.tactics.battletech.weapons import attack, distance_to, fire_modes
 from overpen.tactics.game import Advice, Figure, GameTactics, opponents
 from overpen.tactics.playout import Playout
 
@@ -33,9 +33,9 @@ class Tactics(GameTactics):
             if not mech.why_out(self._rules):
                 mech.require_figures(name)
         self._steady = {name for name, mech in mechs.items() if mech.tactic is Tactic.STEADY}
-        # In a turn that is being played, a move is only that turn's.
-        set_moving = (name for name in self._steady if mechs[name].moved not in (None, Moved.NONE))
-        self._set_moving = set(() if turn_of(start).now else set_moving)
+        # A move that is set before the first turn is an order. Later, it is only the move of that turn.
+        ordered = (name for name in self._steady if mechs[name].moved not in (None, Moved.NONE))
+        self._ordered_to_move = set(() if turn_of(start).now else ordered)
         self._figures = losses.figures(start, names)
 
     def advise(self, actor: str) -> list[Advice]:
@@ -48,12 +48,12 @@ class Tactics(GameTactics):
         advice: list[Advice] = []
         friends = sum(not self.is_down(fight, name) for name in self.names if name not in (actor, *others))
         if phase in (None, Phase.MOVEMENT):
-            advice += standing.advice(fight, actor)
+            advice += movement.advice_on_standing(fight, actor)
         if phase is Phase.MOVEMENT and not (mech.moved or mech.prone):
-            advice += moving.Mover(fight, actor, enemies, friends).advice()
+            advice += movement.Mover(fight, actor, enemies, friends).advice()
         if phase in (None, Phase.WEAPONS):
             gunner = Gunner(fight, actor, enemies, friends)
-            # Once it has fired, what it did well to hold back must not keep the next 'Mech waiting.
+            # Once it has fired, the weapons that it was right to hold back are not offered again.
             advice += (volley for volley in gunner.advice() if volley.score > 0 or not gunner.done.fired)
         if phase in (None, Phase.PHYSICAL):
             advice += (blow.advice(fight) for blow in blows(fight, actor, adjacent(fight, actor, enemies)))
@@ -61,7 +61,7 @@ class Tactics(GameTactics):
 
     def play_turn(self, playout: Playout) -> None:
         acts = {Phase.MOVEMENT: self._move, Phase.WEAPONS: self._fire, Phase.PHYSICAL: self._strike}
-        while not playout.over and any(map(playout.fights, self.names)):
+        while not playout.over and any(map(playout.is_fighting, self.names)):
             began = playout.fight
             if (phase := turn_of(began).now) in acts:
                 acts[phase](playout)
@@ -70,13 +70,13 @@ class Tactics(GameTactics):
                 return
 
     def _end_phase(self, playout: Playout, began: Fight) -> None:
-        """It is only now that a 'Mech goes down, since until now it could still attack."""
+        """A 'Mech goes down only when the phase ends, since until then it can still attack."""
         before = playout.fight
         playout.pass_turn(GAME)
         for name, mech in playout.fight.every(MechPiece).items():
             if mech is not before.pieces[name]:
-                losses.note(playout, name, mech_in(before, name))
-            if playout.fights(name) and (playout.turn == 1 or _is_worse(mech, mech_in(began, name))):
+                losses.count_damage(playout, name, mech_in(before, name))
+            if playout.is_fighting(name) and (playout.turn == 1 or _is_worse(mech, mech_in(began, name))):
                 if fates.flees(mech, self._rules):
                     playout.flee(name)
                 elif fates.is_down(mech, self._rules):
@@ -86,47 +86,49 @@ class Tactics(GameTactics):
         return [enemy for enemy in playout.enemies(name) if enemy in self._mechs]
 
     def _friends(self, playout: Playout, enemies: list[str]) -> int:
-        return sum(map(playout.fights, self.names)) - len(enemies) - 1
+        return sum(map(playout.is_fighting, self.names)) - len(enemies) - 1
 
     def _acting(self, playout: Playout) -> Iterator[tuple[str, list[str]]]:
         for name in still_to_act(playout.fight):
-            if playout.fights(name) and (enemies := self._enemies(playout, name)):
+            if playout.is_fighting(name) and (enemies := self._enemies(playout, name)):
                 yield name, enemies
 
     def _move(self, playout: Playout) -> None:
-        fighting = filter(playout.fights, self.names)
+        fighting = filter(playout.is_fighting, self.names)
         if all(self._stays_put(playout.fight, name) for name in fighting):
             return
         for name, enemies in self._acting(playout):
-            while standing.tries(playout.fight, name):
-                self._play(playout, standing.declared(playout.fight, name), name)
+            while movement.tries_to_stand(playout.fight, name):
+                self._play(playout, movement.standing_up(playout.fight, name), name)
             if (mech := mech_in(playout.fight, name)).prone or mech.why_idle(self._rules):
                 continue
             if name not in self._steady:
                 playout.play(
-                    moving.Mover(playout.fight, name, enemies, self._friends(playout, enemies)).choice()
+                    movement.Mover(playout.fight, name, enemies, self._friends(playout, enemies)).choice()
                 )
-            elif name in self._set_moving and (move := steady.as_set(playout.fight, name, self._mechs[name])):
+            elif name in self._ordered_to_move and (
+                move := steady.ordered_move(playout.fight, name, self._mechs[name])
+            ):
                 playout.play(move)
 
     def _stays_put(self, fight: Fight, name: str) -> bool:
-        return name in self._steady and name not in self._set_moving and not mech_in(fight, name).prone
+        return name in self._steady and name not in self._ordered_to_move and not mech_in(fight, name).prone
 
     def _fire(self, playout: Playout) -> None:
         began, expected = playout.fight, dict[str, float]()
         for name, enemies in self._acting(playout):
             if name in self._steady:
                 mech, enemy = as_it_stood(began, name), steady.target(playout, began, name, enemies)
-                ways = steady.volley(mech, self._rules, moved_by(began, name), as_it_stood(began, enemy))
+                modes = steady.volley(mech, self._rules, moved_by(began, name), as_it_stood(began, enemy))
             else:
-                enemy, ways = Gunner(began, name, enemies, self._friends(playout, enemies)).choice(expected)
-            if ways:
-                move = attack(playout.fight, name, enemy, ways)
-                losses.note_shots(playout, move, self._play(playout, move, enemy))
+                enemy, modes = Gunner(began, name, enemies, self._friends(playout, enemies)).choice(expected)
+            if modes:
+                move = attack(playout.fight, name, enemy, modes)
+                losses.count_shots(playout, move, self._play(playout, move, enemy))
 
     def _strike(self, playout: Playout) -> None:
         began = playout.fight
-        brawlers = [name for name in self.names if name not in self._steady and playout.fights(name)]
+        brawlers = [name for name in self.names if name not in self._steady and playout.is_fighting(name)]
         near = {name: adjacent(began, name, self._enemies(playout, name)) for name in brawlers}
         for name in still_to_act(began) if any(near.values()) else ():
             best = max(blows(began, name, near.get(name, ())), key=lambda blow: blow.score, default=None)
@@ -136,7 +138,7 @@ class Tactics(GameTactics):
     def _play(self, playout: Playout, move: Move[Any, Any], struck: str) -> Any:
         before = mech_in(playout.fight, struck)
         result = playout.play(move)
-        losses.note(playout, struck, before)
+        losses.count_damage(playout, struck, before)
         return result
 
     def is_down(self, fight: Fight, name: str) -> bool:
@@ -166,7 +168,7 @@ class Tactics(GameTactics):
         if not (enemies := [self._mechs[it] for it in opponents(self.start, name) if it in self._mechs]):
             return "has no enemy 'Mech, and attacks nothing else"
         closes = any(distance_between(mech, it) and Tactic.BEST in (mech.tactic, it.tactic) for it in enemies)
-        if closes or mech.prone or any(ways_to_fire(mech, self._rules, enemy) for enemy in enemies):
+        if closes or mech.prone or any(fire_modes(mech, self._rules, enemy) for enemy in enemies):
             return None
         nearest = min(distance_to(mech, enemy) for enemy in enemies)
         return (

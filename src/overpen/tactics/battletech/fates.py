@@ -10,7 +10,7 @@ from overpen.games.battletech.table.piece import MechPiece
 from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn.movement import movement_points, why_no_try_at_standing
 from overpen.games.battletech.turn.moving import roll_to_stand
-from overpen.tactics.battletech.weapons import chance, ways_at
+from overpen.tactics.battletech.weapons import chance, fire_modes_at
 
 
 def is_down(mech: MechPiece, rules: Rules) -> bool:
@@ -39,13 +39,15 @@ def chance_to_stand(mech: MechPiece, rules: Rules, heat: int, spent: int) -> flo
 
 @lru_cache(maxsize=REMEMBERED)
 def _has_a_weapon(target: Target, jammed: tuple[Slot, ...]) -> bool:
-    return not is_blind(target) and any(not mount.rear for mount in usable(target, _for_good(target, jammed)))
+    return not is_blind(target) and any(
+        not mount.rear for mount in usable(target, _lasting_jams(target, jammed))
+    )
 
 
 def fires_lying_down(mech: MechPiece, rules: Rules) -> bool:
     target = mech.target(rules).capability
-    return bool(ways_at(target, 1, True, _for_good(target, mech.jammed)))
+    return bool(fire_modes_at(target, 1, True, _lasting_jams(target, mech.jammed)))
 
 
-def _for_good(target: Target, jammed: tuple[Slot, ...]) -> tuple[Slot, ...]:
+def _lasting_jams(target: Target, jammed: tuple[Slot, ...]) -> tuple[Slot, ...]:
     return tuple([slot for slot in jammed if not target.mech.mounts[slot].weapon.clears])

@@ -42,7 +42,7 @@ TOTALS = (
 """A wreck's unharmed slots are its salvage, unless the rules write the whole of it off."""
 
 
-def note(playout: Playout, name: str, before: MechPiece) -> None:
+def count_damage(playout: Playout, name: str, before: MechPiece) -> None:
     """Count what one attack, fall or phase has just done to a 'Mech."""
     after, rules = mech_in(playout.fight, name), rules_of(playout.fight)
     if after.condition is before.condition:
@@ -58,7 +58,7 @@ def note(playout: Playout, name: str, before: MechPiece) -> None:
         playout.counts[name, _cause(after.target(rules), exploded=explosions > 0)] = 1
 
 
-def note_shots(playout: Playout, move: Move[FireInputs, Fired], fired: Fired) -> None:
+def count_shots(playout: Playout, move: Move[FireInputs, Fired], fired: Fired) -> None:
     """Count the attacker's shots from bins and one-shot launchers, and those of the target's defences."""
     given, (name, enemy) = move.inputs, (name for _, name in move.roles.taken)
     own, theirs = (mech_for(design, given.rules).mounts for design in (given.attacker, given.unit))

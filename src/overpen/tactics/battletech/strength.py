@@ -20,7 +20,7 @@ from overpen.games.battletech.table.piece import MechPiece
 from overpen.games.battletech.target import REMEMBERED, Target, target_for
 from overpen.games.battletech.turn.heat_phase import of_running_systems
 from overpen.games.battletech.turn.piloting import check_for
-from overpen.tactics.battletech.weapons import Way, chance, ways_at
+from overpen.tactics.battletech.weapons import FireMode, chance, fire_modes_at
 
 _USUAL_MODIFIER = 2
 """For both 'Mechs' movement, before either is known."""
@@ -31,7 +31,7 @@ _TURNS_OF_A_JAM = 3
 _POINTS_THAT_COUNT = 0.6
 """The share of a 'Mech's armor and structure that has usually gone by the time that it is down."""
 
-# What each ill costs, in turns of the 'Mech's own fire.
+# What each mishap costs, in turns of the 'Mech's own fire.
 _A_HEX_LOST = 0.03
 _A_SHUTDOWN = 2.5
 _AN_EXPLOSION = 5
@@ -40,12 +40,12 @@ _A_KNOCKOUT = 4
 _A_FALL = 0.5
 
 
-def worth(way: Way, modifier: int) -> float:
+def worth(mode: FireMode, modifier: int) -> float:
     """Its damage on average, with any heat that it puts on the target, less the shots that a jam costs."""
-    aim, weapon = way.aim, way.aim.weapon
-    heat = way.hits * weapon.heats + 3.5 * weapon.heat_dice
+    aim, weapon = mode.aim, mode.aim.weapon
+    heat = mode.hits * weapon.heats + 3.5 * weapon.heat_dice
     jam = (1 - chance(weapon.jams_on[aim.rate - 1] + 1)) * _TURNS_OF_A_JAM * weapon.damage_at(aim.at)
-    return chance((aim.tn or 0) + modifier) * (way.damage + _WORTH_OF_HEAT * heat - jam)
+    return chance((aim.tn or 0) + modifier) * (mode.damage + _WORTH_OF_HEAT * heat - jam)
 
 
 class Firepower(dict[tuple[int, int], Sequence[float]]):
@@ -60,8 +60,10 @@ class Firepower(dict[tuple[int, int], Sequence[float]]):
         distance, modifier = key
         if distance > self._reach:
             return (0,)
-        own = (ways for ways in ways_at(self._fresh, distance) if ways[0].aim.mount.slot in self._slots)
-        shots = [max([(worth(way, modifier), way.aim.heat) for way in ways]) for ways in own]
+        own = (
+            modes for modes in fire_modes_at(self._fresh, distance) if modes[0].aim.mount.slot in self._slots
+        )
+        shots = [max([(worth(mode, modifier), mode.aim.heat) for mode in modes]) for modes in own]
         gains = sorted([gain / heat for gain, heat in shots if gain > 0 for _ in range(heat)], reverse=True)
         self[key] = array("f", accumulate(gains, initial=sum([gain for gain, heat in shots if not heat])))
         return self[key]
@@ -86,8 +88,8 @@ class Strength(Struct, frozen=True):
     """About the damage that it will take to put it down."""
 
     @property
-    def as_a_target(self) -> float:
-        """The enemy fire that is put an end to by each point of damage."""
+    def priority(self) -> float:
+        """As a target: how much of its fire each point of damage stops."""
         return self.threat / self.toughness
 
 
@@ -110,12 +112,14 @@ def _strength(
     center = (left.structure + left.armor) / _share_of_the_center(rules)
     toughness = max(min(_POINTS_THAT_COUNT * target.start.points, center), 1)
     return Strength(
-        *_arms(target.capability, jammed, mech.heat_shed(rules) or 0, mech.gunnery_skill), toughness
+        *_armament(target.capability, jammed, mech.heat_shed(rules) or 0, mech.gunnery_skill), toughness
     )
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _arms(target: Target, jammed: tuple[Slot, ...], shed: int, gunnery: int) -> tuple[Firepower, int, float]:
+def _armament(
+    target: Target, jammed: tuple[Slot, ...], shed: int, gunnery: int
+) -> tuple[Firepower, int, float]:
     slots = frozenset(() if is_blind(target) else (mount.slot for mount in usable(target, jammed)))
     firepower = _firepower(target.mech.design, target.rules, slots)
     cooling = shed - sum(heat for _, heat in of_running_systems(target, Moved.NONE, 0, stealth=False))

@@ -18,20 +18,20 @@ from overpen.games.battletech.table.turn import as_it_stood, done_by, mech_in, m
 from overpen.games.battletech.target import REMEMBERED
 from overpen.tactics.battletech.strength import Risks, harmless_heat, risks_at, strength_of, worth
 from overpen.tactics.battletech.weapons import (
-    Ways,
+    FireModes,
     attack,
     chance,
     distance_to,
+    fire_modes,
     heat_left,
     to_hit,
-    ways_to_fire,
 )
 from overpen.tactics.game import Advice, as_percent
 
 _LAST_TURN = 0.7
-"""With about so many turns to go, it is even whether there will be another."""
+"""When the fight should last this many more turns, the chance of another turn is taken as a half."""
 _OVERKILL = 2
-"""A target on which friends expect to do all that it can take is worth a third as much."""
+"""A target that friends expect to finish off is worth a third as much."""
 _SHOWN_FOR_EACH_TARGET = 4
 _WITH_ODDS_OF_A_KILL = 2
 _FOR_ODDS_OF_A_KILL = Budget(steps=600)
@@ -40,17 +40,17 @@ _FOR_ODDS_OF_A_KILL = Budget(steps=600)
 class Volley(NamedTuple):
     heat: int
     worth: float
-    ways: Ways
+    modes: FireModes
 
 
 @lru_cache(maxsize=4 * REMEMBERED)
-def _volleys(weapons: tuple[Ways, ...], modifier: int) -> list[Volley]:
-    """From holding fire upwards, each does more than any that makes no more heat."""
-    best: list[tuple[int, float, Ways]] = [(0, 0, ())]
-    for ways in weapons:
-        shots = [(way.aim.heat, gain, (way,)) for way in ways if (gain := worth(way, modifier)) > 0]
+def _volleys(weapons: tuple[FireModes, ...], modifier: int) -> list[Volley]:
+    """The best volley for each amount of heat, from holding fire upwards."""
+    best: list[tuple[int, float, FireModes]] = [(0, 0, ())]
+    for modes in weapons:
+        shots = [(mode.aim.heat, gain, (mode,)) for mode in modes if (gain := worth(mode, modifier)) > 0]
         every = best + [
-            (heat + more, had + gain, fired + way) for more, gain, way in shots for heat, had, fired in best
+            (heat + more, had + gain, fired + mode) for more, gain, mode in shots for heat, had, fired in best
         ]
         every.sort(key=lambda volley: (volley[0], -volley[1]))
         best = every[:1]
@@ -73,7 +73,7 @@ class Gunner:
         threat = sum(enemy.threat for enemy in self.enemies.values())
         toughness = sum(enemy.toughness for enemy in self.enemies.values())
         turns = min(self.strength.toughness / threat, toughness / self.strength.threat / (1 + friends))
-        self.goes_on = turns / (turns + _LAST_TURN)
+        self.chance_of_another_turn = turns / (turns + _LAST_TURN)
         """About the chance that it will fight another turn, without which heat costs nothing."""
 
     def modifier(self, enemy: str) -> int:
@@ -87,37 +87,37 @@ class Gunner:
         cool = modifier - risks_at(self.capability, self.mech.heat).to_hit
         spare = own.cooling + harmless_heat(self.rules)
         scored = []
-        for volley in _volleys(ways_to_fire(self.mech, self.rules, enemy, self.done.fired), modifier):
+        for volley in _volleys(fire_modes(self.mech, self.rules, enemy, self.done.fired), modifier):
             risks = risks_at(self.capability, heat := max(self.heat + volley.heat, 0))
             turns_lost = risks.cost + max(heat - spare, 0) / max(own.cooling, 1)
             next_turn = damage(distance, cool + risks.to_hit, spare - heat) - own.threat * turns_lost
-            scored.append((volley.worth + self.goes_on * next_turn, volley))
+            scored.append((volley.worth + self.chance_of_another_turn * next_turn, volley))
         return scored
 
-    def choice(self, expected: dict[str, float]) -> tuple[str, Ways]:
+    def choice(self, expected: dict[str, float]) -> tuple[str, FireModes]:
         """The target is chosen by rule of thumb, knowing the damage `expected` on each from friends."""
         spare = harmless_heat(self.rules) - self.heat
 
-        def promise(name: str) -> float:
+        def worth_as_a_target(name: str) -> float:
             distance, enemy = distance_to(self.mech, mech_in(self.fight, name)), self.enemies[name]
             damage = self.strength.firepower.damage(distance, self.modifier(name), spare)
             finished = expected.get(name, 0) / enemy.toughness
-            return damage * enemy.as_a_target / (1 + _OVERKILL * finished**2)
+            return damage * enemy.priority / (1 + _OVERKILL * finished**2)
 
         first, *others = self.enemies
-        enemy = max(self.enemies, key=promise) if others else first
+        enemy = max(self.enemies, key=worth_as_a_target) if others else first
         _, volley = max(self.volleys(enemy), key=itemgetter(0))
         expected[enemy] = expected.get(enemy, 0) + volley.worth
-        return enemy, volley.ways
+        return enemy, volley.modes
 
     def options(self) -> list[tuple[float, str, Volley]]:
         """A few volleys at each enemy, best first. Holding fire would score 0."""
-        best, options = max(enemy.as_a_target for enemy in self.enemies.values()), []
+        best, options = max(enemy.priority for enemy in self.enemies.values()), []
         for name, enemy in self.enemies.items():
             if self.done.fired_at in (None, name) or not mech_in(self.fight, name).stealth:
                 (holding, _), *scored = self.volleys(name)
-                for gain, volley in _varied(sorted(scored, key=itemgetter(0), reverse=True)):
-                    options.append(((gain - holding) * enemy.as_a_target / best, name, volley))
+                for gain, volley in _worth_listing(sorted(scored, key=itemgetter(0), reverse=True)):
+                    options.append(((gain - holding) * enemy.priority / best, name, volley))
         return sorted(options, key=itemgetter(0), reverse=True)
 
     def advice(self) -> list[Advice]:
@@ -125,9 +125,9 @@ class Gunner:
         return [self._advised(*option, place < _WITH_ODDS_OF_A_KILL) for place, option in ranked]
 
     def _advised(self, score: float, enemy: str, volley: Volley, with_odds: bool) -> Advice:
-        move, modifier = attack(self.fight, self.name, enemy, volley.ways), self.modifier(enemy)
-        damage = sum(chance((way.aim.tn or 0) + modifier) * way.damage for way in volley.ways)
-        reason = f"{_listed(volley.ways, modifier)}: {damage:.1f} damage to {enemy} on average"
+        move, modifier = attack(self.fight, self.name, enemy, volley.modes), self.modifier(enemy)
+        damage = sum(chance((mode.aim.tn or 0) + modifier) * mode.damage for mode in volley.modes)
+        reason = f"{_listed(volley.modes, modifier)}: {damage:.1f} damage to {enemy} on average"
         target = mech_in(self.fight, enemy).target(self.rules)
         if ams_ready(target, done_by(self.fight, enemy).ams_used):
             reason += ", less what its anti-missile system stops"
@@ -139,7 +139,7 @@ class Gunner:
         return Advice(move, score, reason + " Holding fire is better." * (score <= 0))
 
 
-def _varied(ranked: list[tuple[float, Volley]]) -> list[tuple[float, Volley]]:
+def _worth_listing(ranked: list[tuple[float, Volley]]) -> list[tuple[float, Volley]]:
     """The best few, and the one that does most whatever the heat."""
     hottest = sorted(ranked, key=lambda scored: scored[1].heat)[-1:]
     best = ranked[: _SHOWN_FOR_EACH_TARGET - 1]
@@ -156,12 +156,12 @@ def chance_to_destroy(move: Move[FireInputs, Fired]) -> float | None:
     return weights.get(True, 0) / total
 
 
-def _listed(ways: Ways, modifier: int) -> str:
+def _listed(modes: FireModes, modifier: int) -> str:
     """`2 x Medium Laser on 6+, PPC on 8+`."""
     counts: dict[tuple[str, int], int] = {}
-    for way in ways:
-        name = way.aim.weapon.name + (f" ({way.aim.rate} shots)" if way.aim.rate > 1 else "")
-        key = name, max((way.aim.tn or 0) + modifier, 2)
+    for mode in modes:
+        name = mode.aim.weapon.name + (f" ({mode.aim.rate} shots)" if mode.aim.rate > 1 else "")
+        key = name, max((mode.aim.tn or 0) + modifier, 2)
         counts[key] = counts.get(key, 0) + 1
     return ", ".join(f"{f'{count} x ' * (count > 1)}{name} on {tn}+" for (name, tn), count in counts.items())
 

@@ -1,4 +1,4 @@
-"""The ways in which a 'Mech's weapons can be fired, and the damage that each does on average."""
+"""The fire modes of a 'Mech's weapons, and the damage that each does on average."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -34,11 +34,11 @@ _REACHING = {tn: sum(ways for total, ways in _TWO_DICE.items() if total >= tn) /
 
 
 def chance(tn: int) -> float:
-    """Of rolling so much or more on two dice."""
+    """The chance of rolling `tn` or more on two dice."""
     return _REACHING.get(tn, float(tn < 2))
 
 
-class Way(Struct, frozen=True, cache_hash=True):
+class FireMode(Struct, frozen=True, cache_hash=True):
     """One weapon, with one munition, at one rate of fire."""
 
     aim: Aim
@@ -53,24 +53,24 @@ class Way(Struct, frozen=True, cache_hash=True):
         return self.hits * self.aim.at.of(self.aim.weapon.damage)
 
 
-Ways = tuple[Way, ...]
+FireModes = tuple[FireMode, ...]
 
 
-def ways_to_fire(
+def fire_modes(
     mech: MechPiece, rules: Rules, enemy: MechPiece, fired: tuple[Slot, ...] = ()
-) -> tuple[Ways, ...]:
-    """Those of each forward weapon that reaches the enemy, in the order of the sheet."""
+) -> tuple[FireModes, ...]:
+    """The modes of each forward weapon that reaches the enemy, in the order of the sheet."""
     stealth, barred = enemy.stealth and not enemy.shut_down, mech.jammed + fired
-    return ways_at(mech.target(rules).capability, distance_to(mech, enemy), mech.prone, barred, stealth)
+    return fire_modes_at(mech.target(rules).capability, distance_to(mech, enemy), mech.prone, barred, stealth)
 
 
 @lru_cache(maxsize=4 * REMEMBERED)
-def ways_at(
+def fire_modes_at(
     attacker: Target, distance: int, prone: bool = False, jammed: tuple[Slot, ...] = (), stealth: bool = False
-) -> tuple[Ways, ...]:
+) -> tuple[FireModes, ...]:
     settings = _settings(attacker, jammed)
     design, own = attacker.mech.design, AttackerCondition(attacker_prone=prone, attacker_jammed=jammed)
-    ways: dict[Slot, list[Way]] = {slot: [] for slot in settings}
+    modes: dict[Slot, list[FireMode]] = {slot: [] for slot in settings}
     for index in range(max(map(len, settings.values()), default=0)):
         chosen = {slot: each[index] for slot, each in settings.items() if each[index:]}
         given = FireInputs(
@@ -89,8 +89,8 @@ def ways_at(
         for aim in aims_of(attacker, given):
             if aim.mount.slot in chosen and not aim.held and aim.rate == aim.rate_wanted:
                 hits = _mean_hits(attacker.rules, aim.weapon, aim.at, aim.rate, aim.cluster_modifier)
-                ways[aim.mount.slot].append(Way(aim, hits, is_usual=not index))
-    return tuple(tuple(each) for each in ways.values() if each)
+                modes[aim.mount.slot].append(FireMode(aim, hits, is_usual=not index))
+    return tuple(tuple(each) for each in modes.values() if each)
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -124,13 +124,13 @@ def distance_to(mech: MechPiece, enemy: MechPiece) -> int:
 
 
 def to_hit(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> int:
-    """What is added to the target number of each of its ways to fire."""
-    return skill(mech, rules) + for_moves(mech, rules, moved, enemy)
+    """What is added to the target number of each of its weapons."""
+    return skill(mech, rules) + movement_between(mech, rules, moved, enemy)
 
 
-def for_moves(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> int:
+def movement_between(mech: MechPiece, rules: Rules, moved: Moved, enemy: MechPiece) -> int:
     how = enemy.hexes, enemy.moved is Moved.JUMPED, bool(enemy.why_idle(rules)), enemy.prone
-    return for_movement(rules, moved, *how, distance_to(mech, enemy) == 1)
+    return movement_modifier(rules, moved, *how, distance_to(mech, enemy) == 1)
 
 
 def skill(mech: MechPiece, rules: Rules) -> int:
@@ -138,7 +138,7 @@ def skill(mech: MechPiece, rules: Rules) -> int:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def for_movement(
+def movement_modifier(
     rules: Rules,
     moved: Moved,
     hexes: int = 0,
@@ -147,7 +147,7 @@ def for_movement(
     prone: bool = False,
     adjacent: bool = False,
 ) -> int:
-    """The attacker's own move, and then its target's."""
+    """For how the attacker `moved`. The other arguments describe its target."""
     movement = TargetMovement(target_hexes=hexes, target_jumped=jumped, target_immobile=immobile)
     return sum(item.value for item in of_movement(rules, moved, movement, prone, 1 if adjacent else 2))
 
@@ -157,19 +157,19 @@ def heat_left(mech: MechPiece, rules: Rules, moved: Moved) -> int:
     return mech.heat + sum(mech.heat_sources(rules, moved).values()) - (mech.heat_shed(rules) or 0)
 
 
-def attack(fight: Fight, name: str, enemy: str, ways: Iterable[Way]) -> Move[FireInputs, Fired]:
-    given = dict(_as_given(list(ways)))
+def attack(fight: Fight, name: str, enemy: str, modes: Iterable[FireMode]) -> Move[FireInputs, Fired]:
+    given = dict(_as_given(list(modes)))
     if distance_between(fight.pieces[name], fight.pieces[enemy]) is None:
         given["distance"] = UNPLACED_DISTANCE
     return declare(fight, FIRE, Roles(name, (enemy,)), given)
 
 
-def _as_given(ways: list[Way]) -> Iterator[tuple[str, object]]:
-    yield "weapons", tuple([way.aim.mount.slot for way in ways])
-    if unusual := [way.aim for way in ways if not way.is_usual]:
+def _as_given(modes: list[FireMode]) -> Iterator[tuple[str, object]]:
+    yield "weapons", tuple([mode.aim.mount.slot for mode in modes])
+    if unusual := [mode.aim for mode in modes if not mode.is_usual]:
         bins: Values = {aim.mount.slot: aim.bins[0] for aim in unusual if aim.bins}
         rates: Values = {aim.mount.slot: aim.rate for aim in unusual if aim.rate > 1}
         yield from (setting for setting in (("bins", bins), ("rates", rates)) if setting[1])
-        # Such ways were worked out apart, so two may have counted on the same last round.
-        drawn = [slot for way in ways for slot in set(way.aim.bins)]
+        # Such modes were worked out apart, so two may have counted on the same last round.
+        drawn = [slot for mode in modes for slot in set(mode.aim.bins)]
         yield from [("if_able", True)] * (len(drawn) > len(set(drawn)))

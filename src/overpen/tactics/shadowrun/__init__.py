@@ -26,20 +26,19 @@ from overpen.games.shadowrun.table.turn import (
 )
 from overpen.tactics.game import Advice, Figure, GameTactics, opponents
 from overpen.tactics.playout import Playout
-from overpen.tactics.shadowrun import fates, gunfight, steady
+from overpen.tactics.shadowrun import fates, steady, steady_fight
 from overpen.tactics.shadowrun.best import Best
-from overpen.tactics.shadowrun.shots import Shots
-from overpen.tactics.shadowrun.steady import Intent
+from overpen.tactics.shadowrun.intents import Intent, Shots
 
-_MOST_LEARNT = 30_000
+_MOST_CACHED = 30_000
 
 
 class Tactics(GameTactics):
     def __init__(self, start: Fight, names: list[str]) -> None:
         super().__init__(start, names)
         self._best, self._shots = Best(start), Shots(start)
-        self._known: dict[Hashable, object] = {}
-        self._gunfight: gunfight.Gunfight | None = None
+        self._cache: dict[Hashable, object] = {}
+        self._steady_fight: steady_fight.SteadyFight | None = None
         self._armed = [name for name in names if (it := combatant(start, name)).weapon or it.damage]
 
     def advise(self, actor: str) -> list[Advice]:
@@ -52,17 +51,17 @@ class Tactics(GameTactics):
         pieces = ((name, fight.pieces[name]) for name in names)
         return [name for name, it in pieces if isinstance(it, Combatant | Barrier) and not fates.is_down(it)]
 
-    def play_alone(self, playout: Playout, turns: int) -> None:
-        if self._gunfight is None or self._gunfight.learnt > _MOST_LEARNT:
-            if not gunfight.fits(self.start, list(playout.teams)):
-                return super().play_alone(playout, turns)
-            self._gunfight = gunfight.Gunfight(self.start, playout.teams, self._steady_move)
-        return self._gunfight.play(playout, turns)
+    def play_to_the_end(self, playout: Playout, turns: int) -> None:
+        if self._steady_fight is None or self._steady_fight.cached > _MOST_CACHED:
+            if not steady_fight.applies(self.start, list(playout.teams)):
+                return super().play_to_the_end(playout, turns)
+            self._steady_fight = steady_fight.SteadyFight(self.start, playout.teams, self._steady_move)
+        return self._steady_fight.play(playout, turns)
 
     def play_turn(self, playout: Playout) -> None:
-        playout.dice.known = self._known = self._known if len(self._known) < _MOST_LEARNT else {}
+        playout.dice.cache = self._cache = self._cache if len(self._cache) < _MOST_CACHED else {}
         if playout.turn == 1:
-            self._take_stock(playout, self.names)
+            self._mark_who_is_down(playout, self.names)
         under_way = playout.turn == 1 and bool(playout.fight.turn(TURNS).acting)
         if not under_way:
             playout.pass_turn(TURNS.game)
@@ -92,24 +91,26 @@ class Tactics(GameTactics):
 
     def _play_phase(self, playout: Playout, name: str) -> None:
         focus = None
-        while playout.fights(name) and (enemies := self._targets(playout.fight, playout.enemies(name))):
+        while playout.is_fighting(name) and (enemies := self._targets(playout.fight, playout.enemies(name))):
             fight = playout.fight
             if combatant(fight, name).tactic is Tactic.BEST:
                 intent = self._best.intent(fight, name, enemies)
                 move = intent and self._declared(fight, intent)
             else:
                 if focus is None or focus not in enemies:
-                    focus = playout.focus(name, enemies, lambda each: steady.strength(playout.piece(each)))
+                    focus = playout.focus(name, enemies, lambda each: steady.health(playout.piece(each)))
                 move = self._steady_move(fight, name, focus)
             if not move:
                 return
             playout.ammunition[name] += fates.rounds_fired(move, playout.play(move))
             after = playout.fight.pieces
-            self._take_stock(playout, [each for each, it in fight.pieces.items() if after[each] is not it])
+            self._mark_who_is_down(
+                playout, [each for each, it in fight.pieces.items() if after[each] is not it]
+            )
             if playout.over:
                 return
 
-    def _take_stock(self, playout: Playout, names: list[str]) -> None:
+    def _mark_who_is_down(self, playout: Playout, names: list[str]) -> None:
         for name in filter(playout.teams.__contains__, names):
             if fates.flees(piece := playout.fight.pieces[name]):
                 playout.flee(name)

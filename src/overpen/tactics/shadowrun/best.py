@@ -27,12 +27,14 @@ from overpen.games.shadowrun.wounds import Tracks
 from overpen.tactics.game import Advice
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.attacks import Attacks, Pools, kinds_of_attack, with_pool
+from overpen.tactics.shadowrun.intents import Intent, drawn, ways
 from overpen.tactics.shadowrun.pairs import Pair
-from overpen.tactics.shadowrun.steady import Intent, ways
 from overpen.tactics.shadowrun.weighing import Option, Weighing, hindrance, will_act
 
 _A_PHASE_LATER = 0.6
+"""What an attack is worth if it has to wait for a phase."""
 _LAST_RESORT = 0.001
+"""The score of a move that is made for want of a better."""
 
 
 class Best:
@@ -70,12 +72,12 @@ class Best:
         return hindrance(enemy, self._rules) ** 2 if kinds_of_attack(enemy) == [MELEE] else 1
 
     def _threat_of(self, enemy: str, name: str) -> float:
-        """The worth of the enemy's best attack on a piece in a usual turn, as the two began the fight."""
+        """What an enemy could do to a piece in a usual turn, as both stood at the start of the fight."""
         attacker = for_next_pass(combatant(self._start, enemy))
         pair = Pair(
-            pairs.roughly(attacker),
+            pairs.as_unwounded_attacker(attacker),
             pairs.as_target(combatant(self._start, name)),
-            self._attacks.first_scenery,
+            self._attacks.starting_scenery,
         )
         attacks = (
             each
@@ -94,16 +96,16 @@ class Best:
             for target in weighing.enemies
             for option in weighing.options(action, actor, target)
         ]
-        options += _breaking(fight, name, enemies, weighing)
-        options += self._rearming(fight, name, weighing)
+        options += _shots_at_barriers(fight, name, enemies, weighing)
+        options += self._reloads_and_other_guns(fight, name, weighing)
         if isinstance(actor, Character) and not (actor.phase.moved or actor.phase.actions):
             to_beat = max((option.score for option in options), default=0)
-            options += self._closing(fight, name, actor, weighing, to_beat)
+            options += self._closing_for_melee(fight, name, actor, weighing, to_beat)
         if enemies and not any(option.score > 0 for option in options):
             return _last_resort(fight, name, enemies[0], options)
         return options
 
-    def _rearming(self, fight: Fight, name: str, weighing: Weighing) -> Iterator[Option]:
+    def _reloads_and_other_guns(self, fight: Fight, name: str, weighing: Weighing) -> Iterator[Option]:
         """Another gun, or a fresh clip, is worth the shot that follows it."""
 
         def before_a_shot(intent: Intent, ready: Combatant) -> Iterator[Option]:
@@ -120,10 +122,10 @@ class Best:
             if gun := others.get(ready.given["weapon"]):
                 yield from before_a_shot(ready, replace(for_next_pass(actor), weapon=gun, damage=None))
 
-    def _closing(
+    def _closing_for_melee(
         self, fight: Fight, name: str, actor: Character, weighing: Weighing, to_beat: float
     ) -> Iterator[Option]:
-        """Running at an enemy is worth the blow that follows, and less for each phase that it takes."""
+        """Running at an enemy is worth the blow that follows, less something for each phase of running."""
         rules = self._rules
         a_run = actor.quickness * rules.phase.run_times / max(passes(actor.initiative or 0, rules), 1)
         for target, weight in weighing.enemies.items():
@@ -148,7 +150,7 @@ class Best:
         """Half of the pool that is left, or all of it once the piece has no phase to come."""
         attacker, target = intent.roles.actor or "", intent.roles.targets[0]
         dice = ceil(defender.pool_left / 2) if will_act(fight, target) else defender.pool_left
-        if intent.action is MELEE and (skill := steady.drawn(fight, intent).get("defence")):
+        if intent.action is MELEE and (skill := drawn(fight, intent).get("defence")):
             return {"defence_pool": min(dice, skill)}
         gun = combatant(fight, attacker).weapon
         dodges = intent.action is FIRE and self._dodges_better(
@@ -159,9 +161,9 @@ class Best:
     def _dodge_is_better(
         self, attacker: str, gun: Weapon | None, given: FrozenMap[str, object], target: str
     ) -> bool:
-        shooter = pairs.roughly(replace(combatant(self._start, attacker), weapon=gun))
+        shooter = pairs.as_unwounded_attacker(replace(combatant(self._start, attacker), weapon=gun))
         defender = pairs.as_target(combatant(self._start, target))
-        pair = Pair(shooter, defender, self._attacks.first_scenery)
+        pair = Pair(shooter, defender, self._attacks.starting_scenery)
         dodged, resisted = (
             self._attacks.forecasts.of(FIRE, FrozenMap(given | {pool: defender.pool_left}), pair)
             for pool in ("dodge", "resist_pool")
@@ -174,7 +176,7 @@ def _top(options: Iterable[Option]) -> Option | None:
 
 
 def _running(fight: Fight, roles: Roles) -> list[Intent]:
-    """At a run, if a walk falls short."""
+    """A walk if that gets there, or else a run."""
     return list(ways(fight, MOVE, roles))[-1:]
 
 
@@ -183,7 +185,7 @@ def _led_by(lead: str, attack: Option) -> str:
     return f"{lead} {reason[0].lower()}{reason[1:]}"
 
 
-def _breaking(fight: Fight, name: str, enemies: list[str], weighing: Weighing) -> Iterator[Option]:
+def _shots_at_barriers(fight: Fight, name: str, enemies: list[str], weighing: Weighing) -> Iterator[Option]:
     """A barrier that has a team is an objective. Gunfire at one rolls no dice."""
     for target in enemies:
         if (wall := fight.piece(target, Barrier)) and (wall.team or not weighing.enemies):

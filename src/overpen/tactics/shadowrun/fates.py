@@ -1,4 +1,4 @@
-"""What a playtest reads off a Shadowrun piece or move."""
+"""Whether a Shadowrun piece has fled, is down or is dead, and the rounds that a move has used."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""An attacker and a target on their own and nameless, so that what is learnt of one pair serves many."""
+"""An attacker and a target, stripped of all that makes no difference to an attack.
+
+Pieces that differ only in their names, teams or spent pools then give equal pairs, and share cached odds.
+"""
 
 from collections.abc import Hashable
 from functools import lru_cache
@@ -37,7 +40,7 @@ class Pair(NamedTuple):
 
 
 def scenery_of(fight: Fight) -> Scenery:
-    """All that bears on an attack besides its two pieces, which a wall's holes do not."""
+    """The light, the barriers, and any vehicle that is someone's cover. Holes in a wall change nothing."""
     scenery: dict[str, Piece] = {}
     for name, piece in fight.pieces.items():
         if isinstance(piece, Combatant):
@@ -46,10 +49,10 @@ def scenery_of(fight: Fight) -> Scenery:
                     scenery[shelter] = as_target(vehicle)
         elif isinstance(piece, (Barrier, Scene)):
             scenery[name] = replace(piece, holes=()) if getattr(piece, "holes", ()) else piece
-    return _one_of(FrozenMap(scenery))
+    return _interned(FrozenMap(scenery))
 
 
-def _one_of(value: H) -> H:
+def _interned(value: H) -> H:
     """The same object for equal values, which makes them quick to find in a cache."""
     return cast("H", _first_seen(value))
 
@@ -57,23 +60,24 @@ def _one_of(value: H) -> H:
 _first_seen = lru_cache(maxsize=MOST_KEPT)(lambda value: value)
 
 
-def face_to_face(start: Fight, attacker: Piece, target: Piece, scenery: Scenery) -> Fight:
-    """A fight of these two, by the rules of another, in which the attacker acts."""
+def fight_between(start: Fight, attacker: Piece, target: Piece, scenery: Scenery) -> Fight:
+    """A fight of just these two, by the rules of `start`, in which it is the attacker's phase."""
     pieces = FrozenMap({ATTACKER: attacker, TARGET: target, **scenery})
     return replace(start, pieces=pieces, turns=FrozenMap({TURNS.game: Turn(turn=1, acting=ATTACKER)}))
 
 
 def earlier_targets(count: int) -> tuple[str, ...]:
+    """Stand-ins for those already attacked in this phase, since only their number matters."""
     return tuple(f" earlier {number}" for number in range(count))
 
 
-def score_alike(score: int | None, rules: Rules) -> int:
+def equivalent_initiative(score: int | None, rules: Rules) -> int:
     """Once a piece acts, only the number of its passes matters."""
     return max(passes(score or 0, rules), 1) * rules.turn.initiative_per_pass
 
 
 @lru_cache(maxsize=256)
-def boxes_alike(boxes: int, rules: Rules) -> int:
+def _equivalent_boxes(boxes: int, rules: Rules) -> int:
     """The fewest boxes that hinder an attacker as much."""
     modifiers = rules.wounds.modifiers
     return modifiers.index(modifiers[boxes - 1]) + 1 if boxes else 0
@@ -85,12 +89,12 @@ def as_target(piece: Combatant) -> Combatant:
     blank: dict[str, object] = {"team": None, "initiative": None, "fired": 0, "loaded": _NOTHING, "boxes": 0}
     if isinstance(piece, Character):
         blank |= {"stun": 0, "overflow": 0, "pool_spent": 0, "spell_pool_spent": 0, "grenades": ()}
-    return _one_of(replace(piece, **blank, phase=Phase(pace=piece.phase.pace)))
+    return _interned(replace(piece, **blank, phase=Phase(pace=piece.phase.pace)))
 
 
 def as_defender(piece: Combatant, rules: Rules) -> Combatant:
     """In melee, wounds hinder the target too."""
-    return _one_of(replace(as_target(piece), **_tracks_alike(piece, rules)))
+    return _interned(replace(as_target(piece), **_equivalent_tracks(piece, rules)))
 
 
 def as_attacker(piece: Combatant, target: str, rules: Rules) -> Combatant:
@@ -105,21 +109,21 @@ def _as_attacker(piece: Combatant, aim: int, earlier: int, rules: Rules) -> Comb
     phase = Phase(
         actions=piece.phase.actions, attacked=earlier_targets(earlier), pace=piece.phase.pace, aim=aim
     )
-    blank = {"team": None, "loaded": _NOTHING, "initiative": score_alike(piece.initiative, rules)}
+    blank = {"team": None, "loaded": _NOTHING, "initiative": equivalent_initiative(piece.initiative, rules)}
     if isinstance(piece, Character):
         blank |= {"pool_spent": 0, "spell_pool_spent": 0}
-    return _one_of(replace(piece, **blank, **_tracks_alike(piece, rules), phase=phase))
+    return _interned(replace(piece, **blank, **_equivalent_tracks(piece, rules), phase=phase))
 
 
 @lru_cache(maxsize=MOST_KEPT)
-def roughly(piece: Combatant) -> Combatant:
-    """As an attacker with no wounds, of whose phase only the actions that it has used are known."""
+def as_unwounded_attacker(piece: Combatant) -> Combatant:
+    """For a quick estimate: with no wounds, no recoil and no aim, and one of each of its grenades."""
     stock = {}
     if isinstance(piece, Character):
         stock["grenades"] = tuple(replace(each, count=1) for each in piece.grenades if each.count)
-    return _one_of(replace(as_target(piece), **stock, phase=Phase(actions=piece.phase.actions)))
+    return _interned(replace(as_target(piece), **stock, phase=Phase(actions=piece.phase.actions)))
 
 
-def _tracks_alike(piece: Combatant, rules: Rules) -> dict[str, int]:
+def _equivalent_tracks(piece: Combatant, rules: Rules) -> dict[str, int]:
     tracks = ("boxes", "stun") if isinstance(piece, Character) else ("boxes",)
-    return {track: boxes_alike(getattr(piece, track), rules) for track in tracks}
+    return {track: _equivalent_boxes(getattr(piece, track), rules) for track in tracks}

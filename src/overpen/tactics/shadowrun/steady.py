@@ -1,17 +1,9 @@
 """A steady piece, which does as it is ordered."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, NamedTuple
-
-from overpen.core.action import Action
-from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Roles
 from overpen.core.form import Values
 from overpen.core.limits import ROUNDS
 from overpen.core.pieces import Piece
-from overpen.fight import Move, declare
-from overpen.fight.roles import play_of
 from overpen.games.scenery import Barrier
 from overpen.games.shadowrun.actions.barrier import BARRIER
 from overpen.games.shadowrun.actions.fire import FIRE
@@ -27,37 +19,11 @@ from overpen.games.shadowrun.table.parts import Order, rules_of
 from overpen.games.shadowrun.table.phase import Cost
 from overpen.games.shadowrun.table.turn import Combatant, combatant
 from overpen.games.shadowrun.weapon import rpm_of
+from overpen.tactics.shadowrun.intents import Intent, drawn, ways
 
 
-class Intent(NamedTuple):
-    """A move that has not been declared, so that its target can still say how it defends."""
-
-    action: Action[Any, Any]
-    roles: Roles
-    given: Values
-
-    def declared(self, fight: Fight) -> Move[Any, Any] | None:
-        with suppress(InputError):
-            return declare(fight, *self)
-        return None
-
-
-def ways(fight: Fight, action: Action[Any, Any], roles: Roles) -> Iterator[Intent]:
-    """Each way of making a move that fits in what is left of the phase."""
-    play = play_of(action)
-    if fight.pieces[roles.actor or ""].kind in play.actors:
-        yield from (Intent(action, roles, given) for given in play.choices(fight, roles))
-
-
-def drawn(fight: Fight, intent: Intent) -> Values:
-    """What the pieces bring to a move, such as the skill that it uses."""
-    with suppress(InputError):
-        return play_of(intent.action).draw(fight, intent.roles, {"rules": rules_of(fight), **intent.given})
-    return {}
-
-
-def strength(piece: Piece) -> int:
-    """Lower for the weaker target."""
+def health(piece: Piece) -> int:
+    """What the focus `weakest` looks for the least of."""
     return (
         piece.rating
         if isinstance(piece, Barrier)
@@ -79,7 +45,7 @@ def intent(fight: Fight, name: str, target: str) -> Intent | None:
 
 
 def _with_gun(fight: Fight, actor: Combatant, roles: Roles) -> Intent | None:
-    mode, rounds = _trigger(actor, rules_of(fight))
+    mode, rounds = _ordered_fire(actor, rules_of(fight))
     if actor.weapon and actor.loaded.get(actor.weapon.name, ROUNDS) < rounds:
         return next(ways(fight, RELOAD, Roles(roles.actor)), None)
     cost = Cost.COMPLEX if mode is Mode.AUTO else Cost.SIMPLE
@@ -92,7 +58,7 @@ def _with_gun(fight: Fight, actor: Combatant, roles: Roles) -> Intent | None:
     )
 
 
-def _trigger(actor: Combatant, rules: Rules) -> tuple[Mode, int]:
+def _ordered_fire(actor: Combatant, rules: Rules) -> tuple[Mode, int]:
     """The rounds that are ordered, or the nearest that the gun can fire."""
     weapon, burst = actor.weapon, rules.bursts.rounds
     modes = weapon.modes if weapon and weapon.modes else tuple(Mode)

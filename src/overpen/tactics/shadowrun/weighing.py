@@ -25,16 +25,16 @@ from overpen.games.shadowrun.table.turn import TURNS, Combatant, combatant, comb
 from overpen.games.shadowrun.wounds import wound_modifier
 from overpen.tactics.game import as_percent
 from overpen.tactics.shadowrun import pairs
-from overpen.tactics.shadowrun.attacks import Attack, Attacks, Pools, with_pool
-from overpen.tactics.shadowrun.forecasts import Wounds
+from overpen.tactics.shadowrun.attacks import Attack, Attacks, Pools, Wounds, with_pool
+from overpen.tactics.shadowrun.intents import Intent
 from overpen.tactics.shadowrun.pairs import Pair
-from overpen.tactics.shadowrun.steady import Intent
 
 _KEPT_FOR_DEFENCE = 1 / 3
-_SPARE_DIE, _DIE_FOR_DEFENCE = 0.002, 0.05
-_FRIEND, _BYSTANDER = -1.5, -0.5
 _FOR_EACH_WOUND_MODIFIER = 0.75
-_DANGEROUS = 1.1
+# What a pool die costs, as a score.
+_SPARE_DIE, _DIE_FOR_DEFENCE = 0.002, 0.05
+# What harm to a piece counts for, where an average enemy counts for 1.
+_FRIEND, _BYSTANDER, _DANGEROUS = -1.5, -0.5, 1.1
 _WAYS_LISTED = 4
 
 
@@ -57,10 +57,10 @@ def hindrance(piece: Combatant, rules: Rules) -> float:
 
 
 class Weighing:
-    """Advice is `thorough`, and a playtest is not.
+    """Scores the attacks of one piece. Advice is `thorough`, and a playtest is not.
 
-    A playtest weighs fewer lengths of full auto and one share of the pool. For any attack but gunfire, it
-    takes the odds of an unwounded attacker among the first scenery, and allows something for wounds.
+    A playtest weighs fewer lengths of full auto, and only one number of pool dice. For any attack but gunfire
+    it takes the odds of an unwounded attacker at the start of the fight, and scales them down for wounds.
     """
 
     def __init__(
@@ -69,16 +69,18 @@ class Weighing:
         self._attacks, self._fight, self._name, self._thorough = attacks, fight, name, thorough
         self._actor, self._rules = combatant(fight, name), rules_of(fight)
         self.enemies = enemies
-        """How much each counts."""
+        """What harm to each counts for."""
 
     def options(self, action: Action[Any, Any], actor: Combatant, target: str) -> list[Option]:
-        """The best few ways of making an attack. The piece may be given as another move would leave it."""
+        """The best few ways of making an attack. The `actor` may be as it would be after a reload or run."""
         victim, rules = combatant(self._fight, target), self._rules
         if self._thorough or action is FIRE:
             aimed_at = pairs.as_defender(victim, rules) if action is MELEE else pairs.as_target(victim)
             pair, hindered = Pair(pairs.as_attacker(actor, target, rules), aimed_at, self._scenery), 1.0
         else:
-            pair = Pair(pairs.roughly(actor), pairs.as_target(victim), self._attacks.first_scenery)
+            pair = Pair(
+                pairs.as_unwounded_attacker(actor), pairs.as_target(victim), self._attacks.starting_scenery
+            )
             hindered = hindrance(actor, rules)
         if not (attacks := self._attacks.of(action, pair, self._pools(action), self._thorough)):
             return []
@@ -98,7 +100,7 @@ class Weighing:
         ]
 
     def _intent(self, attack: Attack, target: str) -> Intent:
-        """A playtest has weighed the attack with only about the pool that it can spare."""
+        """A playtest weighs an attack with a round number of pool dice, but spends all it can spare."""
         as_weighed = self._thorough or attack.action is SPELL
         given = attack.given if as_weighed else with_pool(attack.given, min(self._spare, attack.skill))
         return Intent(attack.action, Roles(self._name, (target,)), given)

@@ -1,4 +1,4 @@
-"""A rule with fixed inputs, which is run only when its dice fall as they have not fallen before."""
+"""The outcomes of one rule with fixed inputs, as a tree of its rolls that grows as fights are played."""
 
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator
@@ -6,14 +6,14 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from overpen.core.dice.statistics import Statistic
-from overpen.tactics.dice import DrawnDice, answer_to, answers_of
+from overpen.tactics.dice import PlaytestDice, answer_to, answers_of
 
 T = TypeVar("T", bound=Hashable)
 
 
 class Ending(NamedTuple):
     result: int
-    """Its place in `Replays.results`."""
+    """Its place in `OutcomeTree.results`."""
     rolls: int
     dice: int
 
@@ -24,12 +24,14 @@ class _Roll:
     __slots__ = ("bounds", "following", "numbers")
 
     def __init__(self, bounds: list[int], numbers: tuple[int, ...]) -> None:
-        self.bounds, self.numbers = bounds, numbers
+        self.bounds = bounds
+        self.numbers = numbers
+        """Random numbers that lead from the start of the rule to this roll."""
         self.following: list[_Roll | Ending | None] = [None] * (len(bounds) + 1)
 
 
-class _Recording(DrawnDice):
-    """Dice that leave each roll that they make in its place."""
+class _GrowingDice(PlaytestDice):
+    """Dice that add each roll that they make to the tree."""
 
     def __init__(self, start: _Roll, numbers: Iterator[int]) -> None:
         super().__init__("")
@@ -39,24 +41,26 @@ class _Recording(DrawnDice):
     def luck_of(self, who: str) -> Iterator[int]:
         return self._numbers
 
-    def _drawn(self, name: str, statistic: Statistic[T], number: int) -> T:
+    def _look_up(self, name: str, statistic: Statistic[T], number: int) -> T:
         bounds, _ = answers_of(statistic)
         if not isinstance(roll := self.last.following[self.answer], _Roll):
             roll = self.last.following[self.answer] = _Roll(bounds, self._used)
-        # What follows a roll with too many answers is left where it will not be found.
+        # After a roll with too many answers to list, the rest goes on a branch that is thrown away.
         self.last, self.answer = (roll, bisect(bounds, number)) if bounds else (_Roll([], ()), 0)
         self._used += (number,)
         return answer_to(statistic, number)
 
 
-class Replays:
-    def __init__(self, rule: Callable[..., Any], inputs: object, known: dict[Hashable, object]) -> None:
-        self._rule, self._inputs, self._known = rule, inputs, known
+class OutcomeTree:
+    """The rule is run only when the dice fall in a way that they have not fallen before."""
+
+    def __init__(self, rule: Callable[..., Any], inputs: object, cache: dict[Hashable, object]) -> None:
+        self._rule, self._inputs, self._cache = rule, inputs, cache
         self._start = _Roll([], ())
         self.results: list[Any] = []
 
     def ending(self, numbers: Iterator[int]) -> Ending:
-        """What `DrawnDice` would give for these numbers."""
+        """What `PlaytestDice` would give for these numbers."""
         ahead = self._start.following[0]
         while type(ahead) is _Roll:
             number = next(numbers)
@@ -66,8 +70,8 @@ class Replays:
         return ahead or self._run(numbers)  # type: ignore[return-value]
 
     def _run(self, numbers: Iterator[int]) -> Ending:
-        dice = _Recording(self._start, numbers)
-        dice.known = self._known
+        dice = _GrowingDice(self._start, numbers)
+        dice.cache = self._cache
         if (result := dice.run(self._rule, self._inputs)) not in self.results:
             self.results.append(result)
         ending = Ending(self.results.index(result), dice.roll_count, dice.dice_count)

@@ -1,7 +1,7 @@
 """A shortcut for fights in which everyone is steady. It plays the same fight as the long way, roll for roll.
 
-It holds no rule but the order of a turn. A steady move depends only on the attacker, the target and the
-scenery, so the fight layer is asked once for each such three and each way that the dice fall.
+A steady move depends only on the attacker, the target and the scenery. So `fight/` is asked once for each
+combination of those and each way that the dice fall. The only rule that is repeated here is the turn's order.
 """
 
 from bisect import bisect
@@ -23,8 +23,8 @@ from overpen.games.shadowrun.table import turn
 from overpen.games.shadowrun.table.parts import rules_of
 from overpen.games.shadowrun.table.turn import TURNS, Combatant, Zone, combatant, combatants
 from overpen.tactics.dice import answers_of
+from overpen.tactics.outcome_tree import OutcomeTree
 from overpen.tactics.playout import Playout
-from overpen.tactics.replays import Replays
 from overpen.tactics.shadowrun import pairs, steady
 from overpen.tactics.shadowrun.fates import is_down, rounds_fired
 from overpen.tactics.shadowrun.pairs import ATTACKER, TARGET
@@ -32,8 +32,8 @@ from overpen.tactics.shadowrun.pairs import ATTACKER, TARGET
 Declaring = Callable[[Fight, str, str], Move[Any, Any] | None]
 
 
-def fits(fight: Fight, teams: list[str]) -> bool:
-    """Whether those with teams are the combatants, all steady, and nobody is half-way through a phase."""
+def applies(fight: Fight, teams: list[str]) -> bool:
+    """Whether every combatant has a team and is steady, and nobody is half-way through a phase."""
     everyone, now = combatants(fight), fight.turn(TURNS)
     return (
         everyone.keys() == set(teams)
@@ -41,35 +41,35 @@ def fits(fight: Fight, teams: list[str]) -> bool:
         and (now.acting in everyone if now.turn else now.acting is None)
         and not any(each.phase.attacked for name, each in everyone.items() if name not in now.acted)
         and everyone.keys().isdisjoint(pairs.scenery_of(fight))
-        and all(_is_plain(each) for each in everyone.values())
+        and all(_is_simple(each) for each in everyone.values())
     )
 
 
-def _is_plain(piece: Combatant) -> bool:
+def _is_simple(piece: Combatant) -> bool:
     """An aim may name its target, and a great many initiative dice have too many totals to list."""
     return piece.tactic is Tactic.STEADY and not piece.phase.aim and piece.initiative_dice < 100
 
 
 class _State:
-    """A piece as it stands at some moment, with what comes next once that has been asked."""
+    """A piece as it stands at some moment. It remembers the states and the moves that follow from it."""
 
-    def __init__(self, piece: Combatant, gunfight: "Gunfight") -> None:
-        self.piece, self._gunfight = piece, gunfight
+    def __init__(self, piece: Combatant, steady_fight: "SteadyFight") -> None:
+        self.piece, self._steady_fight = piece, steady_fight
         self.out = is_down(piece)
-        self.steps: defaultdict[int, dict[_State, _Step | None]] = defaultdict(dict)
-        """By scenery and target."""
+        self.moves: defaultdict[int, dict[_State, _KnownMove | None]] = defaultdict(dict)
+        """Its move, for each scenery and target."""
 
     def _changed(self, **values: object) -> "_State":
-        return self._gunfight.state(replace(self.piece, **values))
+        return self._steady_fight.state(replace(self.piece, **values))
 
     @cached_property
     def next_turn(self) -> "_State":
         alone = turn.bleed(NO_DICE, Fight(pieces=FrozenMap({ATTACKER: self.piece})))
-        return self._gunfight.state(turn.for_next_turn(combatant(alone, ATTACKER)))
+        return self._steady_fight.state(turn.for_next_turn(combatant(alone, ATTACKER)))
 
     @cached_property
     def next_pass(self) -> "_State":
-        return self._gunfight.state(replace(turn.for_next_pass(self.piece), initiative=None))
+        return self._steady_fight.state(replace(turn.for_next_pass(self.piece), initiative=None))
 
     @cached_property
     def next_target(self) -> "_State":
@@ -79,7 +79,7 @@ class _State:
     @cached_property
     def initiative(self) -> tuple[list[int], list[tuple[int, int]]]:
         """As `answers_of` gives a roll, with the score and the Reaction for each total."""
-        piece, rules = self.piece, self._gunfight.rules
+        piece, rules = self.piece, self._steady_fight.rules
         bounds, totals = answers_of(Total(piece.initiative_dice, rules.turn.initiative_sides))
         return bounds, [(turn.initiative_of(piece, total, rules), piece.full_reaction) for total in totals]
 
@@ -87,33 +87,33 @@ class _State:
         """A bare damage code has no rate of fire to share among the passes."""
         if self.piece.damage and not self.piece.weapon:
             return self
-        return self._changed(initiative=pairs.score_alike(score, self._gunfight.rules))
+        return self._changed(initiative=pairs.equivalent_initiative(score, self._steady_fight.rules))
 
 
-class _Step(NamedTuple):
+class _KnownMove(NamedTuple):
     fight: Fight
     move: Move[Any, Any]
-    replays: Replays
+    tree: OutcomeTree
     after: dict[int, tuple[_State, _State, int, int]]
     """The attacker, the target and the scenery that each result leaves, and the rounds that were fired."""
 
 
-class Gunfight:
+class SteadyFight:
     def __init__(self, start: Fight, teams: Mapping[str, str], declaring: Declaring) -> None:
         self._start, self._declaring, self.rules = start, declaring, rules_of(start)
         self._enemies = {name: [each for each in teams if teams[each] != teams[name]] for name in teams}
         self._sceneries = [pairs.scenery_of(start)]
         self._states: dict[Combatant, _State] = {}
-        self._replays: dict[Hashable, Replays] = {}
-        self._known: dict[Hashable, object] = {}
+        self._trees: dict[Hashable, OutcomeTree] = {}
+        self._cache: dict[Hashable, object] = {}
         pieces = {name: combatant(start, name) for name in teams}
         self._turn = start.turn(TURNS)
         self._first = {name: self._first_state(name, piece) for name, piece in pieces.items()}
         self._dice = {name: piece.initiative_dice for name, piece in pieces.items() if piece.takes_turns}
-        self._fickle = {
+        self._choose_afresh = {
             name for name, piece in pieces.items() if piece.focus in (Focus.WEAKEST, Focus.RANDOM)
         }
-        self.learnt = 0
+        self.cached = 0
 
     def _first_state(self, name: str, piece: Combatant) -> _State:
         if not self._turn.turn:
@@ -139,16 +139,18 @@ class Gunfight:
         targets: dict[str, str] = {}
         for name, score, numbers in self._phases(playout, now, turns):
             actor = now[name].acting_on(score)
-            if (target := targets.get(name)) is None or target in down or name in self._fickle:
+            if (target := targets.get(name)) is None or target in down or name in self._choose_afresh:
                 target = targets[name] = self._target(playout, now, name)
             while not actor.out:
-                steps, aimed_at = actor.steps[scenery], now[target]
+                moves, aimed_at = actor.moves[scenery], now[target]
                 if (
-                    step := steps[aimed_at] if aimed_at in steps else self._learn(actor, aimed_at, scenery)
+                    known := moves[aimed_at]
+                    if aimed_at in moves
+                    else self._find_move(actor, aimed_at, scenery)
                 ) is None:
                     break
-                result, rolls, thrown = step.replays.ending(numbers)
-                actor, struck, scenery, rounds = step.after.get(result) or self._settle(step, result)
+                result, rolls, thrown = known.tree.ending(numbers)
+                actor, struck, scenery, rounds = known.after.get(result) or self._settle(known, result)
                 now[name], now[target] = actor, struck
                 dice.roll_count += rolls
                 dice.dice_count += thrown
@@ -210,26 +212,26 @@ class Gunfight:
 
     def _target(self, playout: Playout, now: dict[str, _State], name: str) -> str:
         enemies = [each for each in self._enemies[name] if each not in playout.down]
-        return playout.focus(name, enemies, lambda each: steady.strength(now[each].piece))
+        return playout.focus(name, enemies, lambda each: steady.health(now[each].piece))
 
-    def _learn(self, actor: _State, target: _State, scenery: int) -> _Step | None:
-        self.learnt += 1
-        fight, step = (
-            pairs.face_to_face(self._start, actor.piece, target.piece, self._sceneries[scenery]),
+    def _find_move(self, actor: _State, target: _State, scenery: int) -> _KnownMove | None:
+        self.cached += 1
+        fight, known = (
+            pairs.fight_between(self._start, actor.piece, target.piece, self._sceneries[scenery]),
             None,
         )
         if move := self._declaring(fight, ATTACKER, TARGET):
-            if move.inputs not in self._replays:
-                self._replays[move.inputs] = Replays(move.action.rule, move.inputs, self._known)
-            step = _Step(fight, move, self._replays[move.inputs], {})
-        actor.steps[scenery][target] = step
-        return step
+            if move.inputs not in self._trees:
+                self._trees[move.inputs] = OutcomeTree(move.action.rule, move.inputs, self._cache)
+            known = _KnownMove(fight, move, self._trees[move.inputs], {})
+        actor.moves[scenery][target] = known
+        return known
 
-    def _settle(self, step: _Step, result: int) -> tuple[_State, _State, int, int]:
-        done = step.replays.results[result]
-        fight = settled(step.fight, step.move, done)
+    def _settle(self, known: _KnownMove, result: int) -> tuple[_State, _State, int, int]:
+        done = known.tree.results[result]
+        fight = settled(known.fight, known.move, done)
         if (scenery := pairs.scenery_of(fight)) not in self._sceneries:
             self._sceneries.append(scenery)
         attacker, target = (self.state(combatant(fight, name)) for name in (ATTACKER, TARGET))
-        step.after[result] = attacker, target, self._sceneries.index(scenery), rounds_fired(step.move, done)
-        return step.after[result]
+        known.after[result] = attacker, target, self._sceneries.index(scenery), rounds_fired(known.move, done)
+        return known.after[result]

@@ -19,7 +19,7 @@ from overpen.games.battletech.turn.actions import HATCHET, KICK, PUNCH, SWORD
 from overpen.games.battletech.turn.physical import Attack, PhysicalInputs, Struck, Swing, swings_by, swings_of
 from overpen.games.battletech.turn.systems import myomer_active
 from overpen.tactics.battletech.strength import chance_to_fall, cost_of_a_fall, strength_of
-from overpen.tactics.battletech.weapons import chance, for_moves
+from overpen.tactics.battletech.weapons import chance, movement_between
 from overpen.tactics.game import Advice, as_percent
 
 _ACTIONS: dict[Attack, Action[PhysicalInputs, Struck]] = {
@@ -64,10 +64,10 @@ def blows(fight: Fight, name: str, enemies: Sequence[str]) -> Iterator[Blow]:
     attacker = mech.target(rules).capability
     heat = rules.movement.myomer_heat * myomer_active(attacker, mech.heat)
     attacks = _attacks(attacker, mech.piloting_skill, heat, mech.prone, frozenset(done.fired_from))
-    values = {enemy: strength_of(mech_in(fight, enemy), rules).as_a_target for enemy in enemies}
+    values = {enemy: strength_of(mech_in(fight, enemy), rules).priority for enemy in enemies}
     for enemy in enemies:
         other, value = as_it_stood(fight, enemy), values[enemy] / max(values.values())
-        modifier = for_moves(mech, rules, moved_by(fight, name), other)
+        modifier = movement_between(mech, rules, moved_by(fight, name), other)
         for attack, swings in attacks:
             score, theirs, own = value * _damage(swings, modifier), 0.0, 0.0
             if attack == "kick":
@@ -81,7 +81,7 @@ def blows(fight: Fight, name: str, enemies: Sequence[str]) -> Iterator[Blow]:
 def _attacks(
     attacker: Target, piloting: int, heat: int, prone: bool, fired_from: frozenset[Location]
 ) -> list[tuple[Attack, list[Swing]]]:
-    """Those that it can make, with no modifier for how either 'Mech stands or moves."""
+    """The physical attacks that it can make, with no modifier for how either 'Mech stands or moves."""
     given = PhysicalInputs(
         attacker=attacker.mech.design,
         unit=attacker.mech.design,
