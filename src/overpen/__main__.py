@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 
 def main() -> None:
@@ -14,6 +15,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     code: list[int] = []
     atexit.register(_leave_at_once, code)  # It is registered first, and so runs last.
+    _import_msgspec_alone()
     from overpen.cli.main import run
 
     for stream in (sys.stdout, sys.stderr):
@@ -23,6 +25,16 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     code.append(run(sys.argv[1:]))
     sys.exit(code[0])
+
+
+def _import_msgspec_alone() -> None:
+    """It would import typing_extensions if it could, which is slow, for three names that `typing` has too."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        try:
+            import_module("msgspec")
+        finally:
+            del sys.modules["typing_extensions"]
 
 
 def _leave_at_once(code: list[int]) -> None:

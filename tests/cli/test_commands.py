@@ -177,6 +177,13 @@ def test_a_command_imports_only_what_it_needs(command, unneeded):
     assert not {"resvg_py", "rich", "uvicorn", "openpyxl", *unneeded}.intersection(imported)
 
 
+def test_the_process_leaves_typing_extensions_to_whoever_needs_it():
+    probe = "import sys, overpen.__main__ as process; process._import_msgspec_alone()"
+    probe += "; print('msgspec' in sys.modules, 'typing_extensions' in sys.modules); import typing_extensions"
+    done = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["True", "False"]
+
+
 def test_an_explosion_reads_one_rule_set_one_mech_and_no_weapon():
     game = "overpen.games.battletech"
     read = f"[*{game}.rules.RULEBOOK._built], {game}.mech.weapons._shipped_rows.cache_info().misses"
