@@ -54,3 +54,8 @@ def test_a_result_can_be_given_back_as_an_input():
     assert second.locations["CT"].armor == first.locations["CT"].armor - 5
     price = sr3.cyberware(kind="bone-lacing", essence=1, nuyen=100).result
     assert float(sr3.cyberware(kind="other", essence=price.essence, nuyen=1).result.essence) == 0.8
+
+
+def test_an_assumption_says_which_cells_it_is_about():
+    assumed = cs.hack.compare({"hit_on": "4,5"}, pool=7, ice=4).assumptions
+    assert [note.partition(":")[0] for note in assumed] == ["For hit_on 4", "For hit_on 5"]

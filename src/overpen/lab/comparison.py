@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import prod
@@ -117,24 +117,31 @@ class Comparison(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def assumptions(self) -> list[str]:
-        return list(dict.fromkeys(note for odds in self._all_odds for note in odds.assumptions))
+        return self._noted(lambda odds: odds.assumptions)
+
+    def _noted(self, notes_of: Callable[[Odds | Attempts], Sequence[str]]) -> list[str]:
+        """Each cell's notes, once each. One that does not hold for every cell says where it does."""
+        noted: dict[str, list[Cell]] = defaultdict(list)
+        for cell in self.cells:
+            for note in dict.fromkeys(notes_of(cell.odds)) if cell.odds else ():
+                noted[note].append(cell)
+        everywhere = len(self._all_odds)
+        shared = [note for note, cells in noted.items() if len(cells) == everywhere]
+        in_places = [(cells, "For {}: {}", note) for note, cells in noted.items() if len(cells) < everywhere]
+        return shared + self._with_places(in_places)
+
+    def _with_places(self, notes: list[tuple[list[Cell], str, str]]) -> list[str]:
+        return [told.format(self._where(cells), note) for cells, told, note in _of_each_kind(notes)]
 
     @property
     def warnings(self) -> list[str]:
         """Every cell's warnings and refusals, with where each holds; then what to know of the whole."""
-        warned: dict[str, list[Cell]] = defaultdict(list)
         refused: dict[str, list[Cell]] = defaultdict(list)
         for cell in self.cells:
-            for warning in dict.fromkeys(cell.odds.warnings) if cell.odds else ():
-                warned[warning].append(cell)
             if cell.error:
                 refused[cell.error.message].append(cell)
-        everywhere = len(self._all_odds)
-        shared = [warning for warning, cells in warned.items() if len(cells) == everywhere]
-        in_places = [(cells, "For {}: {}", note) for note, cells in warned.items() if len(cells) < everywhere]
         refusals = [(cells, "The rules refuse {}: {}", reason) for reason, cells in refused.items()]
-        for notes in (in_places, refusals):
-            shared += [told.format(self._where(cells), note) for cells, told, note in _of_each_kind(notes)]
+        shared = self._noted(lambda odds: odds.warnings) + self._with_places(refusals)
         shared += [
             f"Varying {axis.name} changes nothing: another input overrides it, or it makes no difference."
             for axis in self.axes
