@@ -200,21 +200,11 @@ def _last_resort(fight: Fight, name: str, target: str, options: list[Option]) ->
     """With no attack worth making, it still attacks, or gets within range, or aims."""
     roles, ordered = Roles(name, (target,)), steady.intent(fight, name, target)
     blow = _top(option for option in options if option.intent.action is MELEE)
+    if ordered and ordered.action is MELEE and blow:
+        poor_odds = partial(_led_by, "No blow is likely to do more good than harm, but with this one", blow)
+        return [Option(_LAST_RESORT, blow.intent, poor_odds), *(each for each in options if each is not blow)]
     if ordered is None:
-        intents, reason = (
-            list(ways(fight, AIM, roles)),
-            "There is no time for a shot, and aim helps the next.",
-        )
-    elif ordered.action is MELEE and blow:
-        options = [option for option in options if option is not blow]
-        return [
-            Option(
-                _LAST_RESORT,
-                blow.intent,
-                partial(_led_by, "No blow is likely to do more good than harm, but with this one", blow),
-            ),
-            *options,
-        ]
+        intents, reason = list(ways(fight, AIM, roles)), "There is no time for a shot, but aiming will help."
     elif ordered.declared(fight):
         intents, reason = [ordered], "No attack is likely to do more good than harm."
     else:
