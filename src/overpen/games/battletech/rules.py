@@ -209,7 +209,7 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
     landing: Landing
     fire: FireRules
     gear: GearRules
-    movement: turn.Movement
+    movement: turn.MovementFigures
     heat_phase: turn.HeatPhase
     piloting: turn.Piloting
     falling: turn.Falling

@@ -19,7 +19,7 @@ def on_scale(scale: Scale, value: int) -> int:
     return max((step for step in scale if value >= step[0]), default=(0, 0))[1]
 
 
-class Movement(Figures, frozen=True):
+class ByPace(Figures, frozen=True):
     walked: Modifier
     ran: Modifier
     jumped: Modifier
@@ -44,7 +44,7 @@ class AntiMissile(Figures, frozen=True):
 
 
 class FireRules(Figures, frozen=True):
-    moved: Movement
+    moved: ByPace
     attacker_prone: Modifier
     arms_to_fire_prone: Annotated[int, Meta(ge=1, le=2)]
     heat: Scale

@@ -15,7 +15,7 @@ Place = Literal["HD", "CT", "RT", "LT", "RA", "LA", "RL", "LL"]
 OneDie = Annotated[tuple[Place, ...], Meta(min_length=6, max_length=6)]
 
 
-class Movement(Figures, frozen=True):
+class MovementFigures(Figures, frozen=True):
     run_percent: Annotated[int, Meta(ge=100, le=1000)]
     hip_halves: bool
     least_after_actuators: Amount
