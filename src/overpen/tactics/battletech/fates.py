@@ -8,7 +8,7 @@ from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.table.card import crippling
 from overpen.games.battletech.table.piece import MechPiece
 from overpen.games.battletech.target import REMEMBERED, Target
-from overpen.games.battletech.turn.movement import movement_points, why_no_try_at_standing
+from overpen.games.battletech.turn.movement_points import movement_points, why_no_try_at_standing
 from overpen.games.battletech.turn.moving import roll_to_stand
 from overpen.tactics.battletech.weapons import chance, fire_modes_at
 

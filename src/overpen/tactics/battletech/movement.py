@@ -17,7 +17,7 @@ from overpen.games.battletech.table.turn import done_by, mech_in, turn_of
 from overpen.games.battletech.target import REMEMBERED, Target
 from overpen.games.battletech.turn.actions import MOVE, STAND
 from overpen.games.battletech.turn.heat_phase import of_moving
-from overpen.games.battletech.turn.movement import MovementPoints
+from overpen.games.battletech.turn.movement_points import MovementPoints
 from overpen.games.battletech.turn.moving import StandInputs
 from overpen.games.battletech.turn.piloting import Footing, after_moving
 from overpen.tactics.battletech.fates import chance_to_stand, fires_lying_down

@@ -18,7 +18,7 @@ from overpen.games.battletech.table.turn import done_by
 from overpen.games.battletech.target import Target
 from overpen.games.battletech.turn import systems
 from overpen.games.battletech.turn.crippled import why_crippled
-from overpen.games.battletech.turn.movement import movement_points, why_it_stays_down
+from overpen.games.battletech.turn.movement_points import movement_points, why_it_stays_down
 
 
 def card(mech: MechPiece, fight: Fight) -> Card:

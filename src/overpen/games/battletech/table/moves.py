@@ -33,7 +33,7 @@ from overpen.games.battletech.table.turn import (
 )
 from overpen.games.battletech.target import set_up
 from overpen.games.battletech.turn import moving
-from overpen.games.battletech.turn.movement import movement_points
+from overpen.games.battletech.turn.movement_points import movement_points
 from overpen.games.battletech.turn.moving import FallInputs, MoveInputs, Movement, StandInputs
 from overpen.games.battletech.turn.piloting import Due, Footing
 

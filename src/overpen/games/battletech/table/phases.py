@@ -37,7 +37,7 @@ from overpen.games.battletech.table.turn import (
 )
 from overpen.games.battletech.target import Target
 from overpen.games.battletech.turn import heat_phase, piloting
-from overpen.games.battletech.turn.movement import cannot_keep_upright
+from overpen.games.battletech.turn.movement_points import cannot_keep_upright
 from overpen.games.battletech.turn.piloting import FALL_ROLLS, Due
 
 _SHUTTING_DOWN = "shutting down"

@@ -25,7 +25,7 @@ from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.target import REMEMBERED, Eject, Target, Unit, target_for
 from overpen.games.battletech.turn.heat_phase import of_running_systems
-from overpen.games.battletech.turn.movement import MovementPoints, movement_points
+from overpen.games.battletech.turn.movement_points import MovementPoints, movement_points
 from overpen.games.battletech.turn.moving import MOST_MP, Jump, Walk
 from overpen.games.battletech.turn.piloting import USUAL_PILOTING
 

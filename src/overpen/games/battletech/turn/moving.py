@@ -15,7 +15,11 @@ from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import Rules
 from overpen.games.battletech.target import AboutOneMech, Eject, Target, TargetInputs, Unit, set_up
 from overpen.games.battletech.turn import heat_phase, systems
-from overpen.games.battletech.turn.movement import MovementPoints, movement_points, why_no_try_at_standing
+from overpen.games.battletech.turn.movement_points import (
+    MovementPoints,
+    movement_points,
+    why_no_try_at_standing,
+)
 from overpen.games.battletech.turn.piloting import (
     USUAL_PILOTING,
     Check,
