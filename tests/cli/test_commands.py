@@ -168,6 +168,7 @@ def test_completion_offers_names_from_the_rule_set():
             EXPLODE,
             {"sqlite3", "zipfile", "overpen.formats.code_pages", "overpen.games.battletech.table"},
         ),
+        (["sr3", "fire", "--damage", "9M", "--dice", "6", "--body", "4"], {"overpen.games.shadowrun.table"}),
         (["table", "list"], {"tomllib", "overpen.table.exports"}),
     ],
 )

@@ -1,11 +1,8 @@
 """What the attacks share as actions: what a repeat carries, and what a defender may still choose."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from overpen.core.action import Carry, Choice
-from overpen.core.fight import Play
-from overpen.games.shadowrun.table import targets as pieces
 from overpen.games.shadowrun.victims import Caught
 
 CARRIES = (
@@ -21,16 +18,6 @@ REPEAT_LEAVES_OUT_OTHERS = (
 
 NOBODY = "Nobody is the first target, so wound is none: ask for the odds of behind, or others.NAME.wound."
 SWITCHES = ("grades_beyond_guns", "knockdown")
-
-BEYOND_GUNS: Play[Any, Any] = Play(
-    actors=("character",),
-    targets=(*pieces.FIGHTERS, "barrier"),
-    covers=pieces.COVERS,
-    several_targets=True,
-    read=lambda _fight, _roles, typed, _shelf: pieces.read_pools(typed),
-    draw=lambda *_: {},
-)
-"""Who can take each role in a blow, a blast or a spell."""
 
 
 def offers(targets: tuple[Caught, ...], roll: str, who: str | None, dodges: bool = False) -> Iterator[Choice]:

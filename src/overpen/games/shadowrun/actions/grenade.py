@@ -217,7 +217,7 @@ GRENADE: Action[Throw, GrenadeResult] = Action(
     rulebook=RULEBOOK,
     switches=attacks.SWITCHES,
     play=replace(
-        attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
+        targets.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
     assumes=lambda throw: [attacks.NOBODY] * throw.barrier.nobody,

@@ -222,7 +222,7 @@ MELEE: Action[Melee, MeleeResult] = Action(
     rulebook=RULEBOOK,
     switches=attacks.SWITCHES,
     play=replace(
-        attacks.BEYOND_GUNS,
+        targets.BEYOND_GUNS,
         several_targets=False,
         read=_read,
         draw=_draw,

@@ -187,7 +187,7 @@ SPELL: Action[Casting, SpellResult] = Action(
     rulebook=RULEBOOK,
     switches=attacks.SWITCHES,
     play=replace(
-        attacks.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
+        targets.BEYOND_GUNS, draw=_draw, check=_check, explain=_explain, settle=_settle, choices=_choices
     ),
     report=_report,
     assumes=lambda casting: [attacks.NOBODY] * casting.barrier.nobody,

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from math import inf
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from overpen.core.dice import Dice
 from overpen.core.dice.working import words
 from overpen.core.errors import InputError
 from overpen.core.fields import read_value
-from overpen.core.fight import Fight, Roles
+from overpen.core.fight import Fight, Play, Roles
 from overpen.core.form import Values
 from overpen.core.pieces import Piece, name_order
 from overpen.games.scenery import Barrier
@@ -203,3 +204,14 @@ def all_struck(fight: Fight, roles: Roles, targets: tuple[Caught, ...], done: Ca
     others: Mapping[str, Aftermath] = done.others
     further = ((other.name, other.behind, others[other.name]) for other in targets[1:])
     return struck(fight, roles, [(roles.target, targets[0].behind, done), *further])
+
+
+BEYOND_GUNS: Play[Any, Any] = Play(
+    actors=("character",),
+    targets=(*FIGHTERS, "barrier"),
+    covers=COVERS,
+    several_targets=True,
+    read=lambda _fight, _roles, typed, _shelf: read_pools(typed),
+    draw=lambda *_: {},
+)
+"""Who can take each role in a blow, a blast or a spell."""
