@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
 from overpen.core.fields import Field, fields_of
 from overpen.core.names import fold, quoted, unknown
 from overpen.core.shelf import RULES, Shelf
 from overpen.core.step import StepFile
-from overpen.core.values import from_json, read_own_toml
+from overpen.core.values import Named, from_json, read_own_toml
 
 STEPS_HASH = "steps_sha256"
 """In a rule set's contents, the hash of the file of steps that is registered under its name."""
@@ -28,6 +28,10 @@ class RuleSet(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True, 
     def in_full(self) -> Self:
         """With every row of each table, if some hold only changes to a table that is kept apart."""
         return self
+
+    def tables(self) -> dict[str, Named[Any]]:
+        """The tables whose rows have names, as the rules read them."""
+        return {name: table for name, table in asdict(self).items() if isinstance(table, Named)}
 
 
 class Figures(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
@@ -119,7 +123,8 @@ class RuleBook(Generic[T]):
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key; anything else is replaced."""
     tables = dict(base)
-    spellings = {fold(key): key for key in base}
+    spellings = {fold(name): key for key, row in base.items() for name in _other_names(row)}
+    spellings |= {fold(key): key for key in base}
     for typed, change in changes.items():
         # `APDS = {...}` changes the row `apds`; as a new row, it would hide that one and lose its figures.
         key = (
@@ -128,3 +133,12 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         both_tables = isinstance(change, Mapping) and isinstance(base.get(key), Mapping)
         tables[key] = merged(base[key], change) if both_tables else change
     return tables
+
+
+def _other_names(row: object) -> list[str]:
+    """A name with `#` in it is a family's, and no one row's."""
+    if not isinstance(row, Mapping):
+        return []
+    aliases = row.get("aliases")
+    names = [row.get("name"), *(aliases if isinstance(aliases, list) else ())]
+    return [name for name in names if isinstance(name, str) and "#" not in name]

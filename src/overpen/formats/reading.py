@@ -15,7 +15,7 @@ from overpen.formats.mul import read_mul
 from overpen.formats.nested import read_json
 from overpen.formats.nodes import Node
 from overpen.formats.parsed import Found, Parsed, Place
-from overpen.formats.rule_file import SECTIONS, read_rule_file
+from overpen.formats.rule_file import SECTIONS, read_rule_file, rows_changed
 from overpen.formats.shadowrun.catalogues import listings_of
 from overpen.formats.shadowrun.foundry import is_actor, read_actor
 from overpen.formats.shadowrun.generator import is_saved_character, read_saved_character
@@ -70,7 +70,9 @@ def _read_text(text: str, path: PureWindowsPath, known: Known, kind: str | None)
     if len(_BINARY.findall(start)) > 1 + len(start) // 100:
         raise InputError("It is not text or a workbook. CSV, TSV, XLSX, JSON, TOML, .mul or .mtf would do.")
     if path.suffix.casefold() == ".toml" or _RULE_SECTION.search(start):
-        return Parsed("a rule set", [Found(RULES, read_rule_file(text, path.stem, known.shelf), (Place(1),))])
+        rule_file = read_rule_file(text, path.stem, known.shelf)
+        notes = list(rows_changed(rule_file, known.shelf))
+        return Parsed("a rule set", [Found(RULES, rule_file, (Place(1),))], notes=notes)
     if start.startswith("<"):
         return read_mul(text, known.find_design)
     if (path.suffix.casefold() == ".json" and start.startswith(("/", "`"))) or _JSON_START.match(start):

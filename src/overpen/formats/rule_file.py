@@ -18,6 +18,7 @@ FORMAT = 1
 SECTIONS = tuple(dict.fromkeys(SECTION_OF.values()))
 _TEXTS = ("name", "about")
 _MOST_MISTAKES = 10
+_MOST_ROWS_LISTED = 20
 
 
 class RuleFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -50,6 +51,23 @@ def read_rule_file(text: str, unnamed: str, shelf: Shelf) -> RuleFile:
     if not _sections(contents):
         raise InputError("It sets no rules. A section such as [shadowrun] or [battletech] would do.")
     return RuleFile(tidy(contents.get("name", "")) or unnamed, text, tidy(contents.get("about", "")))
+
+
+def rows_changed(rule_file: RuleFile, shelf: Shelf) -> Iterator[str]:
+    """A slip in a row's name makes a new row, and one row can change others, so both are listed."""
+    for section, changes in _sections(contents := rule_file.contents).items():
+        book = find_rulebook(section)
+        usual = book.built_in(fold(changes.get("base", ""))).tables()
+        for name, table in book.extended(contents, shelf).tables().items():
+            if added := [key for key in table if key not in usual[name]]:
+                yield f"It adds to {section}.{name}: {_listed(added)}."
+            if changed := [key for key, row in usual[name].items() if table.get(key) != row]:
+                yield f"It changes in {section}.{name}: {_listed(changed)}."
+
+
+def _listed(keys: list[str]) -> str:
+    more = len(keys) - _MOST_ROWS_LISTED
+    return tidy(", ".join(keys[:_MOST_ROWS_LISTED])) + f" and {more:,} more" * (more > 0)
 
 
 def check_name(name: str, advice: str = 'Give another, as in name = "thursday".') -> None:

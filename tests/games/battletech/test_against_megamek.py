@@ -127,7 +127,7 @@ def test_every_weapons_figures(data):
 
 def test_no_slot_is_unheard_of(data):
     rules = RULEBOOK.built_in()
-    assert not [slot for design in designs(data).values() for slot in mech_for(design, rules).unheard_of()]
+    assert not any(mech_for(design, rules).doubts_about_weapons for design in designs(data).values())
 
 
 def test_movement_sinks_and_mounts(data):

@@ -1,6 +1,7 @@
 """A 'Mech's weapons, movement and heat sinks, and the table that they are read by."""
 
 import pytest
+from msgspec.structs import replace
 
 from overpen import InputError, bt
 from overpen.games.battletech.mech import performance
@@ -14,6 +15,10 @@ from tests.games.battletech.test_figures import ours
 
 def weapons(unit, **more):
     return [(at.name, at.location, at.slot, at.rear) for at in bt.unit(unit=unit, **more).result.weapons]
+
+
+def guns_in(slots, rules=None):
+    return [mount.weapon for mount in mech_for(mech(LT=slots), RULEBOOK.find(rules, None)).mounts.values()]
 
 
 def test_slots_are_cut_into_weapons():
@@ -84,6 +89,59 @@ def test_a_rule_file_adds_a_family_and_changes_one_weapon():
     assert weapons(mech(LT=["ISBeam9"] * 4), rules=rules) == [("Beam 9", "LT", n, False) for n in (1, 3)]
     damage = {"Beam 9": 9, "ac-10": 12, "ac-5": 5, "ultra-ac-10": 10, "old gun": 7}
     assert {name: bt.hit(unit=mech(), weapon=name, rules=rules).result.damage for name in damage} == damage
+
+
+@pytest.mark.parametrize(
+    ("spelling", "slot", "size"),
+    [
+        ("Autocannon/20", "Autocannon/20", 10),
+        ("CLERPPC", "CLERPPC", 2),
+        ("Particle Cannon", "PPC", 3),
+        ("gauss", "ISGaussRifle", 7),
+        ("ISMediumLaser", "Medium Laser", 1),
+        ("LB 10-X AC", "ISLBXAC10", 6),
+    ],
+)
+def test_any_spelling_of_a_weapon_changes_that_weapon_and_keeps_its_other_figures(spelling, slot, size):
+    rules = ours(f'weapons."{spelling}".damage = 23')
+    (usual,) = guns_in([slot] * size)
+    (changed,) = guns_in([slot] * size, rules)
+    assert replace(changed, loads=()) == replace(usual, damage=23, loads=())
+
+
+def test_a_clan_model_that_has_no_row_is_changed_apart_from_the_inner_spheres():
+    rules = ours("weapons.CLMG.damage = 3")
+    guns = guns_in(["ISMachine Gun", "CLMG", "Clan Machine Gun"], rules)
+    assert [(gun.damage, gun.ranges) for gun in guns] == [(n, (1, 2, 3)) for n in (2, 3, 3)]
+
+
+def test_a_row_can_be_like_one_weapon_of_a_family_with_its_changes():
+    rules = ours("""
+        weapons.ac-10.damage = 12
+        weapons.Thumper2 = { like = "ac-10", heat = 1 }
+    """)
+    (gun,) = guns_in(["Thumper2"] * 7, rules)
+    assert (gun.damage, gun.heat, gun.ranges) == (12, 1, (5, 10, 15))
+
+
+def test_a_misspelt_weapon_is_pointed_out_and_a_new_one_is_not():
+    rules = ours('weapons = { medium-lazer.damage = 7, "Rail Gun".damage = 30 }')
+    for answer in (
+        bt.unit(unit="Mars", rules=rules),
+        bt.hit(unit="Mars", weapon="medium-laser", rules=rules),
+        bt.fire(attacker="Tinderbox TBX-2", unit="Mars", distance=3, rules=rules),
+    ):
+        (warning,) = (each for each in answer.warnings if "rule set" in each)
+        assert "'medium-lazer'" in warning
+        assert "Medium Laser" in warning
+
+
+@pytest.mark.parametrize(("slots", "guns"), [(8, 2), (3, 4), (11, None)])
+def test_a_new_size_that_changes_how_many_guns_a_design_has_is_pointed_out(slots, guns):
+    rules = ours(f"weapons.ac-20.slots = {slots}")
+    warnings = bt.unit(unit=mech(LT=["Autocannon/20"] * 10), rules=rules).warnings
+    said = [each.partition("counts as having ")[2] for each in warnings if "changes the slots" in each]
+    assert said == ([f"{guns} of them, and not 1."] if guns else [])
 
 
 @pytest.mark.parametrize(

@@ -245,6 +245,7 @@ def _overrides(given: HitInputs) -> Iterator[str]:
 def _hit_warnings(given: HitInputs) -> Iterator[str]:
     yield from contradictions(given)
     yield from _overrides(given)
+    yield from given.rules.glossary.slips
     weapon, salvo = _weapon(given), _salvo(given)
     if given.cluster_modifier and (weapon.streak or salvo.cluster == 1):
         yield "This hit has no cluster roll, so cluster_modifier changes nothing."

@@ -2,7 +2,7 @@
 
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
@@ -229,6 +229,9 @@ class Rules(RuleSet, frozen=True, kw_only=True, dict=True):
 
     def in_full(self) -> Self:
         return replace(self, weapons=weapon_table(self.weapons))
+
+    def tables(self) -> dict[str, Named[Any]]:
+        return RuleSet.tables(self) | {"weapons": self.arsenal}
 
     def divide(self, damage: int, ways: int) -> int:
         return (damage + {"up": ways - 1, "down": 0, "nearest": ways // 2}[self.rounding]) // ways

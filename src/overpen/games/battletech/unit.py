@@ -127,7 +127,7 @@ def _stores(target: Target, part: Part) -> Iterator[Store]:
 
 def _warnings(given: UnitInputs) -> Iterator[str]:
     yield from contradictions(given.target)
-    yield from mech_for(given.unit, given.rules).unheard_of()
+    yield from mech_for(given.unit, given.rules).doubts_about_weapons
 
 
 def report(given: UnitInputs, sheet: RecordSheet, _: Sequence[object]) -> Report:

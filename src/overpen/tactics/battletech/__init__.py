@@ -159,7 +159,7 @@ class Tactics(GameTactics):
             if not mech.why_out(self._rules):
                 if why := self._why_harmless(name, mech):
                     yield f"{name} {why}."
-                yield from mech.target(self._rules).mech.unheard_of()
+                yield from mech.target(self._rules).mech.doubts_about_weapons
 
     def _why_harmless(self, name: str, mech: MechPiece) -> str | None:
         if self.is_down(self.start, name):
@@ -181,7 +181,9 @@ class Tactics(GameTactics):
             "the back, and no use for rear weapons. Without places they stay 6 hexes apart."
         )
         yield "No 'Mech charges, splits its fire, dumps ammunition or switches its stealth armor."
-        gear = {name for mech in self._mechs.values() for name in mech.target(self._rules).mech.left_to_you()}
+        mechs = [mech.target(self._rules).mech for mech in self._mechs.values()]
+        gear = {name for mech in mechs for name in mech.left_to_you()}
+        gear |= {it.weapon.name for mech in mechs for it in mech.mounts.values() if it.weapon.by_hand}
         if gear:
             yield f"This equipment does nothing in a playtest: {', '.join(sorted(gear))}."
 

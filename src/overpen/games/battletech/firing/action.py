@@ -25,7 +25,7 @@ def _warnings(given: FireInputs) -> Iterator[str]:
     yield from contradictions(given)
     if attacker is not target:
         yield from (f"In the file of {attacker.design.name}: {note}" for note in attacker.design.notes)
-    yield from attacker.unheard_of()
+    yield from attacker.doubts_about_weapons
     yield from attacker.not_played("firing")
     yield from target.not_played("being fired at")
     if any(aim.mount.control in ("artemis_iv", "artemis_v") for aim in firing):

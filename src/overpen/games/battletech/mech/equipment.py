@@ -20,7 +20,15 @@ from overpen.games.battletech.mech.fittings import (
     is_harmless,
     left_to_you,
 )
-from overpen.games.battletech.mech.weapons import Arsenal, FireControl, Row, Weapon, arsenal
+from overpen.games.battletech.mech.weapons import (
+    Arsenal,
+    FireControl,
+    Row,
+    Weapon,
+    arsenal,
+    misspelt,
+    usual_arsenal,
+)
 
 Kind = Literal["ammunition", "explosive", "engine", "gyro", "cockpit", "case", "case2", "filler", "other"]
 SYSTEMS: tuple[Kind, ...] = ("engine", "gyro", "cockpit")
@@ -184,11 +192,21 @@ class Glossary:
         return arsenal(self._weapons)
 
     @cached_property
+    def slips(self) -> tuple[str, ...]:
+        """What looks like a slip of the pen among the rule set's own weapons."""
+        return tuple(misspelt(self.arsenal)) if self._weapons else ()
+
+    @cached_property
     def _fired(self) -> set[str]:
         return {fold(name) for weapon in self.arsenal.values() for name in weapon.ammo}
 
     def _weapon(self, gear: Gear) -> Weapon | None:
         return self.arsenal.in_slot(gear.first_name) if gear.kind in ("other", "explosive") else None
+
+    def usual_size(self, gear: Gear) -> int | None:
+        """The slots of a weapon whose size the rule set has changed, as designs were built with it."""
+        usual = usual_arsenal().in_slot(gear.first_name) if self._weapons else None
+        return usual.slots if usual and (own := self.weapon(gear)) and own.slots != usual.slots else None
 
     def _left_to_you(self, gear: Gear, bearings: tuple[Bearing, ...]) -> str | None:
         """What equipment does that is not played. A weapon's own row says that of it."""

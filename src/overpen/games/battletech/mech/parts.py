@@ -229,13 +229,31 @@ class Mech:
             yield f"The {name} of {self.design.name} is not played. Left to you: {what}."
 
     @cached_property
-    def _unheard_of(self) -> dict[str, Slot]:
-        unknown = self.glossary.is_unheard_of
-        return {gear.name: slot for slot, gear in reversed(self._gear_at.items()) if unknown(gear)}
+    def doubts_about_weapons(self) -> tuple[str, ...]:
+        """Why its weapons may not be those that a user expects."""
+        return (*self._unheard_of(), *self._miscounted(), *self.glossary.slips)
 
-    def unheard_of(self) -> Iterator[str]:
-        for name, slot in reversed(self._unheard_of.items()):
+    def _unheard_of(self) -> Iterator[str]:
+        first_slots: dict[str, Slot] = {}
+        for slot, gear in self._gear_at.items():
+            if self.glossary.is_unheard_of(gear):
+                first_slots.setdefault(gear.name, slot)
+        for name, slot in first_slots.items():
             yield f"{quoted(name)} in {slot} is not known. If it is a weapon, add it to a rule set."
+
+    def _miscounted(self) -> Iterator[str]:
+        """A design lists only slots, so a weapon of another size makes more or fewer of itself there."""
+        resized: dict[tuple[Weapon, int], list[Slot]] = defaultdict(list)
+        for slot, gear in self._gear_at.items():
+            if (size := self.glossary.usual_size(gear)) and (weapon := self.glossary.weapon(gear)):
+                resized[weapon, self._as_built(size)].append(slot)
+        for (weapon, size), slots in resized.items():
+            usually = len(list(cut_into_items(((size, slot) for slot in slots), int)))
+            if (now := sum(mount.weapon == weapon for mount in self.mounts.values())) != usually:
+                yield (
+                    f"The rule set changes the slots of the {weapon.name}, so {self.design.name} "
+                    f"counts as having {now} of them, and not {usually}."
+                )
 
     @cached_property
     def oddities(self) -> tuple[str, ...]:

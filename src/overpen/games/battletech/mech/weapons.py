@@ -18,6 +18,7 @@ from overpen.games.battletech.mech.armor import DamageKind
 from overpen.games.battletech.mech.design import Amount, Name
 
 _LONGEST_LINE_OF_LIKES = 20
+_MUCH_ALIKE = 0.88  # The share of two names that is the same.
 
 Modifier = Annotated[int, Meta(ge=-12, le=12)]
 ByRange = int | tuple[int, int, int]
@@ -118,31 +119,45 @@ class Arsenal(Named[Weapon]):
     """Every single weapon of a rule set. Each answers to MegaMek's spellings too, such as `CLLRM20`."""
 
     def key_for(self, name: str, what: str, field: str | None = None) -> str:
-        if (key := self._key(fold(name)) or self._launcher(fold(name))) is None:
+        if (key := self.key_of(fold(name)) or self._launcher(fold(name))) is None:
             raise unknown(what, name, self, field)
         return key
 
     def in_slot(self, name: str) -> Weapon | None:
-        if key := self._key(fold(name)):
+        if key := self.key_of(fold(name)):
             return self[key]
         if key := self._launcher(fold(name)):
             return replace(self[key], name=f"{self[key].name} (OS)", one_shot=True, ammo=(), loads=())
         return None
 
-    def _key(self, folded: str) -> str | None:
+    def spelt_much_like(self, name: str) -> Weapon | None:
+        from difflib import get_close_matches
+
+        near = get_close_matches(fold(name), self._spellings, 1, _MUCH_ALIKE)
+        return self[self._spellings[near[0]]] if near else None
+
+    def key_of(self, folded: str) -> str | None:
         """A weapon that the Clans build no differently has no row of its own."""
         if key := self._spellings.get(folded) or self._spellings.get("clan" + folded.removesuffix("clan")):
             return key
         for base, spelt in _TECH_BASES.items():
             rest = folded.removeprefix(base)
-            if rest != folded and (key := self._spellings.get(spelt + rest) or self._key(rest)):
+            if rest != folded and (key := self._spellings.get(spelt + rest) or self.key_of(rest)):
                 return key
         return self._spellings.get(folded.removesuffix("clan"))
 
     def _launcher(self, folded: str) -> str | None:
         """The launcher that this is a one-shot model of."""
-        key = self._key(found[1]) if (found := _ONE_SHOT.fullmatch(folded)) else None
+        key = self.key_of(found[1]) if (found := _ONE_SHOT.fullmatch(folded)) else None
         return key if key and self[key].kind is DamageKind.MISSILE else None
+
+
+def misspelt(weapons: Arsenal) -> Iterator[str]:
+    """Of each new weapon that cannot fire and is spelt much like a usual one, which it may be meant for."""
+    usual = usual_arsenal()
+    for key in sorted(weapons.keys() - usual.keys()):
+        if not weapons[key].ranges and (near := usual.spelt_much_like(key)):
+            yield f"The rule set adds a new weapon, {quoted(key)}, and does not change the {near.name}."
 
 
 @cache
@@ -152,7 +167,26 @@ def _shipped_rows() -> dict[str, Any]:
 
 def weapon_table(changes: Named[Row]) -> Named[Row]:
     """The weapon table with a rule set's changes."""
-    return Named({key: FrozenMap(row) for key, row in merged(_shipped_rows(), changes).items()})
+    own: dict[str, Any] = {}
+    for typed, change in changes.items():
+        key, row = _as_meant(typed, change)
+        own[key] = merged(own.get(key, {}), row)
+    return Named({key: FrozenMap(row) for key, row in merged(_shipped_rows(), own).items()})
+
+
+def _as_meant(typed: str, change: Row) -> tuple[str, Mapping[str, Any]]:
+    """A row under any spelling of a weapon changes that weapon. A Clan model that has no row gets one."""
+    usual, folded = usual_arsenal(), fold(typed)
+    if "#" in typed or "like" in change or not (key := usual.key_of(folded)):
+        return typed, change
+    if "clan" in key or not (folded.startswith("cl") or folded.endswith("clan")):
+        return key, change
+    name, *aliases = (f"Clan {name}" for name in (usual[key].name, *usual[key].aliases))
+    return f"clan-{key}", {"like": key, "name": name, "aliases": aliases, **change}
+
+
+def usual_arsenal() -> Arsenal:
+    return arsenal(Named())
 
 
 @lru_cache(maxsize=16)
@@ -202,14 +236,24 @@ def _inherited(rows: Named[Row], key: str, *heirs: str) -> dict[str, Any]:
     own = dict(rows[key])
     if (like := own.pop("like", None)) is None:
         return own
-    if not isinstance(like, str) or like not in rows:
-        raise ValueError(str(unknown("row of weapons", like, rows)))
     if len(heirs) > _LONGEST_LINE_OF_LIKES:
         raise ValueError(f"The rows that it is like go in a circle, or on for over {_LONGEST_LINE_OF_LIKES}.")
-    base = _inherited(rows, like, key, *heirs)
+    base = _model(rows, str(like), key, *heirs)
     columns = {name: column for name, column in _table(base.get("by_size", {})).items() if name not in own}
     kept = {name: figure for name, figure in base.items() if name not in _NOT_INHERITED}
     return kept | own | {"by_size": columns | _table(own.get("by_size", {}))}
+
+
+def _model(rows: Named[Row], like: str, *heirs: str) -> dict[str, Any]:
+    """The figures of what a row is like: another row or, if it is no family itself, one of a family."""
+    for family in () if "#" in "".join((like, *heirs)) else rows:
+        start, mark, end = family.partition("#")
+        could_have_it = mark and like.startswith(start) and like.endswith(end)
+        if could_have_it and (one := dict(_each_size(family, _inherited(rows, family, *heirs))).get(like)):
+            return one | rows.get(like, {})
+    if like not in rows:
+        raise ValueError(str(unknown("row of weapons", like, rows)))
+    return _inherited(rows, like, *heirs)
 
 
 def _each_size(key: str, row: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
