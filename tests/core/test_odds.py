@@ -10,6 +10,7 @@ from msgspec import Struct
 from overpen.core.dice.budget import Budget
 from overpen.core.errors import InputError, RuleError
 from overpen.core.odds.query import Calculator, Query
+from overpen.core.odds.repeat import Chain
 from overpen.kit import Action, Carry, Stage
 
 
@@ -113,6 +114,16 @@ def test_a_counter_sums_what_each_attempt_adds(additions):
         added = (additions[at] * (1 + (at == last)) for last, at in itertools.pairwise((0, *faces)))
         expected[sum(added)] += Fraction(1, 81)
     assert odds(count, of="turns", repeat=4).fractions() == expected
+
+
+def test_a_count_that_is_sure_to_outgrow_the_budget_is_not_begun(monkeypatch):
+    def count(dice, place):
+        return Place(0, place.turns + dice.total("die", 1, 20))
+
+    passes, advance = [], Chain._advance
+    monkeypatch.setattr(Chain, "_advance", lambda *args: passes.append(1) or advance(*args))
+    assert not odds(count, of="turns", repeat=1000, budget=Budget(steps=100_000, trials=1)).exact
+    assert len(passes) == 1
 
 
 def test_a_counter_may_count_in_halves():

@@ -1,5 +1,6 @@
 """The phase, the scene, and the moves beyond gunfire, at a table."""
 
+from collections import Counter
 from fractions import Fraction
 from io import StringIO
 from random import Random
@@ -521,3 +522,27 @@ def test_vehicles_with_guns_take_turns_by_themselves():
 def test_a_blank_name_is_no_kind_of_round():
     with pytest.raises(InputError, match="There is no ammo"):
         overpen.run({"action": "sr3.fire", "input": {"damage": "9M", "dice": 1, "body": 1, "ammo": "-"}})
+
+
+@pytest.mark.parametrize(
+    ("rule", "inputs"),
+    [
+        (overpen.sr3.grenade, {"damage": "6M"}),
+        (overpen.sr3.spell, {"spell": "powerball", "force": 3, "caster_willpower": 3}),
+    ],
+)
+def test_the_odds_of_one_bystander_are_those_of_the_whole_crowd_added_up(rule, inputs):
+    crowd = [{"name": "Mr. Ash", "body": 2, "offset": 1}, {"name": "Birch", "body": 3, "offset": -2}]
+    inputs = inputs | {"dice": 3, "body": 2, "others": crowd}
+    expected = Counter()
+    for others, chance in rule.odds("others", **inputs).fractions().items():
+        expected[others["Mr. Ash"].wound] += chance
+    assert rule.odds("others.Mr. Ash.wound", **inputs).fractions() == expected
+    with pytest.raises(InputError, match="Did you mean Birch"):
+        rule.odds("others.Burch.wound", **inputs)
+
+
+@pytest.mark.parametrize(("goal", "warned"), [("hits>=4", True), ("hits>=1", False), ("boxes>=4", False)])
+def test_until_says_when_it_does_not_add_up_the_attempts(goal, warned):
+    attempts = overpen.sr3.fire.until(goal, damage="6L", dice=4, rounds=6, body=4)
+    assert any("not added up" in warning for warning in attempts.warnings) == warned

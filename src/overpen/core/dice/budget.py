@@ -80,6 +80,11 @@ class Meter:
                 raise OverBudget
             self._next_check = min(self._spent + self._STEPS_BETWEEN_CLOCKS, self._budget.steps)
 
+    def expect(self, steps: int) -> None:
+        """Give up at once, if so many more steps are sure to come and would be too many."""
+        if self._spent + steps > self._budget.steps:
+            raise OverBudget
+
     def heavy_step(self) -> None:
         self._heavy_steps += 1
         if not self._heavy_steps % self._HEAVY_STEPS_BETWEEN_LOOKS:

@@ -22,7 +22,7 @@ class SampledDice(QuietDice):
     def __init__(self, action: Action[Any, Any], question: Question, seed: int, repeated: bool) -> None:
         self._action, self._question = action, question
         self._carries = carries_for(action, question) if repeated else []
-        super().__init__([question.field, *(carry.result for carry in self._carries)])
+        super().__init__([*question.reads, *(carry.result for carry in self._carries)])
         self._random = Random(seed)
         self._rolls = self._heavy_steps = 0
 

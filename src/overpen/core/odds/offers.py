@@ -52,7 +52,7 @@ class _DiceAfter(ExactDice):
     """Exact dice for the rolls that are still to come."""
 
     def __init__(self, asked: Question, made: Iterable[Roll]) -> None:
-        super().__init__([asked.field], asked.read, Meter(Budget(seconds=limits.WEB_LIVE_SECONDS)))
+        super().__init__(asked.reads, asked.read, Meter(Budget(seconds=limits.WEB_LIVE_SECONDS)))
         self._made = {roll.name: roll.faces for roll in made}
 
     def _ways(self, name: str, statistic: Statistic[Any]) -> Weights:
@@ -68,7 +68,9 @@ def _question(action: Action[Any, Any], choice: Choice) -> Question:
         )
 
     usual = question(action.result, action.question)
-    return Question(".".join(choice.of), choice.of[0], usual.kind, read) if choice.of else usual
+    return (
+        Question(".".join(choice.of), choice.of[0], usual.kind, read, *choice.of[1:2]) if choice.of else usual
+    )
 
 
 def offers(

@@ -61,7 +61,7 @@ class Calculator:
         self._subject, self._cautions = self._in_words()
 
     def _new_dice(self) -> ExactDice:
-        return ExactDice([self._question.field], self._question.read, self._meter)
+        return ExactDice(self._question.reads, self._question.read, self._meter)
 
     def odds(self, inputs: Any, warnings: tuple[str, ...] = ()) -> Odds:
         """The odds, with these `warnings` and all else that whoever reads them should know."""
@@ -76,12 +76,19 @@ class Calculator:
         """What the odds are of, and what a reader might wrongly take them for."""
         action, asked, repeat = self._action, self._question, self._query.repeat
         left_out = (action.repeat_leaves_out,) if action.repeat_leaves_out else ()
-        if self._goal:
-            return f"attempts until {self._goal}", left_out
-        if repeat == 1:
+        if repeat == 1 and not self._goal:
             return asked.path, ()
-        lasting = {field for carry in action.carries for field in (carry.result, *carry.only_for)}
-        if asked.field in (*lasting, *action.lasting):
+        carried = {field for carry in action.carries for field in (carry.result, *carry.only_for)}
+        lasts = asked.field in (*carried, *action.lasting)
+        if goal := self._goal:
+            # To get any at all in one attempt is the same as to get any over several.
+            if lasts or asked.kind not in (int, float) or goal.sign == "<=" or (goal.value or 0) <= 1:
+                return f"attempts until {goal}", left_out
+            alone = (
+                f"The attempts' {asked.path} is not added up. This waits for one that has {goal} by itself."
+            )
+            return f"attempts until one has {goal}", (alone, *left_out)
+        if lasts:
             return f"{asked.path} after {repeat} attempts", left_out
         until = f'"{asked.path}{_any_at_all(asked)}"'
         advice = f"For the chance in any of them, ask for the attempts until {until}, and read row {repeat}."
@@ -158,7 +165,8 @@ class Calculator:
         mean = None if unfinished else Fraction(sum((n or 0) * count for n, count in counts.items()), trials)
         warnings = dice.warnings()
         if unfinished:
-            warnings += (f"Trials that had not ended after {most:,} attempts count as never.",)
+            unended = f"{unfinished:,} of the {trials:,} trials had not ended after {most:,} attempts"
+            warnings += (f"{unended}, which counts as never.",)
         never = Fraction(unfinished, trials)
         return self._as_attempts((counts, trials), never, mean, warnings=warnings, seed=self._seed)
 

@@ -42,6 +42,13 @@ class Question(Struct, frozen=True):
     field: str
     kind: Any
     read: Callable[[Any], Hashable]
+    part: str | None = None
+    """The next step of the path, such as `CT`."""
+
+    @property
+    def reads(self) -> list[str]:
+        """What a rule may ask `dice.wants` about: the field, and a part of it such as `locations.CT`."""
+        return [self.field] if self.part is None else [self.field, f"{self.field}.{self.part}"]
 
     def value(self, raw: object) -> Any:
         """A value of this field, from text or JSON."""
@@ -76,7 +83,7 @@ def question(result: type[Struct], path: str, asked_in: str = "of") -> Question:
             value = value[step] if isinstance(value, Mapping) else getattr(value, step, None)
         return value
 
-    return Question(".".join(steps), steps[0], kind, read if steps[1:] else attrgetter(steps[0]))
+    return Question(".".join(steps), steps[0], kind, read if steps[1:] else attrgetter(steps[0]), *steps[1:2])
 
 
 class Goal(Struct, frozen=True):

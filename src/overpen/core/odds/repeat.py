@@ -54,7 +54,7 @@ class Chain:
         )
         results = [carry.result for carry in carries]
         left, read = _getter(results), question.read
-        self.dice = ExactDice([question.field], lambda done: (left(done), read(done)), meter, carried=results)
+        self.dice = ExactDice(question.reads, lambda done: (left(done), read(done)), meter, carried=results)
         self._moves: dict[State, Weights] = {}
         self._found: set[State] = {self._first}
 
@@ -105,6 +105,9 @@ class Chain:
         unit = gcd(*[added - least for added in additions]) or 1
         counts = range(first + attempts * least, first + attempts * most + 1, unit)
         width = total.bit_length() // 8 + 1  # In bytes.
+        # On average the numbers have half their full length. A third leaves room for error.
+        moves = sum(len(moves) for moves, _ in self._moves.values())
+        self.meter.expect(attempts * moves * len(counts) * width * 8 // 3 // _BITS_IN_A_STEP)
         shifts = {added: (added - least) // unit * width * 8 for added in additions}
         packed = sum(self._advance(attempts, shifts)[0].values()).to_bytes(len(counts) * width, "little")
         weights = (int.from_bytes(packed[at : at + width], "little") for at in range(0, len(packed), width))

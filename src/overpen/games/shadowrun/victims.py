@@ -97,8 +97,9 @@ def everyone(first: Caught, crowd: Crowd, dodges: Mapping[str, int] | None = Non
 
 
 def asked_about(dice: Dice, targets: tuple[Caught, ...]) -> tuple[Caught, ...]:
-    """What happens to the others does not bear on the first."""
-    return targets if dice.wants("others") else targets[:1]
+    """What happens to one target does not bear on any other."""
+    named = [other for other in targets[1:] if dice.wants(f"others.{other.name}")]
+    return targets if dice.wants("others") and not named else (targets[0], *named)
 
 
 def in_turn(dice: Dice, targets: Sequence[Caught], suffer: Callable[[Caught], Aftermath]) -> Casualties:
