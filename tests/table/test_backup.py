@@ -126,3 +126,11 @@ def test_a_backup_cannot_register_a_file_of_python(tmp_path):
     contents = {"version": 1, "library": [{"kind": "rules", "thing": rules, "source": "ours.py"}]}
     backup.restore(zipped({"overpen-backup.json": json.dumps(contents)}))
     assert kept.names("rules") == []
+
+
+def test_mechs_that_stay_in_their_own_folder_are_named_as_left_out(tmp_path):
+    catalogue.keep_unit(MARS.replace("Mars", "Venus").encode())
+    assert backup.left_out() == []
+    (archive := tmp_path / "meks.zip").write_bytes(zipped({"Mars.mtf": MARS}))
+    catalogue.add_source(archive)
+    assert backup.left_out() == [f"the 'Mechs in {archive}"]

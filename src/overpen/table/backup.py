@@ -56,6 +56,12 @@ def write() -> bytes:
     return _zipped({f"part-{number}.zip": _zipped(part) for number, part in parts})
 
 
+def left_out() -> list[str]:
+    """What stays in the user's own folders, and so is in no backup."""
+    code = (f"the rule set {each.thing.name}" for each in kept.everything(RULES) if _is_code(each))
+    return [*(f"the 'Mechs in {each.title}" for each in catalogue.holdings() if not each.uploaded), *code]
+
+
 def _contents(things: list[kept.Kept]) -> bytes:
     return msgspec.json.encode(to_json(_Contents(_VERSION, things)))
 

@@ -19,7 +19,7 @@ def _game_master_only(call: Call) -> None:
 @ROUTES.get("/data")
 def show(call: Call) -> Reply:
     _game_master_only(call)
-    return page(call, "data.html", folder=home())
+    return page(call, "data.html", folder=home(), left_out=backup.left_out())
 
 
 @ROUTES.get("/data/backup")
