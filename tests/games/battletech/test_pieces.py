@@ -123,6 +123,13 @@ def test_a_signed_number_changes_the_pilots_hits_up_to_those_that_kill(table):
     assert (sheet(table)["pilot_hits"], sheet(table)["pilot_dead"]) == (6, True)
 
 
+def test_the_card_counts_all_of_a_limb_that_is_blown_off_as_lost(table):
+    arm = sheet(table)["locations"]["LA"]
+    table.set("Ember", {"blown_off": "LA"})
+    lost = [monitor.filled for monitor in table.piece("Ember").card.monitors]
+    assert lost == [arm["armor"], arm["structure"], 0]
+
+
 def test_the_card_counts_the_points_that_are_lost(table):
     fresh = sheet(table)["locations"]
     table.set("Ember", {"locations": "LA.armor=0,LA.structure=4,CT.rear=0", "pilot_hits": 1})

@@ -101,10 +101,12 @@ def _bins(target: Target) -> Iterator[str]:
 
 
 def _monitors(target: Target) -> Iterator[Monitor]:
+    """A location that is lost keeps its points for salvage, but they protect nothing."""
+    still_there = [points for at, points in target.start.locations.items() if not target.start.gone(at)]
     for name, layers in (("Armor", ("armor", "rear")), ("Structure", ("structure",))):
         full, left = (
-            sum(getattr(points, layer) for points in locations.values() for layer in layers)
-            for locations in (target.mech.fresh, target.start.locations)
+            sum(getattr(points, layer) for points in locations for layer in layers)
+            for locations in (target.mech.fresh.values(), still_there)
         )
         yield Monitor(name, max(full - left, 0), max(full, left), counts_down=True)
 
