@@ -52,18 +52,19 @@ class Position(Struct, frozen=True, kw_only=True, cache_hash=True):
 
 
 class KnockdownDue(Notation):
-    """A test that has yet to be rolled, as in `3 at 4`: the successes needed, and the target number."""
+    """A test that has yet to be rolled, as in `3 needed at target 4`. `3 at 4` will do."""
 
     tn: int
     needed: int
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        if not (typed := re.fullmatch(r"([1-9][0-9]{0,3}) at ([1-9][0-9]{0,4})", " ".join(text.split()))):
+        pattern = r"([1-9][0-9]{0,3}) (?:needed )?at (?:target )?([1-9][0-9]{0,4})"
+        if not (typed := re.fullmatch(pattern, " ".join(text.split()))):
             raise InputError(
                 f"Give the successes needed and the target number, as in 3 at 4; not {quoted(text)}."
             )
-        due = cls(typed[0])
+        due = cls(f"{typed[1]} needed at target {typed[2]}")
         due.needed, due.tn = int(typed[1]), int(typed[2])
         return due
 
@@ -79,7 +80,7 @@ class Phase(Struct, frozen=True, kw_only=True, cache_hash=True):
     aim: Annotated[int, Input("Simple actions spent aiming.", 0, RATING)] = 0
     aiming_at: Annotated[str | None, Input("The piece that it is aiming at; if not given, any.")] = None
     knockdowns: Annotated[
-        tuple[KnockdownDue, ...], Input("Knockdown tests that are due, such as 3 at 4.")
+        tuple[KnockdownDue, ...], Input("Knockdown tests that are due, such as 3 needed at target 4.")
     ] = ()
 
     def without_aim(self) -> "Phase":
