@@ -70,3 +70,20 @@ def test_the_template_shows_every_value_as_it_is(rules, section):
     uncommented = re.sub(r"(?m)^# ", "", rule_template())
     assert uncommented != rule_template()
     assert rules(uncommented, section) == replace(find_rulebook(section).built_in().in_full(), name="ours")
+
+
+def test_an_import_lists_the_rows_that_a_file_adds_and_changes(read):
+    text = """
+        shadowrun.materials."brik wall".rating = 3
+        battletech.weapons.er-ppc.heat = 14
+    """
+    assert read(text, "ours.toml").notes == [
+        "It adds to shadowrun.materials: brik wall.",
+        "It changes in battletech.weapons: er-ppc, enhanced-ppc, clan-er-ppc.",
+    ]
+
+
+def test_a_row_is_changed_by_its_alias_too(rules):
+    ammunition = rules("battletech.ammunition.MG.damage = 1", "battletech").ammunition
+    assert "MG" not in ammunition
+    assert (ammunition["Machine Gun"].damage, ammunition["Machine Gun"].shots) == (1, 200)
