@@ -142,6 +142,8 @@ def test_cancel_keeps_the_move_and_plays_nothing(ambush):
 @SIZES
 def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
     table, page = ambush
+    table.set("Guard", {"body": 99})  # A target that goes down is not kept for the next shot.
+    expect(card(page, "Guard")).to_contain_text("99")
     box(page, "Pool").fill("3")
     box(page, "Rounds").fill("3")
     box(page, "Range").select_option("medium")
@@ -161,7 +163,7 @@ def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
     button(page, "Undo").click()
     button(page, "Change it").click()
     go(page)
-    _, first, again = table.log()
+    *_, first, again = table.log()
     for entry in (first, again):
         assert (entry.action, entry.target, entry.cover) == ("sr3.fire", "Guard", "window")
         given = {name: entry.input[name] for name in entry.given}
