@@ -3,6 +3,7 @@
 Every command makes a Library and most never use it, so each method imports what it needs.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -43,6 +44,9 @@ class Library(Shelf):
         from overpen.library import rule_sets
 
         path = name.strip()
+        if re.search(r"\.(toml|py)\s*,", path, re.IGNORECASE):
+            advice = "Two files cannot be combined, and to set them side by side you vary rules."
+            raise InputError(f"rules takes one rule set, not {quoted(path)}. {advice}", RULES)
         if path.casefold().endswith(".py"):
             if not self._code:
                 advice = "Register it with `overpen library register FILE`, and give its name."

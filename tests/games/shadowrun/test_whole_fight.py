@@ -546,3 +546,21 @@ def test_the_odds_of_one_bystander_are_those_of_the_whole_crowd_added_up(rule, i
 def test_until_says_when_it_does_not_add_up_the_attempts(goal, warned):
     attempts = overpen.sr3.fire.until(goal, damage="6L", dice=4, rounds=6, body=4)
     assert any("not added up" in warning for warning in attempts.warnings) == warned
+
+
+@pytest.mark.parametrize(("place", "warned"), [(0, False), (12, False), (13, True), (20, True)])
+def test_a_shot_from_the_targets_side_of_its_barrier_is_warned_of(table, place, warned):
+    table.add("barrier", "wall", {"rating": 4, "at": 12})
+    table.set("Guard 1", {"at": 13, "behind": "wall"})
+    table.set("Joe", {"at": place})
+    shot = overpen.run({"action": "sr3.fire", "shooter": "Joe", "target": "Guard 1", "seed": 1})
+    assert any("does not stand between" in warning for warning in shot["warnings"]) == warned
+
+
+def test_a_thrower_hears_of_a_missing_skill_and_a_missing_grenade(table):
+    table.add("character", "Ann", {"skills": "pistols=5"})
+    throw = {"action": "sr3.grenade", "shooter": "Ann", "target": "Joe", "input": {"grenade": "offensive"}}
+    with pytest.raises(InputError, match="Ann has no skill in throwing weapons"):
+        overpen.run(throw)
+    table.set("Ann", {"skill": 2})
+    assert any("Ann carries no" in warning for warning in overpen.run(throw)["warnings"])

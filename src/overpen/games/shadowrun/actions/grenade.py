@@ -138,10 +138,12 @@ def _check(fight: Fight, roles: Roles, throw: Throw) -> Iterator[str]:
     thrower, rules = throw.thrower, throw.rules
     if isinstance(row := _thrown(fight, roles, throw), Grenades) and not row.count:
         raise InputError(f"{roles.actor} has no {row.name} left. Set grenades to overrule that.", "grenade")
-    if row and not isinstance(row, Grenades) and fight.every(Character)[roles.actor or ""].grenades:
+    if row and not isinstance(row, Grenades):
         yield f"{roles.actor} carries no {row.name}, so none is crossed off."
-    target_number.dice_with_pool(thrower.dice, thrower.skill, thrower.pool, "thrower")
     kind = charge_of(throw.grenade, rules).kind
+    needed = "launch weapons" if rules.grenade_kinds[kind].launched else "throwing weapons"
+    targets.check_skill(roles.actor, thrower.dice, thrower.skill, needed)
+    target_number.dice_with_pool(thrower.dice, thrower.skill, thrower.pool, "thrower")
     range_band(NO_DICE, thrower.strength, throw.conditions, rules.grenade_kinds[kind])
     if character := fight.piece(roles.actor, Character):
         yield from targets.unspent_pool(roles.actor, thrower.dice, _skill(character, kind, rules))

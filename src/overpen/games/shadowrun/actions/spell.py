@@ -79,6 +79,7 @@ def _hidden(
 def _check(fight: Fight, roles: Roles, casting: Casting) -> Iterator[str]:
     yield from phase.check_action(fight, roles.actor, "cast", Cost.COMPLEX)
     dice, name = casting.caster, casting.row.name or casting.spell
+    targets.check_skill(roles.actor, dice.dice, dice.skill, "sorcery")
     target_number.dice_with_pool(dice.dice, dice.skill, dice.pool, "caster")
     targets.check_pools(fight, roles, targets_of(casting))
     if (caster := fight.piece(roles.actor, Character)) is None:

@@ -96,7 +96,7 @@ def _check_fire(fight: Fight, roles: Roles, shot: Shot) -> list[str]:
     warnings = guns.check_shooter(fight, roles.actor, gun.weapon, rounds + gun.searching, *_costs(shot))
     range_band(NO_DICE, shot.conditions, loaded)
     dice_with_pool(shooter.dice, shooter.skill, shooter.pool, "shooter")
-    return [*warnings, *_unspent_pool(fight, roles.actor, shooter, gun)]
+    return [*warnings, *_unspent_pool(fight, roles.actor, shooter, gun), *scene.misplaced_cover(fight, roles)]
 
 
 def _explain_fire(dice: Dice, fight: Fight, roles: Roles, given: Values, shot: Shot) -> None:

@@ -147,6 +147,16 @@ def is_apart(fight: Fight, cover: str, target: str | None) -> bool:
     )
 
 
+def misplaced_cover(fight: Fight, roles: Roles) -> Iterator[str]:
+    """A barrier counts wherever it stands, though places may show that the attacker has gone round it."""
+    cover = cover_of(fight, roles, roles.target)
+    wall, own, theirs = (place_of(fight, name) for name in (cover, roles.actor, roles.target))
+    if wall is None or own is None or theirs is None or not fight.piece(cover, Barrier):
+        return
+    if not min(own, theirs) <= wall <= max(own, theirs):
+        yield f"{cover} does not stand between {roles.actor} and {roles.target}, but counts as in the way."
+
+
 def is_hidden(fight: Fight, roles: Roles, target: str | None) -> bool:
     cover = fight.pieces.get(cover_of(fight, roles, target) or "")
     return isinstance(cover, Barrier | Vehicle) and rating_of(cover) > 0 and not cover.transparent

@@ -119,6 +119,13 @@ def check_pool(fight: Fight, name: str | None, dice: int, field: str) -> None:
         raise InputError(words(template, (name, character.pool_left, dice)), field)
 
 
+def check_skill(name: str | None, dice: int | None, skill: int | None, needed: str) -> None:
+    if name and dice is None and skill is None:
+        raise InputError(
+            f"{name} has no skill in {needed}. Give a skill, or the whole roll as dice.", "skill"
+        )
+
+
 def unspent_pool(name: str | None, dice: int | None, skill: int | None) -> Iterator[str]:
     """A whole roll that is given outright spends no pool, however large it is."""
     if dice is not None and skill is not None and dice > skill:
