@@ -10,6 +10,8 @@ import overpen
 from overpen import cs
 from overpen.cli.main import run
 from overpen.core.errors import InputError, RuleError
+from overpen.lab.playtest.plan import plan_for
+from overpen.library import Library
 from overpen.table import Table
 from overpen.table.importing import import_file
 
@@ -190,3 +192,58 @@ def test_a_second_file_of_the_same_name_does_not_take_the_firsts_place(table, ca
     assert "You have registered" in capsys.readouterr().err
     Path("ours.py").unlink()
     assert run(["library", "register", "other/ours.py"]) == 0
+
+
+HARDER = {
+    "name": "harder",
+    "shadowrun": {
+        "materials": {"Ballistic Glass": {"rating": 9}},
+        "melee_weapons": {"knife": {"damage": "20D"}},
+        "grenades": {"offensive": {"damage": "3L"}},
+    },
+    "chromatic": {"vehicle_bonus": 3},
+}
+
+
+@pytest.fixture
+def armed(table):
+    heirloom = {"name": "Knife", "damage": "9M"}
+    table.add(
+        "character", "Cop", {"team": "a", "skill": 4, "melee_weapons": "knife", "grenades": "offensive=2"}
+    )
+    table.add("character", "Punk", {"team": "b", "skill": 4, "melee_weapons": [heirloom]})
+    table.add("barrier", "pane", {"material": "ballistic glass"})
+    table.add("barrier", "thick", {"material": "ballistic glass", "rating": 6})
+    table.set("pane", {"rating": 3})
+    return table
+
+
+def test_what_pieces_took_from_the_rules_follows_the_rules_there_and_back(armed):
+    armed.add("vehicle", "van", {"body": 3, "rating": 2})
+    before = armed.fight().pieces
+    armed.keep_all_rules({"shadowrun": {"rules": HARDER}, "cs": {"rules": HARDER}})
+    pieces = armed.fight().pieces
+    assert (pieces["pane"].rating, pieces["pane"].full_rating, pieces["van"].rating) == (8, 9, 4)
+    assert pieces["Cop"].melee_weapons[0].damage == "20D"
+    assert [(each.damage, each.count) for each in pieces["Cop"].grenades] == [("3L", 2)]
+    assert (pieces["Punk"], pieces["thick"]) == (before["Punk"], before["thick"])
+    armed.keep_all_rules({"shadowrun": {"rules": None}, "cs": {"rules": None}})
+    assert armed.fight().pieces == before
+
+
+def test_odds_by_other_rules_take_their_figures_and_one_move_says_that_it_does_not(armed):
+    shot = {"action": "sr2.barrier", "target": "pane", "input": {"damage": "9M", "rules": HARDER}}
+    assert overpen.run(shot | {"odds": "rating"})["input"]["rating"] == 8
+    played = overpen.run(shot)
+    assert played["input"]["rating"] == 3
+    assert any(warning.startswith("pane keeps the figures") for warning in played["warnings"])
+
+
+def test_a_playtest_by_other_rules_takes_their_figures(armed):
+    usual, harder = plan_for("t", armed.fight(), Library(), vary={"rules": ["house", HARDER]}).variants
+    assert [each.fight.pieces["pane"].rating for each in (usual, harder)] == [3, 8]
+
+
+def test_two_rule_files_at_once_are_refused_plainly(table):
+    with pytest.raises(InputError, match="cannot be combined"):
+        cs.attack(pool=6, dv=9, rating=3, rules="ours.toml,ours.py")

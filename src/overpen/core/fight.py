@@ -179,6 +179,8 @@ class Kind(Struct, Generic[P], frozen=True, kw_only=True, eq=False, dict=True):
     """The piece as it was before the fight, which is how a copy of it arrives."""
     placed: Callable[[Fight, str], tuple[Fight, Iterable[str]]] = lambda fight, _: (fight, ())
     """What else happens when such a piece is added, with any warnings."""
+    remade: Callable[[P, Fight, Fight], P] = lambda piece, *_: piece
+    """The piece with the figures that it took from one fight's rule tables, as another's would give them."""
     restored: Callable[[P, Shelf], P] = lambda piece, _: piece
     """A stored piece, with what an earlier release did not store filled in from the shelf."""
 

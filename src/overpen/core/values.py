@@ -64,6 +64,10 @@ class Named(FrozenMap[str, V]):
         }
         return others | {fold(key): key for key in self}
 
+    def row(self, name: str) -> V | None:
+        """The row with this name, if there is one."""
+        return self.get(self._spellings.get(fold(name), ""))
+
     def key_for(self, name: str, what: str, field: str | None = None) -> str:
         """The key of the row with this name. A near miss is suggested, never guessed."""
         if (key := self._spellings.get(fold(name))) is None:

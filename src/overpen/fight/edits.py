@@ -1,6 +1,6 @@
 """What the game master does by hand. Each edit gives the new fight, and any warnings."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count, islice
 from typing import Any
 
@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.fields import signed
-from overpen.core.fight import Clock, Fight, Kind
+from overpen.core.fight import Clock, Fight, GroupRules, Kind
 from overpen.core.form import Values
 from overpen.core.names import quoted
 from overpen.core.pieces import Piece, checked_name, name_key
 from overpen.core.report import shown
 from overpen.core.shelf import NO_SHELF, Shelf
+from overpen.core.values import FrozenMap
 from overpen.games import find_kind
 
 Edit = tuple[Fight, list[str]]
@@ -84,6 +85,13 @@ def change(
     require_some(values, kind.form.fields)
     piece, warnings = _made(kind, values, fight.pieces[name], fight, shelf, whole)
     return fight.put(name, piece), [*_of_plus_signs(kind, values, fight.pieces[name]), *warnings]
+
+
+def with_group_rules(fight: Fight, rules: Mapping[str, GroupRules]) -> Fight:
+    """What a piece took from the rule tables, such as a material's rating, follows the rules."""
+    after = replace(fight, group_rules=FrozenMap(rules))
+    pieces = {name: find_kind(piece.kind).remade(piece, fight, after) for name, piece in fight.pieces.items()}
+    return replace(after, pieces=FrozenMap(pieces))
 
 
 def _of_plus_signs(kind: Kind[Any], typed: Values, before: Piece) -> Iterator[str]:

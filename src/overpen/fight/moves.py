@@ -7,20 +7,25 @@ from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core.action import Action
 from overpen.core.dice import Dice
 from overpen.core.dice.budget import Budget, Meter
 from overpen.core.dice.exact import ExactDice
 from overpen.core.errors import InputError, RuleError
-from overpen.core.fight import TARGET, Fight, Roles
+from overpen.core.fight import TARGET, Fight, GroupRules, Roles
 from overpen.core.form import Values
 from overpen.core.shelf import NO_SHELF, RULES, Shelf
+from overpen.fight.edits import with_group_rules
 from overpen.fight.roles import candidates, checked, play_of, suited
 from overpen.fight.turns import acting, playable
+from overpen.games import SECTION_OF
 
 In = TypeVar("In", bound=Struct)
 Out = TypeVar("Out", bound=Struct)
+
+_KEEPS = "{} keeps the figures that it has from the table's rules, though these rules change them."
 
 
 class Move(Struct, Generic[In, Out], frozen=True, kw_only=True):
@@ -47,13 +52,29 @@ def declare(
 ) -> Move[In, Out]:
     """The move, or an InputError that says why it is not legal. `given` is as people type it."""
     play, roles = play_of(action), checked(fight, action, roles)
+    remade = _by_own_rules(fight, action, given, shelf)
+    # A move that is played is marked on the pieces, and so has to take them as they are.
+    fight = remade if for_odds else fight
     values, echo = drawn(fight, action, roles, given, shelf)
     inputs, given = action.form.build(values), {name: raw for name, raw in given.items() if raw is not None}
     warnings = tuple(play.check(fight, roles, inputs) or ())
+    if remade is not fight:
+        outdated = (name for name, piece in fight.pieces.items() if piece != remade.pieces[name])
+        warnings += tuple(map(_KEEPS.format, outdated))
     if for_odds:
         between = {name: value for name, value in play.for_odds.items() if name not in given}
         inputs, echo = action.form.changed(inputs, between), echo | between
     return Move(action=action, roles=roles, inputs=inputs, given=given, echo=echo, warnings=warnings)
+
+
+def _by_own_rules(fight: Fight, action: Action[Any, Any], given: Values, shelf: Shelf) -> Fight:
+    """The fight with its pieces as they would be under a rule set that is given for one move."""
+    if given.get(RULES) is None or action.game not in SECTION_OF:
+        return fight
+    own = GroupRules(action.form.rules(given[RULES], shelf), {})
+    games = (game for game, section in SECTION_OF.items() if section == SECTION_OF[action.game])
+    remade = with_group_rules(fight, fight.group_rules | dict.fromkeys(games, own))
+    return replace(fight, pieces=remade.pieces)
 
 
 def if_legal(fight: Fight, action: Action[In, Out], roles: Roles, given: Values) -> Move[In, Out] | None:

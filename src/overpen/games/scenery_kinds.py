@@ -1,10 +1,10 @@
 """Adding and showing barriers and vehicles. This knows every game's materials, so no game imports it."""
 
-from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
+from overpen.core import limits
 from overpen.core.errors import InputError
 from overpen.core.fight import Fight, Kind
 from overpen.core.form import Values
@@ -26,25 +26,48 @@ def _read_barrier(values: Values, barrier: Barrier | None, fight: Fight, shelf: 
         return values
     if values.get("material") is not None:
         material = BARRIER.form.field("material").read(values["material"], None, shelf)
-        made = _made_of(str(material), fight)
+        if not (made := _made_of(str(material), fight)):
+            names = dict.fromkeys(name for materials in _materials(fight) for name in materials)
+            raise unknown("material", material, names, "material")
         return {"full_rating": None, **made, **{name: raw for name, raw in values.items() if raw is not None}}
     if barrier is None:
         raise InputError("A barrier needs a rating or a material.", "rating")
     return {**values, "rating": barrier.full_rating} if "rating" in values else values
 
 
-def _made_of(material: str, fight: Fight) -> Values:
-    """A material's figures, from whichever game lists it."""
+def _materials(fight: Fight) -> list[Named[Any]]:
     from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
 
-    lists: list[Named[Any]] = [fight.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3")]
-    lists.append(fight.rules("cs", CHROMATIC).materials)
-    for materials in lists:
-        with suppress(InputError):
-            row = materials[materials.key_for(material, "material")]
+    shadowrun = (fight.rules(game, SHADOWRUN).materials for game in ("sr2", "sr3"))
+    return [*shadowrun, fight.rules("cs", CHROMATIC).materials]
+
+
+def _made_of(material: str, fight: Fight) -> Values:
+    """A material's figures, from whichever game lists it; nothing if none does."""
+    for materials in _materials(fight):
+        if row := materials.row(material):
             return {"rating": row.rating, "transparent": getattr(row, "transparent", False)}
-    names = dict.fromkeys(name for materials in lists for name in materials)
-    raise unknown("material", material, names, "material")
+    return {}
+
+
+def _remade_barrier(barrier: Barrier, before: Fight, after: Fight) -> Barrier:
+    """It keeps its wear. One that was given a rating of its own keeps that."""
+    was, now = (_made_of(barrier.material, fight) if barrier.material else {} for fight in (before, after))
+    if was and now and barrier.full_rating == was["rating"]:
+        rating = barrier.rating and max(barrier.rating + now["rating"] - was["rating"], 0)
+        transparent = now["transparent"] if barrier.transparent == was["transparent"] else barrier.transparent
+        return replace(barrier, rating=rating, full_rating=now["rating"], transparent=transparent)
+    return barrier
+
+
+def _remade_vehicle(vehicle: Vehicle, before: Fight, after: Fight) -> Vehicle:
+    """In Chromatic Shadows, its rating is its Body and a bonus, less its wear."""
+    if not vehicle.rating:
+        return vehicle
+    from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
+
+    was, now = (fight.rules("cs", CHROMATIC).vehicle_bonus for fight in (before, after))
+    return replace(vehicle, rating=min(max(vehicle.rating + now - was, 0), limits.RATING))
 
 
 def _with_full_rating(barrier: Barrier, _: Fight) -> Barrier:
@@ -99,6 +122,7 @@ BARRIER = Kind(
     example={"rating": 12},
     read=_read_barrier,
     completed=_with_full_rating,
+    remade=_remade_barrier,
     fresh=lambda barrier: replace(barrier, rating=barrier.full_rating or barrier.rating, holes=()),
 )
 
@@ -112,6 +136,7 @@ VEHICLE = Kind(
     read=lambda typed, vehicle, fight, shelf: carrying.read_guns(read_position(typed, fight), vehicle, shelf),
     completed=lambda it, fight: replace(it, **carrying.completed_guns(it, rules_of(fight))),
     warns=carrying.overfilled,
+    remade=_remade_vehicle,
     fresh=lambda it: replace(
         it, boxes=0, rating=None, loaded=FrozenMap(), initiative=None, fired=0, phase=Phase()
     ),

@@ -12,7 +12,7 @@ from overpen.core.form import Values
 from overpen.core.pieces import free_name
 from overpen.core.shelf import Shelf
 from overpen.fight import Fight, Roles, declare
-from overpen.fight.edits import NewPiece
+from overpen.fight.edits import NewPiece, with_group_rules
 from overpen.fight.roles import play_of
 from overpen.library import Library
 from overpen.table import entries, house_rules, wording
@@ -187,7 +187,10 @@ class Table:
                 changed += [game] if always or kept != before else []
             headline = " ".join(line for game in changed for line in house_rules.sentences(kept, game))
             entry = Entry(move=EntryKind.RULES, headline=headline)
-            logged = [log_entry(ledger, entry, state, state | {"rules": kept})] if changed else []
+            fight = fight_of(state, self._shelf)
+            after = with_group_rules(fight, house_rules.group_rules(kept, self._shelf))
+            remade = state_after(state | {"rules": kept}, fight, after)
+            logged = [log_entry(ledger, entry, state, remade)] if changed else []
         return Logged(ledger.revision, tuple(logged))
 
     def next_turn(

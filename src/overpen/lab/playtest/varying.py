@@ -8,7 +8,6 @@ from math import prod
 from typing import Annotated, Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -18,7 +17,6 @@ from overpen.core.form import Form, Values
 from overpen.core.names import either, fold, quoted, unknown
 from overpen.core.pieces import name_key, name_order
 from overpen.core.shelf import RULES, Shelf
-from overpen.core.values import FrozenMap
 from overpen.fight import edits
 from overpen.fight.turns import playable
 from overpen.games import SECTION_OF, find_kind, find_rulebook
@@ -95,7 +93,7 @@ def with_rules(fight: Fight, changes: Values, shelf: Shelf) -> Fight:
         if own:
             settings = {**(kept.settings if kept else {}), **own}
             rules[game] = GroupRules(form.fill(settings, shelf).rules, settings)
-    return replace(fight, group_rules=FrozenMap(rules))
+    return edits.with_group_rules(fight, rules)
 
 
 def groups(fight: Fight) -> dict[str, list[str]]:

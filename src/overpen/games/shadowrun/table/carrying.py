@@ -36,6 +36,9 @@ class Grenades(Grenade, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=0, le=NUMBER)] = 1
 
 
+Carried = TypeVar("Carried", MeleeWeapon, Grenades)
+
+
 class Armed(Protocol):
     @property
     def weapon(self) -> Weapon | None: ...
@@ -182,6 +185,15 @@ def own_or_listed(name: str, own: Iterable[R], rows: Named[R], what: str, field:
         raise unknown(what, name, [*(each.name for each in own), *rows], field) from None
     listed = replace(rows[key], name=rows[key].name or key, aliases=())
     return next((each for each in own if fold(each.name) == fold(listed.name)), listed)
+
+
+def remade(item: Carried, before: Named[Any], after: Named[Any]) -> Carried:
+    """Something with just the figures that one table lists takes those of another. Any other is its own."""
+    was, now = before.row(item.name), after.row(item.name)
+    figures = ("damage", "loss", "kind") if isinstance(item, Grenade) else ("damage", "reach", "sharp")
+    if was and now and all(getattr(item, name) == getattr(was, name) for name in figures):
+        return replace(item, **{name: getattr(now, name) for name in figures})
+    return item
 
 
 def read_melee_weapons(raw: object, own: tuple[MeleeWeapon, ...], rules: Rules) -> object:

@@ -12,6 +12,7 @@ from overpen.core.form import Values
 from overpen.core.limits import DICE_IN_A_POOL, POWER, RATING
 from overpen.core.names import fold
 from overpen.core.pieces import Actor, Card, Monitor
+from overpen.core.report import Sheet, label
 from overpen.core.shelf import NO_SHELF, Shelf
 from overpen.core.values import FrozenMap
 from overpen.games.shadowrun import wounds
@@ -21,7 +22,7 @@ from overpen.games.shadowrun.table import carrying
 from overpen.games.shadowrun.table.carrying import Ammo, BareCode, Grenades, InHand, Loaded, Weapons, held
 from overpen.games.shadowrun.table.parts import Fired, FleeAt, Orders, Phase, Position, Score, rules_of
 from overpen.games.shadowrun.table.scene import position_in_words, read_position
-from overpen.games.shadowrun.terms import AVERAGE, TRACK, USUAL_MAGIC, Vision
+from overpen.games.shadowrun.terms import ATTRIBUTES, AVERAGE, TRACK, USUAL_MAGIC, Vision
 
 # The skills that fire each class of weapon, the third edition's first and the second's after.
 _PISTOLS, _RIFLES = ("pistols", "firearms"), ("rifles", "firearms")
@@ -196,6 +197,13 @@ def _completed(character: Character, fight: Fight) -> Character:
     return replace(character, **carrying.completed_guns(character, rules), posture=posture)
 
 
+def _remade(character: Character, before: Fight, after: Fight) -> Character:
+    was, now = rules_of(before), rules_of(after)
+    blades = (carrying.remade(it, was.melee_weapons, now.melee_weapons) for it in character.melee_weapons)
+    grenades = (carrying.remade(it, was.grenades, now.grenades) for it in character.grenades)
+    return replace(character, melee_weapons=tuple(blades), grenades=tuple(grenades))
+
+
 def _fresh(character: Character) -> Character:
     """Whoever is wounded and prone may have been knocked down, so a copy stands."""
     unhurt = not (character.boxes or character.stun)
@@ -239,7 +247,16 @@ def _card(character: Character, fight: Fight) -> Card:
         ),
         down=dead or down,
         brief=(f"overflow {character.overflow}",) * bool(character.overflow) if down else (weapon or "",),
+        sheets=tuple(_ratings(character)),
     )
+
+
+def _ratings(character: Character) -> Iterator[Sheet]:
+    attributes = {name: getattr(character, name) for name in ATTRIBUTES}
+    attributes["reaction"] = character.full_reaction
+    yield Sheet("Attributes", tuple(map(label, attributes)), (tuple(attributes.values()),))
+    if skills := character.skills | ({} if character.skill is None else {"any other": character.skill}):
+        yield Sheet("Skills", ("Skill", "Rating"), tuple(skills.items()))
 
 
 def _facts(character: Character) -> Iterator[tuple[str, object]]:
@@ -275,4 +292,5 @@ CHARACTER: Kind[Character] = Kind(
     completed=_completed,
     warns=carrying.overfilled,
     fresh=_fresh,
+    remade=_remade,
 )
