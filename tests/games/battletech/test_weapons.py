@@ -136,6 +136,40 @@ def test_a_misspelt_weapon_is_pointed_out_and_a_new_one_is_not():
         assert "Medium Laser" in warning
 
 
+@pytest.mark.parametrize(
+    ("row", "bin_", "gun"),
+    [
+        ("AC/20", "IS Ammo AC/20", ["Autocannon/20"] * 10),
+        ("IS Ammo AC/20", "IS Ammo AC/20", ["Autocannon/20"] * 10),
+        ("ISAC20 Ammo", "IS Ammo AC/20", ["Autocannon/20"] * 10),
+        ("IS Ammo MG - Full", "IS Ammo MG - Full", ["Machine Gun"]),
+        ("Clan Ammo SRM-6 Inferno", "Clan Ammo SRM-6 Inferno", ["CLSRM6"]),
+    ],
+)
+def test_a_bin_that_has_a_row_of_its_own_still_feeds_its_gun(row, bin_, gun):
+    rules, unit = ours(f'ammunition."{row}" = {{ shots = 7, damage = 9 }}'), mech(LT=[*gun, bin_])
+    (store,) = bt.unit(unit=unit, rules=rules).result.bins
+    assert (store.shots, store.damage) == (7, 63)
+    built = mech_for(unit, RULEBOOK.find(rules, None))
+    assert [list(built.loads(mount)) for mount in built.mounts.values()] == [[f"LT{store.slot}"]]
+
+
+def test_a_row_for_one_size_takes_the_munitions_of_its_family():
+    rules = ours('ammunition."LRM 20" = { shots = 10, damage = 20 }')
+    answer = bt.unit(unit=mech(LT=["IS Ammo LRM-20 Dead-Fire", "IS Ammo LRM-15"]), rules=rules)
+    assert [(bin_.shots, bin_.damage) for bin_ in answer.result.bins] == [(10, 10 * 40), (8, 8 * 15)]
+    assert not [each for each in answer.warnings if "whole shot" in each]
+
+
+def test_a_missiles_damage_given_for_a_whole_shot_is_pointed_out():
+    rules = ours('ammunition."LRM 20" = { shots = 10, damage = 1 }')
+    for answer in (
+        bt.unit(unit="Strongroom SRG-8", rules=rules),
+        bt.explode(unit="Strongroom SRG-8", location="LT", damage=5, rules=rules),
+    ):
+        assert [each for each in answer.warnings if "'LRM 20' explode for 1, and not 20" in each]
+
+
 @pytest.mark.parametrize(("slots", "guns"), [(8, 2), (3, 4), (11, None)])
 def test_a_new_size_that_changes_how_many_guns_a_design_has_is_pointed_out(slots, guns):
     rules = ours(f"weapons.ac-20.slots = {slots}")

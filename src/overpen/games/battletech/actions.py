@@ -84,8 +84,13 @@ def explode(dice: Dice, given: ExplodeInputs) -> Stage[Outcome]:
     return _set_off(dice, target, part)
 
 
-def _explode_warnings(given: ExplodeInputs) -> Iterator[str]:
+def _warnings(given: TargetInputs) -> Iterator[str]:
     yield from contradictions(given)
+    yield from given.rules.glossary.slips
+
+
+def _explode_warnings(given: ExplodeInputs) -> Iterator[str]:
+    yield from _warnings(given)
     if given.shots is not None and given.damage is None:
         slot = _named_part(mech_for(given.unit, given.rules), given).slot
         for named, left in given.condition.shots_left.items():
@@ -243,9 +248,8 @@ def _overrides(given: HitInputs) -> Iterator[str]:
 
 
 def _hit_warnings(given: HitInputs) -> Iterator[str]:
-    yield from contradictions(given)
+    yield from _warnings(given)
     yield from _overrides(given)
-    yield from given.rules.glossary.slips
     weapon, salvo = _weapon(given), _salvo(given)
     if given.cluster_modifier and (weapon.streak or salvo.cluster == 1):
         yield "This hit has no cluster roll, so cluster_modifier changes nothing."
@@ -302,6 +306,6 @@ HEAT: Action[HeatInputs, Outcome] = _action(
     rolls=("inferno", "avoid", *CRITICAL_ROLLS),
     play=play_in(_AT_A_TABLE, "HEAT"),
     report=_heat_report,
-    warns=contradictions,
+    warns=_warnings,
     repeat_leaves_out="The heat is the same at every attempt: none is shed, and burning infernos add none.",
 )

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from overpen.core.names import fold
+from overpen.core.names import fold, quoted
 from overpen.core.values import Named
 from overpen.games.battletech.mech.armor import Armor
 from overpen.games.battletech.mech.design import Amount
@@ -179,7 +179,13 @@ class Glossary:
         armor: Named[Armor],
     ) -> None:
         self._weapons, self.armor = weapons, armor
-        self._bins = dict(spelt for row in ammunition.items() for spelt in _spellings(*row))
+        self._bins: dict[str, Bin] = {}
+        self._slips_in_bins: dict[str, str] = {}
+        for key, row in ammunition.items():
+            self._bins |= {
+                spelt: self._of_its_kind(spelt, bin_) if row.shots else bin_
+                for spelt, bin_ in _spellings(key, row)
+            }
         self._munitions: dict[str, Munition] = _by_spelling(munitions)
         self._explosives: dict[str, Explosive] = _by_spelling(explosives)
         self.gear = lru_cache(maxsize=_REMEMBERED)(self._read)
@@ -187,14 +193,26 @@ class Glossary:
         self.left_to_you = lru_cache(maxsize=_REMEMBERED)(self._left_to_you)
         self.spelling = lru_cache(maxsize=_REMEMBERED)(self._spelling)
 
+    def _of_its_kind(self, spelt: str, bin_: Bin) -> Bin:
+        """A row for one size of a launcher, such as `LRM 20`, takes the same munitions as the others."""
+        usual = next(filter(None, map(self._bins.get, _without_tech_bases(spelt))), None)
+        if not usual or usual.size == 1:
+            return bin_
+        if bin_.per_shot and bin_.per_shot * usual.size == usual.per_shot:
+            self._slips_in_bins[bin_.name] = (
+                f"The rule set makes a whole shot of {quoted(bin_.name)} explode for {bin_.per_shot}, and "
+                f"not {usual.per_shot}. In a row with no sizes, damage is that of a shot."
+            )
+        return replace(bin_, name=usual.name, size=usual.size)
+
     @cached_property
     def arsenal(self) -> Arsenal:
         return arsenal(self._weapons)
 
     @cached_property
     def slips(self) -> tuple[str, ...]:
-        """What looks like a slip of the pen among the rule set's own weapons."""
-        return tuple(misspelt(self.arsenal)) if self._weapons else ()
+        """What looks like a slip of the pen among the rule set's own weapons and ammunition."""
+        return (*(misspelt(self.arsenal) if self._weapons else ()), *self._slips_in_bins.values())
 
     @cached_property
     def _fired(self) -> set[str]:
@@ -215,8 +233,8 @@ class Glossary:
 
     def _spelling(self, bin_: Bin) -> str:
         """The part of a bin's name, folded, that says which weapons it fits."""
-        fitting = (phrase for phrase in _phrases(bin_.name) if phrase in self._fired or phrase in self._bins)
-        return max(fitting, key=len) if bin_.known else ""
+        fitting = (phrase for phrase in _phrases(bin_.name) if phrase in self._fired)
+        return max(fitting, key=len, default="") if bin_.known else ""
 
     def is_unheard_of(self, gear: Gear) -> bool:
         if gear.kind != "other" or gear.fitting or self.weapon(gear) or self.left_to_you(gear, BEARINGS):
