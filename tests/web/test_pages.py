@@ -297,6 +297,14 @@ def test_standing_still_is_not_told_as_a_change_from_none_to_none(client):
     assert "none → none" not in page
 
 
+def test_the_box_for_hexes_stays_in_sight_when_a_place_is_typed(client):
+    Table.start("duel").next_turn(seed=1)
+    move = {"_table": "duel", "_action": "bt.move", "_shooter": "Ember"}
+    for typed in ({}, {"at": "3", "moved": "walked"}):
+        form = client.get("/table", params=move | typed).text.partition('name="moved"')[2]
+        assert 'name="hexes"' in form.partition("<details")[0]
+
+
 def test_the_playtest_page_of_a_fight_that_is_over_offers_a_fresh_one(client):
     table = Table.start("ambush")
     for name in ("Guard", "Gunner"):

@@ -106,7 +106,9 @@ def move_form(fight: Fight, action: Action[Any, Any], draft: Draft) -> MoveForm:
 
     volley = weapon_rows(fight, draft.piece or "", draft) if action is FIRE else []
     with_controls = settable - _IN_THE_VOLLEY if action is FIRE else settable
-    layout = lay_out(action.form, typed, LIBRARY, supplied, folded=True)
+    # A box keeps its place when what is typed in another comes to supply it.
+    asked = {name for name, field in action.form.fields.items() if field.about.usual and name not in usual}
+    layout = lay_out(action.form, typed, LIBRARY, supplied, folded=True, first=asked)
     controls = {each.name: from_own_gear(each) for each in layout.controls if each.name in with_controls}
     inputs = {name: text for name, text in typed.items() if name in controls} | _of_the_volley(volley, draft)
     return MoveForm(
