@@ -202,3 +202,36 @@ def test_a_list_and_the_salvage_agree_with_the_card_after_a_change_of_rules(tabl
     assert table.piece("Mars").card.down
     assert exported(table)[0].find("pilot").get("hits") == "Dead"
     assert salvage(table.fight())[0].pilot_dead
+
+
+def with_bins_of(shots):
+    return {
+        "rules": {"name": "bins", "battletech": {"ammunition": {"AC/10": {"shots": shots, "damage": 10}}}}
+    }
+
+
+def autocannon_shots(table):
+    left = table.fight().pieces["Tinderbox TBX-2"].condition.shots_left
+    return left["RT4"], left["RT5"]
+
+
+@pytest.mark.parametrize(("size", "shots"), [(15, (8, 15)), (9, (8, 9)), (4, (4, 4))])
+def test_a_full_bin_stays_full_under_other_rules_and_none_overflows(table, size, shots):
+    table.add("mech", "Tinderbox TBX-2", {"unit": "Tinderbox TBX-2", "shots_left": "RT4=8"})
+    listed = unit_list(table.fight(), None)[0]
+    table.keep_rules("bt", with_bins_of(size))
+    assert autocannon_shots(table) == shots
+    table.undo()
+    assert autocannon_shots(table) == (8, 10)
+
+    other = Table.create("other")
+    other.keep_rules("bt", with_bins_of(size))
+    account = import_file("ours.mul", listed.encode(), table="other")
+    assert autocannon_shots(other) == shots
+    assert [note for note in account.parsed.notes if "The bins of Tinderbox TBX-2" in note]
+
+
+def test_a_half_load_is_half_of_a_larger_bin(table):
+    table.add("mech", "Tinderbox TBX-2", {"unit": "Tinderbox TBX-2", "load": 50})
+    table.keep_rules("bt", with_bins_of(16))
+    assert autocannon_shots(table) == (8, 8)

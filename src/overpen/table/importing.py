@@ -1,19 +1,21 @@
 """Imports a file, and puts the character or the 'Mechs in it on a table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from hashlib import sha256
 
 from msgspec.structs import asdict, replace
 
 from overpen.core.errors import InputError
+from overpen.core.fight import Fight
 from overpen.core.pieces import Piece, checked_name, free_name, name_key
 from overpen.fight.edits import FROM, NewPiece
 from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
 from overpen.formats.text import base_name
-from overpen.games.battletech.table.piece import MechPiece
+from overpen.games.battletech.rules import RULEBOOK
+from overpen.games.battletech.table.piece import MechPiece, reloaded, rules_of
 from overpen.library import Library
 from overpen.library.account import Account
 from overpen.library.importing import as_used, keep_import, read_import
@@ -49,7 +51,7 @@ def import_file(
     # In one write, with the library last, so that a refusal by either leaves both as they were.
     with nullcontext() if dry_run else transaction(database_path(), write=True):
         source = sha256(base_name(file_name).encode(errors="replace") + data).hexdigest()[:16]
-        pieces = _new_pieces(as_used(parsed), _pieces_on(table), team, source)
+        pieces = _new_pieces(as_used(parsed), _fight_on(table), team, source)
         if pieces and not dry_run:
             _opened(table).add_all(pieces)
         account = keep_import(file_name, data, parsed, dry_run=dry_run)
@@ -62,31 +64,42 @@ def _opened(table: str) -> Table:
     return Table.create(table, Library(files=False))
 
 
-def _pieces_on(table: str) -> Mapping[str, Piece]:
+def _fight_on(table: str) -> Fight:
     with suppress(NoSuchTable):
-        return Table(table, Library(files=False)).fight().pieces
-    return {}
+        return Table(table, Library(files=False)).fight()
+    return Fight()
 
 
-def _new_pieces(parsed: Parsed, there: Mapping[str, Piece], team: str | None, source: str) -> list[NewPiece]:
+def _new_pieces(parsed: Parsed, fight: Fight, team: str | None, source: str) -> list[NewPiece]:
     """What is on the table already stays as the fight has left it, so importing twice adds nothing."""
     pieces: list[NewPiece] = []
     unmatched = {
         name: piece
-        for name, piece in there.items()
+        for name, piece in fight.pieces.items()
         if not team or name_key(piece.team or "") == name_key(team)
     }
-    for piece in filter(None, (_piece(found, source) for found in parsed.found)):
+    for piece in filter(None, (_piece(found, source) for found in _loaded_for(fight, parsed))):
         twins = (name for name, other in unmatched.items() if _is_same(piece, name, other))
         if (twin := next(twins, None)) is not None:
             del unmatched[twin]
             parsed.notes.append(f"{twin} is on the table already, and is left as it is.")
         else:
-            name = free_name(piece.name, [*there, *(other.name for other in pieces)])
+            name = free_name(piece.name, [*fight.pieces, *(other.name for other in pieces)])
             pieces.append(
                 replace(piece, name=name, values={**piece.values, "team": team} if team else piece.values)
             )
     return pieces
+
+
+def _loaded_for(fight: Fight, parsed: Parsed) -> Iterator[Found]:
+    """A list is read by the book's bins, and a table's rules may make them larger or smaller."""
+    for found in parsed.found:
+        if isinstance(mech := found.thing, ListedMech):
+            condition = reloaded(mech.design, mech.condition, RULEBOOK.built_in(), rules_of(fight))
+            if condition != mech.condition:
+                parsed.notes.append(f"The bins of {mech.name} hold what the rules of this table allow.")
+            found = replace(found, thing=replace(mech, condition=condition))
+        yield found
 
 
 def _is_same(new: NewPiece, name: str, piece: Piece) -> bool:

@@ -19,7 +19,7 @@ from overpen.games.battletech.mech.state import Condition, PointsGiven
 from overpen.games.battletech.pilot import cause_of_death
 from overpen.games.battletech.rules import RULEBOOK, Rules
 from overpen.games.battletech.table.card import card
-from overpen.games.battletech.table.piece import GAME, MechPiece, rules_of
+from overpen.games.battletech.table.piece import GAME, MechPiece, reloaded, rules_of
 from overpen.games.battletech.table.turn import with_clean_slate
 from overpen.games.battletech.target import TargetInputs, place, set_up
 
@@ -91,6 +91,10 @@ def _fresh(mech: MechPiece) -> MechPiece:
     return replace(mech, **as_new, condition=Condition(load=mech.condition.load))
 
 
+def _remade(mech: MechPiece, before: Fight, after: Fight) -> MechPiece:
+    return replace(mech, condition=reloaded(mech.unit, mech.condition, rules_of(before), rules_of(after)))
+
+
 def _restored(mech: MechPiece, shelf: Shelf) -> MechPiece:
     """The first release kept no movement or heat sinks. A 'Mech with the same name and slots has them."""
     if mech.unit.walk is None and None in (mech.walk, mech.sinks):
@@ -125,5 +129,6 @@ MECH: Kind[MechPiece] = Kind(
     completed=_completed,
     fresh=_fresh,
     placed=lambda fight, name: (with_clean_slate(fight, name), ()),
+    remade=_remade,
     restored=_restored,
 )

@@ -23,7 +23,7 @@ from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.mech.parts import mech_for
 from overpen.games.battletech.mech.state import Condition
 from overpen.games.battletech.rules import RULEBOOK, Rules
-from overpen.games.battletech.target import REMEMBERED, Eject, Target, Unit, target_for
+from overpen.games.battletech.target import REMEMBERED, Eject, Target, Unit, starting_shots, target_for
 from overpen.games.battletech.turn.heat_phase import of_running_systems
 from overpen.games.battletech.turn.movement_points import MovementPoints, movement_points
 from overpen.games.battletech.turn.moving import MOST_MP, Jump, Walk
@@ -138,6 +138,20 @@ class MechPiece(Actor, frozen=True, kw_only=True):
 def _held_to(unit: Design, condition: Condition, rules: Rules) -> Condition:
     if condition.pilot_hits >= rules.pilot_hits_to_kill:
         condition = replace(condition, pilot_hits=rules.pilot_hits_to_kill, pilot_dead=True, conscious=False)
+    return _within_room(unit, condition, rules)
+
+
+def reloaded(unit: Design, condition: Condition, before: Rules, after: Rules) -> Condition:
+    """Under other rules, a bin that has not been fired from is as they load it, and none overflows."""
+    if before.glossary is after.glossary:
+        return condition
+    unused = Condition(load=condition.load)
+    was, now = (starting_shots(mech_for(unit, rules), unused) for rules in (before, after))
+    shots = {at: now.get(at, 0) if left == was.get(at) else left for at, left in condition.shots_left.items()}
+    return _within_room(unit, replace(condition, shots_left=FrozenMap(shots)), after)
+
+
+def _within_room(unit: Design, condition: Condition, rules: Rules) -> Condition:
     room = _room(unit, rules)
     shots = {at: min(left, room[at]) for at, left in condition.shots_left.items() if at in room}
     return condition if shots == condition.shots_left else replace(condition, shots_left=FrozenMap(shots))
