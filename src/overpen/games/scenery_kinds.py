@@ -1,5 +1,6 @@
 """Adding and showing barriers and vehicles. This knows every game's materials, so no game imports it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -70,6 +71,12 @@ def _remade_vehicle(vehicle: Vehicle, before: Fight, after: Fight) -> Vehicle:
     return replace(vehicle, rating=min(max(vehicle.rating + now - was, 0), limits.RATING))
 
 
+def _doubts_about_vehicle(vehicle: Vehicle, typed: Values) -> Iterator[str]:
+    yield from carrying.overfilled(vehicle, typed)
+    if "body" in typed and "rating" not in typed and vehicle.rating is not None:
+        yield f"Its barrier rating stays at {vehicle.rating}. Give rating too, to change that."
+
+
 def _with_full_rating(barrier: Barrier, _: Fight) -> Barrier:
     return replace(barrier, full_rating=max(barrier.rating, barrier.full_rating or 0))
 
@@ -135,7 +142,7 @@ VEHICLE = Kind(
     takes_turns=lambda vehicle: vehicle.takes_turns,
     read=lambda typed, vehicle, fight, shelf: carrying.read_guns(read_position(typed, fight), vehicle, shelf),
     completed=lambda it, fight: replace(it, **carrying.completed_guns(it, rules_of(fight))),
-    warns=carrying.overfilled,
+    warns=_doubts_about_vehicle,
     remade=_remade_vehicle,
     fresh=lambda it: replace(
         it, boxes=0, rating=None, loaded=FrozenMap(), initiative=None, fired=0, phase=Phase()

@@ -94,3 +94,9 @@ def test_an_attack_on_someone_wears_their_cover(table):
         overpen.run(attack)
     overpen.run(attack | {"cover": "door"})
     assert value(table, "door", "rating") == 2
+
+
+def test_a_new_body_for_a_vehicle_that_has_a_rating_says_that_the_rating_stays(table):
+    assert not table.add("vehicle", "van", {"body": 3, "rating": 4}).entries[0].warnings
+    (warning,) = table.set("van", {"body": 9}).entries[0].warnings
+    assert "rating stays at 4" in warning
