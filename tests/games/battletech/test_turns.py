@@ -577,3 +577,13 @@ def test_a_new_turn_that_is_set_by_hand_starts_clean(table):
     table.set_turn({"turn": 2})
     assert turn(table)["order"] == ["Red", "Blue"]
     act("fire", "Red", "Blue", weapons="RT1")
+
+
+def test_passing_a_phase_names_whoever_has_not_acted_in_it(table):
+    at_phase(table, "movement")
+    act("move", "Red")
+    told = [[step.text for step in table.next_turn(seed=1).entries[0].steps] for _ in range(2)]
+    assert told == [
+        ["The movement phase ends, and Blue did not move."],
+        ["The weapons phase ends, and Red and Blue did not fire."],
+    ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from overpen.core.dice import Dice, Stage
 from overpen.core.errors import InputError
 from overpen.core.fight import Clock, Fight, TurnDice
+from overpen.core.names import all_of
 from overpen.core.pieces import name_order
 from overpen.core.values import FrozenMap
 from overpen.games.battletech import heat as ammunition
@@ -41,6 +42,8 @@ from overpen.games.battletech.turn.movement_points import cannot_keep_upright
 from overpen.games.battletech.turn.piloting import FALL_ROLLS, Due
 
 _SHUTTING_DOWN = "shutting down"
+_TO_DO = {Phase.MOVEMENT: "move", Phase.WEAPONS: "fire"}
+"""The phases in which a 'Mech that is passed over is worth a word, since it may be a slip."""
 _AFTER = dict(pairwise(Phase))
 
 
@@ -52,6 +55,8 @@ def advance(dice: TurnDice, fight: Fight) -> Fight:
         if not (mech.has_figures or mech.why_out(rules_of(fight))):
             mech.require_figures(name)
     before, now = fight, turn_of(fight).now
+    if dice.keeps_working and now in _TO_DO and (passed_over := still_to_act(fight)):
+        dice.book("The {} phase ends, and {} did not {}.", now, all_of(passed_over), _TO_DO[now])
     fight = _close_phase(dice, fight)
     if now is Phase.PHYSICAL:
         fight = _end_phase(dice, _close_phase(dice, _heat_phase(dice, fight)))
