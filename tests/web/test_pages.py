@@ -321,3 +321,15 @@ def test_dice_that_were_rolled_for_one_weapon_never_pass_to_another(client, tap)
     move |= {"weapons": "RT3, LT3", "_ask": "yes", "_roll": "to_hit:6 6"}
     assert "to_hit:6 6" in client.get("/table", params=move).text
     assert "to_hit:6 6" not in client.get("/table", params=move | {"_tap": tap}).text
+
+
+def test_the_tabs_keep_to_the_table_that_is_open(client):
+    Table.start("heist")
+    Table.start("duel").use()
+
+    def tabs(path):
+        bar = client.get(f"/{path}?_table=heist").text.partition("</nav>")[0]
+        return re.findall(r'href="((?:table|playtest)[^"]*)"', bar)
+
+    assert tabs("table") == ["table", "playtest?_table=heist"]
+    assert tabs("playtest") == ["table?_table=heist", "playtest"]
