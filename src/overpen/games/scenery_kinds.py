@@ -1,6 +1,5 @@
 """Adding and showing barriers and vehicles. This knows every game's materials, so no game imports it."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -61,20 +60,26 @@ def _remade_barrier(barrier: Barrier, before: Fight, after: Fight) -> Barrier:
     return barrier
 
 
+def _read_vehicle(typed: Values, vehicle: Vehicle | None, fight: Fight, shelf: Shelf) -> Values:
+    values = carrying.read_guns(read_position(typed, fight), vehicle, shelf)
+    if vehicle and vehicle.rating and typed.get("body") is not None and "rating" not in typed:
+        body = VEHICLE.form.read({"body": typed["body"]}, shelf)["body"]
+        return {**values, "rating": _rating_after(vehicle.rating, body - vehicle.body)}
+    return values
+
+
+def _rating_after(rating: int, change: int) -> int:
+    """In Chromatic Shadows a vehicle's rating is its Body and a bonus, less its wear, and follows both."""
+    return min(max(rating + change, 0), limits.RATING)
+
+
 def _remade_vehicle(vehicle: Vehicle, before: Fight, after: Fight) -> Vehicle:
-    """In Chromatic Shadows, its rating is its Body and a bonus, less its wear."""
     if not vehicle.rating:
         return vehicle
     from overpen.games.chromatic.rules import RULEBOOK as CHROMATIC
 
     was, now = (fight.rules("cs", CHROMATIC).vehicle_bonus for fight in (before, after))
-    return replace(vehicle, rating=min(max(vehicle.rating + now - was, 0), limits.RATING))
-
-
-def _doubts_about_vehicle(vehicle: Vehicle, typed: Values) -> Iterator[str]:
-    yield from carrying.overfilled(vehicle, typed)
-    if "body" in typed and "rating" not in typed and vehicle.rating is not None:
-        yield f"Its barrier rating stays at {vehicle.rating}. Give rating too, to change that."
+    return replace(vehicle, rating=_rating_after(vehicle.rating, now - was))
 
 
 def _with_full_rating(barrier: Barrier, _: Fight) -> Barrier:
@@ -140,9 +145,9 @@ VEHICLE = Kind(
     example={"body": 3},
     clock="sr3",
     takes_turns=lambda vehicle: vehicle.takes_turns,
-    read=lambda typed, vehicle, fight, shelf: carrying.read_guns(read_position(typed, fight), vehicle, shelf),
+    read=_read_vehicle,
     completed=lambda it, fight: replace(it, **carrying.completed_guns(it, rules_of(fight))),
-    warns=_doubts_about_vehicle,
+    warns=carrying.overfilled,
     remade=_remade_vehicle,
     fresh=lambda it: replace(
         it, boxes=0, rating=None, loaded=FrozenMap(), initiative=None, fired=0, phase=Phase()

@@ -96,7 +96,11 @@ def test_an_attack_on_someone_wears_their_cover(table):
     assert value(table, "door", "rating") == 2
 
 
-def test_a_new_body_for_a_vehicle_that_has_a_rating_says_that_the_rating_stays(table):
-    assert not table.add("vehicle", "van", {"body": 3, "rating": 4}).entries[0].warnings
-    (warning,) = table.set("van", {"body": 9}).entries[0].warnings
-    assert "rating stays at 4" in warning
+@pytest.mark.parametrize(
+    ("worn_to", "edit", "rating"),
+    [(4, {"body": 5}, 6), (3, {"body": "2"}, 2), (3, {"body": 5, "rating": 3}, 3), (0, {"body": 5}, 0)],
+)
+def test_a_vehicles_rating_follows_its_body_and_keeps_its_wear(table, worn_to, edit, rating):
+    table.add("vehicle", "van", {"body": 3, "rating": worn_to})
+    table.set("van", edit)
+    assert value(table, "van", "rating") == rating
