@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+import overpen
 from overpen.table import Table
 from overpen.tactics import advise
 from tests.fight.test_plug_in import RALLY
@@ -169,6 +170,24 @@ def test_what_is_typed_stays_through_taps_and_goes_with_its_shot(ambush):
         given = {name: entry.input[name] for name in entry.given}
         assert given == {"pool": 3, "rounds": 3, "range": "medium", "rules": "book"}
     assert table.piece("Razor").values["pool_spent"] == 6
+
+
+@SIZES
+def test_real_dice_are_still_entered_when_a_move_is_changed(ambush):
+    table, page = ambush
+    rolls = {"attack": [8, 5, 4, 2, 1, 1], "resist": [5, 2, 1, 1]}
+    shot = {"action": "sr3.fire", "table": "ambush", "shooter": "Razor", "target": "Guard"}
+    overpen.run(shot | {"rolls": rolls})
+    expect(page.locator("#latest")).to_contain_text("Razor → Guard")
+    button(page, "Undo").click()
+    button(page, "Change it").click()
+    expect(page.locator("#dice")).to_contain_text("No more dice are needed.")
+    box(page, "Modifier").fill("1")
+    settled(page)
+    button(page, "Use these dice").click()
+    expect(page.locator("#dice")).to_have_count(0)
+    entry = table.log()[-1]
+    assert (entry.rolls, entry.input["modifier"]) == (rolls, 1)
 
 
 @SIZES

@@ -93,7 +93,9 @@ class Draft(Struct, frozen=True, kw_only=True):
 
     def query(self) -> str:
         named = {SHOOTER: self.piece, "action": self.action, TARGET: self.targets, COVER: self.cover}
-        return urlencode({f"_{name}": value for name, value in named.items() if value} | self.inputs, True)
+        dice = {"ask": "yes", "roll": list(map(str, self.so_far.entered))} if self.so_far.entered else {}
+        own = {f"_{name}": value for name, value in (named | dice).items() if value}
+        return urlencode(own | self.inputs, True)
 
     def played(self, after: Fight) -> Self:
         """What is left once it is played: who acts, any target that is still up, and nothing typed.

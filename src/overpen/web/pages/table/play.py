@@ -23,7 +23,7 @@ from overpen.web.pages.table.cards import teams_of
 from overpen.web.pages.table.draft import Draft, tap_in
 from overpen.web.pages.table.mech_weapons import toggled
 from overpen.web.pages.table.move_form import move_form
-from overpen.web.pages.table.preview import Preview, draft_of_entry, due_now, preview_of
+from overpen.web.pages.table.preview import Preview, draft_to_amend, due_now, preview_of
 from overpen.web.routes import Routes, Work
 
 ROUTES = Routes()
@@ -64,7 +64,7 @@ def _page(call: Call, table: Table, draft: Draft, passing: str | None = None) ->
         "table/page.html",
         view=view,
         undone=undone,
-        undone_move=draft_of_entry(fight, undone),
+        undone_move=draft_to_amend(fight, undone),
         fight=fight,
         preview=preview,
         prompt=_prompt(fight, preview, table.name) if call.game_master else None,

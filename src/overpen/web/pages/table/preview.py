@@ -1,12 +1,14 @@
 """What the page shows of a draft: the choices that are left, and the move or why there is none."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
+from overpen.core.answer import faces_by_name
 from overpen.core.errors import OverpenError
 from overpen.core.fight import COVER, TARGET
 from overpen.core.pieces import name_order
@@ -19,6 +21,7 @@ from overpen.games import is_action
 from overpen.table import Entry, View
 from overpen.table.entries import move_made
 from overpen.table.surroundings import Keep, cover_in_the_way, keeps, range_in_words
+from overpen.web.forms.dice import DiceSoFar, Entered
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table.draft import Draft, can_target
 from overpen.web.pages.table.move_form import MoveForm, move_form
@@ -155,3 +158,17 @@ def draft_of_entry(fight: Fight, entry: Entry | None) -> Draft | None:
     given = {key: value for key, value in (entry.input or {}).items() if key in entry.given}
     are_here = roles.taken and all(piece in fight.pieces for _, piece in roles.taken)
     return Draft.to_play(entry.action, roles, given) if are_here else None
+
+
+def draft_to_amend(fight: Fight, undone: Entry | None) -> Draft | None:
+    """A move that was taken back. If any of its dice were real, they are entered again."""
+    draft = draft_of_entry(fight, undone)
+    if undone and draft and (action := draft.chosen):
+        with suppress(OverpenError):
+            move = declare(fight, action, draft.roles, draft.given, LIBRARY)
+            rolls = move_made(fight, move, undone.rolls or {}, undone.seed, ask=False)[0].rolls
+            by_the_seed = move_made(fight, move, {}, undone.seed, ask=False)[0].rolls
+            if faces_by_name(rolls) != faces_by_name(by_the_seed):
+                entered = tuple(Entered(roll.name, str(roll)) for roll in rolls)
+                return replace(draft, so_far=DiceSoFar(ask=True, entered=entered))
+    return draft
