@@ -295,3 +295,12 @@ def test_by_the_book_a_zone_ends_on_its_shooters_count_in_the_next_pass(table):
     calls(table, 1, Joe="1", Bob="5")
     table.add("zone", "hall", {"shooter": "Joe"})
     assert values(table, "hall", "until_pass", "until_initiative") == [2, 25 - 10]
+
+
+def test_someone_who_arrives_in_the_middle_of_a_turn_is_told_when_they_act(table):
+    assert not table.add("character", "Early", {}).entries[0].warnings
+    table.next_turn(seed=1)
+    (warning,) = table.add("character", "Late", {}).entries[0].warnings
+    assert "Late first acts in the next turn" in warning
+    assert not table.add("character", "Quick", {"initiative": 90}).entries[0].warnings
+    assert "Quick acts" in table.next_turn(seed=1).entries[0].headline

@@ -282,6 +282,12 @@ def _worn(armor: Armor) -> str:
     return f"{armor} {armor.ballistic}/{armor.impact}"
 
 
+def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
+    is_late = "sr3" in fight.turns and fight.every(Character)[name].initiative is None
+    told = f"{name} first acts in the next turn. To join this one, give {name} an initiative."
+    return fight, [told] if is_late else []
+
+
 CHARACTER: Kind[Character] = Kind(
     summary="A Shadowrun character, with weapons, armor, Combat Pool and wounds.",
     type=Character,
@@ -292,5 +298,6 @@ CHARACTER: Kind[Character] = Kind(
     completed=_completed,
     warns=carrying.overfilled,
     fresh=_fresh,
+    placed=_placed,
     remade=_remade,
 )
