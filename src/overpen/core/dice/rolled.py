@@ -163,7 +163,10 @@ def _totals(name: str, statistic: Statistic[T], typed: Faces) -> list[int]:
 
 
 def _read_typed(name: str, statistic: Statistic[T], typed: Faces, faces: Faces) -> T:
-    if len(faces) == 1 and faces[0] in statistic.possible_totals():
+    if len(faces) == 1 and (totals := statistic.possible_totals()):
+        if faces[0] not in totals:
+            wanted = f"2 dice, or their total from {totals[0]} to {totals[-1]}"
+            raise InputError(f"The {name} roll wants {wanted}, not {faces[0]}.", "rolls")
         return statistic.read(faces)
     if len(faces) != statistic.dice:
         counts = words("{:die|dice}, not {}", (statistic.dice, len(faces)))
