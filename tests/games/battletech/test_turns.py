@@ -587,3 +587,20 @@ def test_passing_a_phase_names_whoever_has_not_acted_in_it(table):
         ["The movement phase ends, and Blue did not move."],
         ["The weapons phase ends, and Red and Blue did not fire."],
     ]
+
+
+def test_an_attack_before_the_first_turn_is_not_charged_to_it_or_to_advice(table):
+    act("fire", "Red", "Blue", {"to_hit": [MISS]}, weapons="RT1")
+    assert sheet(table)["heat_made"] == 3
+    table.set("Red", {"heat_made": 0})
+    while_cool = overpen.advise(shooter="Red")
+    table.set("Red", {"heat_made": 30})
+    assert overpen.advise(shooter="Red") == while_cool
+    table.next_turn(seed=1)
+    assert sheet(table)["heat_made"] == 0
+
+
+@pytest.mark.parametrize("total", [1, 13])
+def test_a_total_that_two_dice_cannot_show_is_told_which_they_can(table, total):
+    with pytest.raises(InputError, match=f"their total from 2 to 12, not {total}"):
+        act("fire", "Red", "Blue", {"to_hit": [total]}, weapons="RT1")

@@ -15,6 +15,7 @@ from overpen.games.battletech.table.turn import (
     moved_by,
     still_to_act,
     turn_of,
+    without_stray_heat,
 )
 from overpen.tactics.battletech import fates, losses, movement, steady
 from overpen.tactics.battletech.physical import adjacent, blows
@@ -39,7 +40,8 @@ class Tactics(GameTactics):
         self._figures = losses.figures(start, names)
 
     def advise(self, actor: str) -> list[Advice]:
-        fight, phase, mech = self.start, turn_of(self.start).now, mech_in(self.start, actor)
+        fight = without_stray_heat(self.start)
+        phase, mech = turn_of(fight).now, mech_in(fight, actor)
         others = [name for name in opponents(fight, actor) if name in self._mechs]
         left = [name for name in others if not self._mechs[name].why_out(self._rules)]
         enemies = [name for name in left if not fates.is_disarmed(self._mechs[name], self._rules)] or left

@@ -35,6 +35,7 @@ from overpen.games.battletech.table.turn import (
     turn_of,
     with_roll_due,
     with_turn,
+    without_stray_heat,
 )
 from overpen.games.battletech.target import Target
 from overpen.games.battletech.turn import heat_phase, piloting
@@ -90,7 +91,7 @@ def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
     sides = _by_initiative(dice, sorted({side_of(fight, name) for name, _ in mechs}, key=name_order))
     if sides[1:]:
         dice.book("The initiative goes to {}, so {} must move first.", sides[-1], sides[0])
-    return _at_the_start(fight, Turn(turn=number, initiative=tuple(sides)))
+    return _at_the_start(without_stray_heat(fight), Turn(turn=number, initiative=tuple(sides)))
 
 
 def _at_the_start(fight: Fight, turn: Turn) -> Fight:

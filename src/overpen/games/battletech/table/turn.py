@@ -145,6 +145,14 @@ def with_heat_made(fight: Fight, name: str, heat: int) -> Fight:
     return fight.change(name, heat_made=min(so_far + heat, MOST_HEAT)) if heat else fight
 
 
+def without_stray_heat(fight: Fight) -> Fight:
+    """An attack that was made while no turn was kept is no part of whatever comes next."""
+    if not turn_of(fight).now:
+        for name, mech in fight.every(MechPiece).items():
+            fight = fight.change(name, heat_made=0) if mech.heat_made else fight
+    return fight
+
+
 def mech_in(fight: Fight, name: str) -> MechPiece:
     if not isinstance(mech := fight.pieces.get(name), MechPiece):
         raise InputError(f"{name} is not a 'Mech.", "piece")
