@@ -6,13 +6,13 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar, get_args, get_origin
+from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Struct
 
 from overpen.core.errors import InputError
-from overpen.core.names import fold, unknown
+from overpen.core.names import either, fold, unknown
 
 try:
     from tomli import loads  # This is tomllib compiled, which reads the rule tables in half the time.
@@ -23,6 +23,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 T = TypeVar("T")
 
+_NO_SUCH_WORD = "Invalid enum value "
 _IN_WORDS = {
     "array": "a list",
     "bool": "true or false",
@@ -112,8 +113,27 @@ def from_json(data: object, kind: type[T], key: str = "") -> T:
         return msgspec.convert(data, kind, strict=False, str_keys=True, dec_hook=_decode)
     except (msgspec.ValidationError, InputError) as error:
         problem, inner = _problem_and_key(str(error))
+        if problem.startswith(_NO_SUCH_WORD):
+            words = _words_at(kind, re.sub(r"\[\d*\]", "", inner).split("."))
+            problem = f"It cannot be {problem.removeprefix(_NO_SUCH_WORD)}."
+            problem += f" Choose from {either(sorted(words))}." if words else ""
         place = ".".join(filter(None, (key, inner)))
         raise InputError(f"{place}: {problem}" if place else problem, place or None) from None
+
+
+def _words_at(kind: Any, keys: list[str]) -> list[str]:
+    """The words that the value under some nested keys can be, as far as the types tell."""
+    outer, inner = get_origin(kind) or kind, get_args(kind)
+    if outer is Literal:
+        return [str(word) for word in inner if word]
+    if isinstance(outer, type):
+        if issubclass(outer, Enum):
+            return [str(each.value) for each in outer]
+        if issubclass(outer, Struct) and keys:
+            return _words_at(get_type_hints(outer).get(keys[0]), keys[1:])
+        if issubclass(outer, FrozenMap) and inner:
+            return _words_at(inner[-1], keys[1:])
+    return [word for each in inner for word in _words_at(each, keys)]
 
 
 def member(raw: object, kind: type[Enum], name: str) -> Enum:

@@ -150,3 +150,18 @@ def test_exact_odds_assume_none_of_them(changes, location, damage):
     slots = {"HD": ["Cockpit"], "CT": [ENGINE, "Gyro"], "LT": ["ISAMS Ammo", ENGINE], "RL": ["ISAMS Ammo"]}
     inputs = {"unit": mech(30, **slots), "location": location, "damage": damage}
     assert_forgetting_changes_nothing("bt.explode", inputs | {"rules": {"battletech": changes}})
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ('rounding = "ceil"', "rounding: It cannot be 'ceil'. Choose from down, nearest or up."),
+        ('guards.case.vents = "some"', "vents: It cannot be 'some'. Choose from all, half or nothing."),
+        ('munitions.Seeker.guided_by = "tag"', "'tag'. Choose from apollo, artemis_iv or artemis_v."),
+        ('weapons.ppc.kind = "laser"', "weapons.ppc.kind: It cannot be 'laser'."),
+    ],
+)
+def test_a_wrong_word_in_a_rule_file_is_told_the_right_ones(toml, message):
+    with pytest.raises(InputError) as refused:
+        bt.unit(unit="Mars", rules=ours(toml))
+    assert str(refused.value).endswith(message)
