@@ -306,3 +306,9 @@ def test_orders_that_will_not_be_followed_are_pointed_out(told):
     assert Playtester(fight).warnings == ()
     (warning,) = Playtester(changed(fight, ["a 1", "a 2"], tactic="best")).warnings
     assert warning.endswith("so a 1 will not.")
+
+
+def test_an_easy_mark_does_not_draw_fire_from_a_machine_gunner():
+    """If it did, taking the guard's armor away would cost the runners a tenth of their wins."""
+    bare, armored = (edits.change(ready_made("ambush"), "Guard", {"armor": armor})[0] for armor in (0, 8))
+    assert fmean(figures(bare, 300)["wins.runners"]) > fmean(figures(armored, 300)["wins.runners"]) - 0.03

@@ -33,6 +33,8 @@ from overpen.tactics.shadowrun.weighing import Option, Weighing, hindrance, will
 
 _A_PHASE_LATER = 0.6
 """What an attack is worth if it has to wait for a phase."""
+_HARMLESS = 0.1
+"""What an enemy who is no danger counts for. With more, an easy mark draws fire from a machine gunner."""
 _LAST_RESORT = 0.001
 """The score of a move that is made for want of a better."""
 
@@ -56,12 +58,11 @@ class Best:
                 yield Advice(move, option.score, option.reason())
 
     def _weighing(self, fight: Fight, name: str, enemies: list[str], thorough: bool) -> Weighing:
-        """An enemy counts for more the more dangerous it is, and for 1 on average."""
+        """An enemy counts for as much as it is dangerous, and for 1 on average."""
         threats = {each: self._threat(each, name) for each in enemies if not fight.piece(each, Barrier)}
         total = sum(threats.values())
-        weights = {
-            each: (1 + threat * len(threats) / total) / 2 if total else 1 for each, threat in threats.items()
-        }
+        shares = {each: threat * len(threats) / total if total else 1 for each, threat in threats.items()}
+        weights = {each: _HARMLESS + (1 - _HARMLESS) * share for each, share in shares.items()}
         if thorough:
             weights = {each: weight * self._still_a_danger(fight, each) for each, weight in weights.items()}
         return Weighing(self._attacks, fight, name, weights, thorough)
