@@ -295,3 +295,14 @@ def test_repeating_carries_the_wounds(action):
         for repeat in (1, 2)
     )
     assert sum(row["value"] * row["p"] for row in twice) > sum(row["value"] * row["p"] for row in once)
+
+
+@pytest.mark.parametrize(
+    ("spell", "cover", "warns"),
+    [("manabolt", 100, True), ("manabolt", 75, False), ("flamethrower", 100, False)],
+)
+def test_a_combat_spell_at_a_target_that_cannot_be_seen_gets_a_warning(spell, cover, warns):
+    answer = sr3.spell(
+        spell=spell, force=4, dice=6, caster_willpower=5, willpower=3, body=3, cover=cover, seed=1
+    )
+    assert any("needs sight" in warning for warning in answer.warnings) is warns

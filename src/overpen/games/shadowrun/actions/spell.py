@@ -165,6 +165,8 @@ def _warns(casting: Casting) -> Iterator[str]:
     chosen = target.dodge or target.resist_pool or casting.others.dodges or casting.others.resist_pools
     if chosen and casting.row.type is not SpellType.ELEMENTAL:
         yield "Combat Pool is no help against a combat spell, so none is rolled or spent."
+    if target.cover == 100 and casting.row.type is not SpellType.ELEMENTAL:
+        yield "A combat spell needs sight of its target, who is wholly hidden. It is played as blind fire."
 
 
 SPELL: Action[Casting, SpellResult] = Action(
