@@ -15,7 +15,8 @@ from msgspec import Struct
 from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
-from overpen.games import action_names, find_action
+from overpen.games import action_names, every_action, find_action
+from overpen.games.words import input_title
 from overpen.table import Table, fights, kinds
 from overpen.web.app import PAGES
 from overpen.web.forms.params import all_as_typed
@@ -333,3 +334,9 @@ def test_the_tabs_keep_to_the_table_that_is_open(client):
 
     assert tabs("table") == ["table", "playtest?_table=heist"]
     assert tabs("playtest") == ["table?_table=heist", "playtest"]
+
+
+def test_no_two_inputs_of_an_action_have_one_title():
+    for action in every_action():
+        titles = list(map(input_title, action.form.fields))
+        assert len(set(titles)) == len(titles), action.name

@@ -44,7 +44,7 @@ def test_no_message_sends_the_reader_of_a_page_to_the_command_line():
         ("dv must be a whole number.", "Damage value must be a whole number."),
         ("Under tw, give a weapon such as lrm-20.", "Under Total Warfare, give a weapon such as LRM 20."),
         ('Ask for the attempts until "wound>=L".', "Ask for the attempts until wound is at least Light."),
-        ("Switch on use_choke.", "Switch on Choke."),
+        ("Switch on use_choke.", "Switch on Choke counts."),
         ("There is no 'recoil_comp' in my_guns.csv.", "There is no 'recoil_comp' in my_guns.csv."),
         ("It is empty. Make one with `overpen table new NAME`.", "It is empty. Start one on the Table page."),
     ],

@@ -158,7 +158,7 @@ def test_a_ruling_outlasts_a_change_of_rule_set_and_shows_on_its_closed_fold(ser
     choose(page, "Falloff", "No")
     for rules, by_default in (("Book", "No"), ("House", "Yes")):
         choose(page, "Rule set", rules)
-        expect(option(page, "Penetration", by_default)).to_be_checked()
+        expect(option(page, "Penetration counts", by_default)).to_be_checked()
         expect(option(page, "Falloff", "No")).to_be_checked()
     rulings.click()
     expect(rulings).to_contain_text("Falloff No")
