@@ -30,6 +30,8 @@ class Figure(Struct, frozen=True):
     """It is 1 or 0, so its mean is a chance."""
     per: tuple[str, ...] = ()
     """The path of the figure that it is divided by, as salvage is by kills."""
+    percent: bool = False
+    """Its ratio is a per cent, and so at most 100."""
 
 
 class GameTactics(ABC):

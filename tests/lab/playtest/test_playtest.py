@@ -11,6 +11,7 @@ from overpen import Table
 from overpen.lab import workers
 from overpen.lab.playtest import running
 from overpen.lab.playtest.plan import plan_for
+from overpen.lab.playtest.plots import charts
 from overpen.library import Library
 
 
@@ -235,3 +236,57 @@ def test_a_figure_that_never_varies_is_a_plain_number_in_the_verdict():
     _, length, losses = overpen.playtest(table, fights=1000, seed=1).verdict
     assert length.startswith("On average a fight lasts 1 turn, ")
     assert losses.startswith("Of the runners, 1 goes down and ")
+
+
+def test_two_drafts_of_one_file_are_told_apart(alley, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("v2").mkdir()
+    for path, on in (("tamer.toml", "true"), ("v2/tamer.toml", "false")):
+        Path(path).write_text(f"[shadowrun]\nuse_penetration = {on}\n", encoding="utf-8")
+    vary = {"rules": "tamer.toml,v2/tamer.toml", "Guard.count": "1..3"}
+    (panel,) = charts(overpen.playtest(alley, fights=5, seed=1, vary=vary))[0].panels
+    assert [series.name for series in panel.series] == ["tamer.toml", "v2/tamer.toml"]
+    unnamed = [{"shadowrun": {"falloff": on}} for on in (True, False)]
+    with pytest.raises(overpen.InputError, match="both be called 'the custom rules'"):
+        plan(alley, vary={"rules": unnamed})
+
+
+def test_a_rule_set_for_another_game_is_pointed_out(door):
+    sets = [{"name": "guns", "shadowrun": {"falloff": False}}, {"name": "easy", "chromatic": {"hit_on": 4}}]
+    found = overpen.playtest(door, fights=5, seed=1, vary={"rules": ["house", *sets]})
+    (warning,) = (each for each in found.warnings if "changes nothing in this game" in each)
+    assert warning.startswith("With the guns rules:")
+
+
+@pytest.mark.parametrize(("turns", "warns"), [(2, True), (30, False)])
+def test_fights_that_were_cut_short_are_pointed_out(door, turns, warns):
+    found = overpen.playtest(door, fights=100, turns=turns, seed=1)
+    assert any(f"still going after {turns} turns" in each for each in found.warnings) is warns
+
+
+def test_a_difference_that_goes_both_ways_is_told_both_ways(door):
+    """More dice break the door sooner, and two of the pools lie on each side of the first."""
+    vary = {"Brick.pool": [4, 2, 3, 8, 9], "door.rating": [2]}
+    summary, better, worse = overpen.playtest(door, fights=300, turns=4, seed=1, vary=vary).verdict
+    assert "more often in 2 and less often in 2" in summary
+    assert (better.startswith("With Brick pool 9"), worse.startswith("With Brick pool 2")) == (True, True)
+
+
+def test_a_skill_that_named_skills_override_is_pointed_out(alley):
+    alley.set("Mr. Razor", {"skills": "pistols=6"})
+    found = overpen.playtest(alley, fights=2, seed=1, vary={"runners.skill": [1]})
+    assert [each for each in found.warnings if each.startswith("Mr. Razor: This leaves pistols unchanged")]
+
+
+def test_salvage_is_a_per_cent_of_each_kill():
+    vary = {"all.tactic": ["steady"], "rules": "tw,omni"}
+    found = overpen.playtest(Table.start("duel"), fights=4, seed=1, vary=vary, want="salvage>=50%")
+    salvage = [it for cell in found.cells for path, it in cell.figures.items() if path[-1] == "salvage"]
+    assert max(it.high for it in salvage) == 100
+    assert (found.goal_level, charts(found)[0].scale.label) == (50, "Mean for each kill")
+
+
+def test_the_report_says_who_was_there(tmp_path):
+    overpen.playtest(Table.start("ambush"), fights=2, seed=1).save(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"<b>Gunner</b>: character; team guards; .*weapon Bison LMG", page)

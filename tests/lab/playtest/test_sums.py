@@ -88,7 +88,7 @@ def kills_and_deaths(random, fights, chance):
 @pytest.mark.parametrize("chance", [0.005, 0.4, 0.99])
 def test_the_intervals_of_ratios_hold(chance):
     def ratio(random):
-        return Sums.of(*kills_and_deaths(random, 60, chance)).ratio(chance=True)
+        return Sums.of(*kills_and_deaths(random, 60, chance)).ratio(most=1)
 
     def difference(random):
         return Sums.of(

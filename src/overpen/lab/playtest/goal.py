@@ -51,10 +51,11 @@ def read_goal(text: str, measures: Iterable[Measure]) -> Goal:
     measure = _called(name, known)
     if not (number := _NUMBER.fullmatch(level)):
         return Goal(measure, sign, rules=level)
-    amount = read_value(number[1].replace(",", "."), float, "want") / (100 if number[2] else 1)
+    amount = read_value(number[1].replace(",", "."), float, "want")
+    amount /= 100 if number[2] and measure.chance else 1
     if measure.chance and not 0 <= amount <= 1:
         raise InputError(f"{measure.name} is a chance: give it as 0.8 or 80%, not {quoted(level)}.", "want")
-    if number[2] and not measure.chance:
+    if number[2] and not (measure.chance or measure.percent):
         raise InputError(f"{measure.name} is a number and not a chance, so it has no per cent.", "want")
     return Goal(measure, sign, amount)
 

@@ -1,6 +1,7 @@
 """What a playtest reports: each figure that its fights give, and each team's totals."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ class Measure(Struct, frozen=True):
     chance: bool
     places: tuple[int, ...]
     per: int | None = None
+    percent: bool = False
 
     @property
     def name(self) -> str:
@@ -40,7 +42,9 @@ class Measure(Struct, frozen=True):
         return [total] if self.per is None else [total, figures[self.per]]
 
     def estimate(self, sums: Sums) -> Estimate | None:
-        return sums.mean(self.chance) if self.per is None else sums.ratio(self.chance)
+        if self.per is None:
+            return sums.mean(self.chance)
+        return sums.ratio(1 if self.chance else 100 if self.percent else inf)
 
     def difference(self, sums: Sums) -> Estimate | None:
         return sums.difference() if self.per is None else sums.difference_of_ratios()
@@ -50,8 +54,8 @@ def measures_of(figures: Sequence[Figure], teams: Mapping[str, str]) -> dict[Pat
     """`teams` has each piece's team."""
     places = {figure.path: place for place, figure in enumerate(figures)}
     own = [
-        Measure(figure.path, figure.label, figure.chance, (places[figure.path],), places.get(figure.per))
-        for figure in figures
+        Measure(it.path, it.label, it.chance, (places[it.path],), places.get(it.per), it.percent)
+        for it in figures
     ]
     totals: dict[Path, Measure] = {}
     for measure in own:

@@ -1,5 +1,6 @@
 """A playtest before it is played: the fight of each cell, and which cell each is set beside."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, Protocol
@@ -116,6 +117,8 @@ def plan_for(
 
 def _variants(fight: Fight, variables: Sequence[Variable], turns: int, shelf: Shelf) -> tuple[Variant, ...]:
     cells, variants = combinations(variables), []
+    if twice := [name for name, times in Counter(map(described, cells)).items() if times > 1]:
+        raise InputError(f"Two cells would both be called {quoted(twice[0])}. Rename one of them.", "vary")
     for cell, baseline in zip(cells, _baselines(variables, cells), strict=True):
         try:
             variants.append(_variant(cell, *varied(fight, variables, cell, shelf), turns, baseline))

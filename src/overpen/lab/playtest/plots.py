@@ -25,7 +25,8 @@ def _point(cell: Cell | None, path: Path) -> Point | None:
 
 
 def _caption(playtest: Playtest) -> str:
-    return f"{playtest.plan.name}: {playtest.fights:,} fights, seed {playtest.seed}, with 95% intervals."
+    of = ", with ".join(filter(None, (playtest.plan.name, playtest.fixed)))
+    return f"{of}: {playtest.fights:,} fights, seed {playtest.seed}, with 95% intervals."
 
 
 def _chances(playtest: Playtest, title: str, along: str, series: dict[str, dict[str, Path]]) -> Chart:
@@ -55,6 +56,12 @@ def _who_falls(playtest: Playtest) -> Chart:
         fate.capitalize(): {name: (PIECES, name, fate) for name in names} for fate in ("down", "dead")
     }
     return _chances(playtest, "Who is down, and who is dead", "Piece", fates)
+
+
+def _unit(measure: Measure) -> str:
+    if measure.per is None:
+        return "Share of fights" if measure.chance else "Mean in a fight"
+    return "Share of kills" if measure.chance else "Mean for each kill"
 
 
 def chart(playtest: Playtest, measure: Measure) -> Chart:
@@ -89,7 +96,7 @@ def chart(playtest: Playtest, measure: Measure) -> Chart:
         kind="heat" if is_crowded else "lines" if is_a_line else "bars",
         along=label(title_of(along)),
         places=places if is_a_line and not is_crowded else [value_of(along, place) for place in places],
-        scale=Scale("Share of fights" if measure.chance else "Mean in a fight", measure.chance),
+        scale=Scale(_unit(measure), measure.chance),
         panels=drawn[: limits.CHART_PANELS],
         key=key and label(title_of(key)),
         goal=playtest.goal_level if goal and goal.measure.path == measure.path else None,

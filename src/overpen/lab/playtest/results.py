@@ -126,6 +126,11 @@ class Playtest(Struct, frozen=True, dict=True):
         }
         return {name: list(values.values()) for name, values in every.items() if len(values) > 1}
 
+    @property
+    def fixed(self) -> str:
+        """What was set to the same value in every cell."""
+        return described({name: it for name, it in self.cells[0].input.items() if name not in self.varied})
+
     def name_of(self, cell: Cell) -> str:
         """What tells a cell from the others."""
         return described({name: cell.input[name] for name in self.varied})

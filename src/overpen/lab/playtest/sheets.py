@@ -7,7 +7,7 @@ from overpen.core.report import Sheet, label
 from overpen.lab.playtest.goal import ABOUT
 from overpen.lab.playtest.measures import PIECES, TEAMS, WINS, Measure, Path
 from overpen.lab.playtest.results import Cell, Playtest
-from overpen.lab.playtest.wording import amount, change, described, title_of, value_of, with_interval
+from overpen.lab.playtest.wording import amount, change, title_of, value_of, with_interval
 
 _SIDE_BY_SIDE = 4
 
@@ -35,9 +35,8 @@ def heading(playtest: Playtest) -> str:
     """What was played, which is all that it takes to play it again; and how to read the figures."""
     fights = f"{playtest.fights:,} {'fights' if playtest.fights > 1 else 'fight'}"
     each = f" in each of {len(playtest.cells)} cells" if playtest.varied else ""
-    fixed = {name: value for name, value in playtest.cells[0].input.items() if name not in playtest.varied}
     parts = [f"{fights}{each}", f"at most {playtest.plan.turns:,} turns", f"seed {playtest.seed}"]
-    parts += [f"with {described(fixed)}"] if fixed else []
+    parts += [f"with {playtest.fixed}"] if playtest.fixed else []
     return f"{playtest.plan.name}: {', '.join(parts)}. After each figure is its 95% interval."
 
 

@@ -62,10 +62,10 @@ class Sums(Struct, frozen=True, array_like=True):
         high = max(high, 1 - _FEWEST_EXPECTED.get(fights - total, inf) / fights)
         return Estimate(total / fights, low, high)
 
-    def ratio(self, chance: bool = False) -> Estimate | None:
+    def ratio(self, most: float = inf) -> Estimate | None:
         """The first column per the second, such as pilots dead per kill; None if there was no kill."""
         top, per = self.totals
-        return self._estimate(top / per, _slopes(top, per), 0, 1 if chance else inf) if per else None
+        return self._estimate(top / per, _slopes(top, per), 0, most) if per else None
 
     def difference(self) -> Estimate:
         """The first column less the second. Luck that the two share cancels out."""

@@ -8,6 +8,7 @@ from math import prod
 from typing import Annotated, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from overpen.core import limits
 from overpen.core.errors import InputError
@@ -24,6 +25,7 @@ from overpen.lab.axes import listed, read_axis
 from overpen.tactics import games_in
 
 COUNT, EVERYONE = "count", "all"
+_FOR_ANOTHER_GAME = "The rule set changes nothing in this game, which is played by its default rules."
 _NUMBERED = re.compile(r"(.+) [0-9]+")
 
 
@@ -61,13 +63,29 @@ def combinations(variables: Iterable[Variable]) -> list[dict[str, Any]]:
 def varied(fight: Fight, variables: Sequence[Variable], values: Values, shelf: Shelf) -> edits.Edit:
     """The fight of one cell. Pieces are counted out first, so that other values reach the new ones too."""
     settings = {each.key: values[each.name] for each in variables if each.who is None}
-    fight, warnings = with_rules(fight, settings, shelf), []
+    fight = with_rules(fight, settings, shelf)
+    warnings = [_FOR_ANOTHER_GAME] if _is_for_another_game(fight, settings.get(RULES), shelf) else []
     for variable in sorted(variables, key=lambda each: each.key != COUNT):
         if variable.who is not None:
             edit = _counted if variable.key == COUNT else _changed
             fight, notes = edit(fight, variable.who, variable.key, values[variable.name], shelf)
             warnings += notes
     return fight, warnings
+
+
+def _is_for_another_game(fight: Fight, rules: object, shelf: Shelf) -> bool:
+    """A rule set of the user's own that leaves every game in the fight with its default rules."""
+    books = [find_rulebook(section) for section in rule_forms(fight)]
+    if rules is None or any(fold(str(rules)) in book.names for book in books):
+        return False
+    for book in books:
+        own, usual = book.find(rules, shelf), book.built_in()
+        steps = own.step_file.replacements if own.step_file else ()
+        if book.section in (SECTION_OF.get(step.partition(".")[0]) for step in steps):
+            return False
+        if replace(own, name=usual.name, step_file=None) != usual:
+            return False
+    return True
 
 
 def rule_forms(fight: Fight) -> dict[str, Form[Any]]:

@@ -26,6 +26,7 @@ from overpen.lab.playtest.wording import (
 
 _PAIRS_TOLD = 3
 _CELLS_NAMED = 6
+_MANY_DRAWS = 0.2
 _SIGNS = {">=": "at least", "<=": "at most", ">": "over", "<": "under", ABOUT: "about"}
 
 
@@ -82,6 +83,15 @@ def _of_many(playtest: Playtest, compared: Sequence[Cell]) -> Iterator[str]:
     differing, widest = sum(gap(cell)[0] > 0 for cell in compared), max(compared, key=gap)
     name, value = _parting(playtest, widest)
     beside = f"{len(compared)} comparisons with {described({name: value})}"
+    team = playtest.teams[0]
+    changes = {
+        cell: it.mean for cell in compared if (it := cell.differences.get((WINS, team))) and it.differs
+    }
+    if 0 < (gains := sum(change > 0 for change in changes.values())) < len(changes):
+        both_ways = f"{wins(team)} more often in {gains} and less often in {len(changes) - gains}"
+        yield f"Who wins differs in {differing} of the {beside}: {both_ways}. The largest of each follows."
+        yield from (comparison(playtest, pick(changes, key=changes.__getitem__)) for pick in (max, min))
+        return
     if differing:
         yield f"Who wins differs in {differing} of the {beside}. The largest difference follows."
     else:
@@ -221,6 +231,14 @@ def warnings(playtest: Playtest) -> list[str]:
         for name in playtest.varied
         if _changes_nothing(playtest, name)
     ]
+    draws = ((cell, cell.figures.get(DRAWS)) for cell in playtest.cells)
+    if drawn := [cell for cell, share in draws if share and share.mean >= _MANY_DRAWS]:
+        where = f" with {_named(playtest, drawn)}" if len(drawn) < len(playtest.cells) else ""
+        limit = words("{:turn|turns}", (playtest.plan.turns,))
+        told.append(
+            f"Many fights were draws{where}. One that is still going after {limit} is stopped there, so "
+            "real fights may be longer and bloodier than these figures say."
+        )
     return told
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, log10
-from pathlib import PurePath
 from typing import Any
 
 from overpen.core.form import Values
@@ -100,7 +99,7 @@ def value_of(name: str, value: object) -> str:
         return shown(value)
     rules = str(value.get("name", "custom") if isinstance(value, dict) else value)
     if rules.endswith((".py", ".toml")):
-        return PurePath(rules).name
+        return rules  # With its folder, which may be all that tells two drafts apart.
     return rules if rules_title(rules).lower() == rules else rules_title(rules)
 
 

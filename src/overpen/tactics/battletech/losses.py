@@ -34,8 +34,8 @@ TOTALS = (
     Figure(_KILLS, "'Mechs destroyed"),
     Figure(("pilots_lost",), "Pilots lost"),
     Figure(("pilots_per_kill",), "Pilots lost per kill", chance=True, per=_KILLS),
-    Figure(("salvage",), "Salvage % per kill", per=_KILLS),
-    Figure(("unharmed",), "Unharmed % per kill", per=_KILLS),
+    Figure(("salvage",), "Salvage % per kill", per=_KILLS, percent=True),
+    Figure(("unharmed",), "Unharmed % per kill", per=_KILLS, percent=True),
     Figure(("explosions",), "Explosions"),
     *(Figure(("killed_by", cause), f"Kills by {how}", True, _KILLS) for cause, how in CAUSES.items()),
 )
@@ -92,7 +92,7 @@ def _of_a_piece(name: str, mech: MechPiece) -> Iterator[Figure]:
     own = "pieces", name
     yield Figure((*own, "ammunition"), "Shots used")
     yield Figure((*own, "pilot_lost"), "Pilot lost", chance=True)
-    yield Figure((*own, "salvage"), "Salvage %", per=(*own, "dead"))
+    yield Figure((*own, "salvage"), "Salvage %", per=(*own, "dead"), percent=True)
     yield from (Figure((*own, "killed_by", cause), f"By {how}", True) for cause, how in CAUSES.items())
     yield Figure((*own, "disarmed"), "Disarmed", chance=True)
     if mech.eject:

@@ -10,7 +10,7 @@ from overpen.core.fields import Input, signed
 from overpen.core.fight import Fight, Kind
 from overpen.core.form import Values
 from overpen.core.limits import DICE_IN_A_POOL, POWER, RATING
-from overpen.core.names import fold
+from overpen.core.names import all_of, fold
 from overpen.core.pieces import Actor, Card, Monitor
 from overpen.core.report import Sheet, label
 from overpen.core.shelf import NO_SHELF, Shelf
@@ -282,6 +282,12 @@ def _worn(armor: Armor) -> str:
     return f"{armor} {armor.ballistic}/{armor.impact}"
 
 
+def _warns(character: Character, typed: Values) -> Iterator[str]:
+    yield from carrying.overfilled(character, typed)
+    if typed.get("skill") is not None and "skills" not in typed and character.skills:
+        yield f"This leaves {all_of(character.skills)} unchanged: skill is only for what skills leaves out."
+
+
 def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
     is_late = "sr3" in fight.turns and fight.every(Character)[name].initiative is None
     told = f"{name} first acts in the next turn. To join this one, give {name} an initiative."
@@ -296,7 +302,7 @@ CHARACTER: Kind[Character] = Kind(
     clock="sr3",
     read=_read,
     completed=_completed,
-    warns=carrying.overfilled,
+    warns=_warns,
     fresh=_fresh,
     placed=_placed,
     remade=_remade,
