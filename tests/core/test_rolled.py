@@ -32,7 +32,7 @@ def test_an_unfinished_six_is_refused_where_it_matters():
 @pytest.mark.parametrize(
     ("faces", "message"),
     [
-        ([1], "wants 2 dice, not 1"),
+        ([1], "wants 2 dice, or their total from 2 to 12, not 1"),
         ([], "wants 2 dice"),
         ([1, 7], "1 to 6"),
         ([0, 1], "1 to 6"),

@@ -41,7 +41,10 @@ class Aim(Struct, frozen=True):
 
 def aim(dice: Dice, aiming: Aiming) -> Aim:
     each, actions = aiming.rules.modifiers, aim_allowed(dice, aiming.aim + 1, aiming.skill, aiming.rules)
-    dice.book("Each action of aiming is {:+}. Any other action, or spending pool dice, loses it.", each.aim)
+    dice.book(
+        "Each action of aiming is {:+}. Any other action, or pool dice spent before the shot, loses it.",
+        each.aim,
+    )
     return Aim(actions, actions * each.aim)
 
 
