@@ -9,7 +9,8 @@ from time import perf_counter
 
 from benchmarks.odds import LIBRARIES, QUESTIONS
 
-RUNS = 15
+RUNS = 40
+"""A spell of other work on the machine can outlast fewer, when a run takes a millisecond."""
 OVERPEN = str(Path(sys.executable).with_name("overpen"))
 ATTACKS = (
     "sr2 barrier --rating 4 --damage 9M --attack regular",
