@@ -13,6 +13,7 @@ from overpen.core.dice.statistics import (
     Band,
     Best,
     BestAndSuccesses,
+    EnoughSuccessesAndSixes,
     ExplodingDie,
     Hand,
     Pick,
@@ -60,6 +61,12 @@ def test_exploding_statistics(dice, tn):
 @pytest.mark.parametrize("tn", range(1, 7))
 def test_successes_and_sixes(dice, tn):
     check(SuccessesAndSixes(dice, tn), PLAIN, lambda faces: (sum(f >= tn for f in faces), faces.count(6)))
+    for needed in (1, 2, 3, 5):
+
+        def up_to_enough(faces, needed=needed):
+            return min(sum(face >= tn for face in faces), needed), faces.count(6)
+
+        check(EnoughSuccessesAndSixes(dice, tn, needed), PLAIN, up_to_enough)
 
 
 @pytest.mark.parametrize("dice", [1, 2, 3])

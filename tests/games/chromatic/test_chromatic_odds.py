@@ -38,6 +38,7 @@ def test_attacks(pool, dv, rating, ap, hit_on, needed):
     worn = icepool.Die([rating]).map(lambda now: (now - roll(now).marginals[1]).clip(0, None), repeat=3)
     assert cs.attack.odds("rating", repeat=3, **inputs).fractions() == fractions(worn)
     assert cs.attack.odds("success", **inputs).fractions() == fractions(roll(rating).marginals[0] >= needed)
+    assert cs.attack.odds("successes", **inputs).fractions() == fractions(roll(rating).marginals[0])
 
 
 def hack_round(ice, turn, pool, first, breakers, hardening, jammer):

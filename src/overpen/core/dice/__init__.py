@@ -142,6 +142,10 @@ class Dice(ABC):
         """How many plain d6 show `tn` or more, and how many show a six."""
         return self.roll(name, SuccessesAndSixes(pool, tn))
 
+    def success_test(self, name: str, pool: int, tn: int, needed: int) -> tuple[int, int]:
+        """`successes_and_sixes`, for a rule that only reports, as `successes`, any more than it needs."""
+        return self.successes_and_sixes(name, pool, tn)
+
     def total(self, name: str, count: int, sides: int = 6) -> int:
         return self.roll(name, Total(count, sides))
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from overpen.core import limits
 from overpen.core.dice import Args, Dice, QuietDice, R, Stage, check_limits
 from overpen.core.dice.budget import Loop, Meter, OverBudget
-from overpen.core.dice.statistics import D6, ExplodingDie, Statistic, Successes
+from overpen.core.dice.statistics import D6, EnoughSuccessesAndSixes, ExplodingDie, Statistic, Successes
 from overpen.core.dice.weights import Remembered, Sequels, Weights, add_into, joined
 from overpen.core.errors import InputError, RuleError
 
@@ -95,6 +95,12 @@ class ExactDice(QuietDice):
             answer: T = path[asked].answer
             return answer
         return self._answer(name, statistic) if statistic.dice > 0 else statistic.read(())
+
+    def success_test(self, name: str, pool: int, tn: int, needed: int) -> tuple[int, int]:
+        """Unless the successes are asked about, the answers grow with the pool and not with its square."""
+        if "successes" in self._fields:
+            return self.successes_and_sixes(name, pool, tn)
+        return self.roll(name, EnoughSuccessesAndSixes(pool, tn, needed))
 
     def cap_for(self, function: Callable[[Dice, int, *Args], object], *args: *Args) -> int:
         """It is found by trying numbers. If there is none, the outcomes are endless and cannot be counted."""

@@ -188,6 +188,26 @@ class SuccessesAndSixes(Statistic[tuple[int, int]], frozen=True):
                 yield (count, sixes), misses * comb(count, sixes) * (6 - self.tn) ** (count - sixes)
 
 
+class EnoughSuccessesAndSixes(SuccessesAndSixes, frozen=True):
+    """`SuccessesAndSixes`, where successes past `needed` are not counted."""
+
+    needed: int
+
+    def read(self, faces: Faces) -> tuple[int, int]:
+        successes, sixes = super().read(faces)
+        return min(successes, self.needed), sixes
+
+    def ways(self) -> Iterator[tuple[tuple[int, int], int]]:
+        for sixes in range(self.dice + 1):
+            places, others = comb(self.dice, sixes), self.dice - sixes
+            enough = 5**others
+            for more in range(min(self.needed - sixes, others + 1)):
+                too_few = comb(others, more) * (6 - self.tn) ** more * (self.tn - 1) ** (others - more)
+                enough -= too_few
+                yield (sixes + more, sixes), places * too_few
+            yield (self.needed, sixes), places * enough
+
+
 class _Summed(Statistic[T], frozen=True):
     def possible_totals(self) -> Faces:
         return range(2, 2 * len(self.possible_faces()) + 1) if self.dice == 2 else ()

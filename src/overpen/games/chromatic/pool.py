@@ -31,7 +31,7 @@ def roll_against(dice: Dice, name: str, pool: int, faced: int, rules: Rules) -> 
         dice.assumed("With no dice, the test fails without a roll.")
         dice.warn("A pool of {} rolls no dice against {}, so it can never wear it down.", pool, faced)
         return Test()
-    successes, sixes = dice.successes_and_sixes(name, rolled, rules.hit_on)
+    successes, sixes = dice.success_test(name, rolled, rules.hit_on, rules.needed)
     success = successes >= rules.needed
     dice.assumed(
         "The roll of {} has {:success|successes} on {} or more, and needs {}: it {}.",
