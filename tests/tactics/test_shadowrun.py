@@ -1,3 +1,5 @@
+from functools import reduce
+from operator import add
 from random import Random
 from statistics import fmean, variance
 
@@ -312,3 +314,16 @@ def test_an_easy_mark_does_not_draw_fire_from_a_machine_gunner():
     """If it did, taking the guard's armor away would cost the runners a tenth of their wins."""
     bare, armored = (edits.change(ready_made("ambush"), "Guard", {"armor": armor})[0] for armor in (0, 8))
     assert fmean(figures(bare, 300)["wins.runners"]) > fmean(figures(armored, 300)["wins.runners"]) - 0.03
+
+
+def test_a_seed_plays_the_same_fights_however_python_adds_floats(monkeypatch):
+    """From Python 3.12, `sum` rounds less, which could tip a choice between two guards who are alike."""
+    plainly = figures(ready_made("extraction"), 100)
+
+    def other_way(numbers, start=0, usual=sum):
+        numbers = list(numbers)
+        is_float = any(isinstance(number, float) for number in numbers)
+        return reduce(add, reversed(numbers), start) if is_float else usual(numbers, start)
+
+    monkeypatch.setattr("builtins.sum", other_way)
+    assert figures(ready_made("extraction"), 100) == plainly

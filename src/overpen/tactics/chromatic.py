@@ -1,6 +1,7 @@
 """Chromatic Shadows by machine: each piece attacks or hacks once a round, and nobody can be hurt."""
 
 from collections.abc import Iterator
+from math import fsum
 from operator import attrgetter
 from typing import Any
 
@@ -105,8 +106,8 @@ def _rating(fight: Fight, name: str) -> int:
 def _hack(move: Move[Any, Any]) -> Advice:
     """Stun lowers the score but never to 0, since only a hack can take a node."""
     results, _ = chances(HACK.rule, move.inputs, ("success", "stun"), attrgetter("success", "stun"))
-    success = sum(chance for (works, _), chance in results.items() if works)
-    stun = sum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())
+    success = fsum(chance for (works, _), chance in results.items() if works)
+    stun = fsum(chance * (after - move.inputs.stun) for (_, after), chance in results.items())
     odds = f"The chance to hack {move.roles.target} is {as_percent(success)}"
     return Advice(move, success / (1 + _WORTH_OF_STUN * stun), f"{odds}, for {stun:.1f} stun on average.")
 
@@ -114,7 +115,7 @@ def _hack(move: Move[Any, Any]) -> Advice:
 def _attack(move: Move[Any, Any]) -> Advice:
     results, _ = chances(ATTACK.rule, move.inputs, ("rating",), attrgetter("rating"))
     rating, broken = attack.starting_rating(move.inputs), results.get(0, 0)
-    wear = sum(chance * (rating - left) for left, chance in results.items())
+    wear = fsum(chance * (rating - left) for left, chance in results.items())
     reason = (
         f"On average {move.roles.target} loses {wear:.1f} of its rating of {rating}, "
         f"and the chance to break it is {as_percent(broken)}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import fsum
 from typing import Any, NamedTuple
 
 from overpen.core import limits
@@ -122,7 +123,7 @@ class Mover:
         enemies = [Enemy(mech_in(fight, each), rules) for each in enemy_names]
         best = max([enemy.strength.priority for enemy in enemies])
         self.values = [(enemy, enemy.strength.priority / best) for enemy in enemies]
-        self.worst = 2 * sum([enemy.strength.threat + enemy.kick for enemy in enemies])
+        self.worst = 2 * fsum([enemy.strength.threat + enemy.kick for enemy in enemies])
         self.share = 1 / (1 + friends)
         caution = _CAUTION_AGAINST_THE_STEADY if all(enemy.is_steady for enemy in enemies) else _CAUTION
         self.caution = caution * min(max(self.strength.priority / best, 1 / _MOST_CARE), _MOST_CARE)

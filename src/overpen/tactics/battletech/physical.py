@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from math import fsum
 from typing import NamedTuple
 
 from overpen.core.action import Action
@@ -98,7 +99,7 @@ def _attacks(
 
 
 def _damage(swings: list[Swing], modifier: int = 0) -> float:
-    return sum([chance(swing.tn + modifier) * swing.damage for swing in swings])
+    return fsum([chance(swing.tn + modifier) * swing.damage for swing in swings])
 
 
 def _falls(mech: MechPiece, rules: Rules) -> float:

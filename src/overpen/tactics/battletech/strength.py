@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from math import fsum
 
 from msgspec import Struct
 
@@ -65,7 +66,7 @@ class Firepower(dict[tuple[int, int], Sequence[float]]):
         )
         shots = [max([(worth(mode, modifier), mode.aim.heat) for mode in modes]) for modes in own]
         gains = sorted([gain / heat for gain, heat in shots if gain > 0 for _ in range(heat)], reverse=True)
-        self[key] = array("f", accumulate(gains, initial=sum([gain for gain, heat in shots if not heat])))
+        self[key] = array("f", accumulate(gains, initial=fsum([gain for gain, heat in shots if not heat])))
         return self[key]
 
     def damage(self, distance: int, modifier: int, heat: int) -> float:
@@ -126,7 +127,7 @@ def _armament(
     usual = [
         firepower.damage(distance, gunnery + _USUAL_MODIFIER, cooling + 2) for distance in _USUAL_DISTANCES
     ]
-    return firepower, cooling, max(sum(usual) / len(usual), 0.1)
+    return firepower, cooling, max(fsum(usual) / len(usual), 0.1)
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import fsum
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -70,8 +71,8 @@ class Gunner:
         self.heat = heat_left(self.mech, self.rules, self.moved)
         self.capability = self.mech.target(self.rules).capability
         self.enemies = {enemy: strength_of(mech_in(fight, enemy), self.rules) for enemy in enemies}
-        threat = sum(enemy.threat for enemy in self.enemies.values())
-        toughness = sum(enemy.toughness for enemy in self.enemies.values())
+        threat = fsum(enemy.threat for enemy in self.enemies.values())
+        toughness = fsum(enemy.toughness for enemy in self.enemies.values())
         turns = min(self.strength.toughness / threat, toughness / self.strength.threat / (1 + friends))
         self.chance_of_another_turn = turns / (turns + _LAST_TURN)
         """About the chance that it will fight another turn, without which heat costs nothing."""
@@ -126,7 +127,7 @@ class Gunner:
 
     def _advised(self, score: float, enemy: str, volley: Volley, with_odds: bool) -> Advice:
         move, modifier = attack(self.fight, self.name, enemy, volley.modes), self.modifier(enemy)
-        damage = sum(chance((mode.aim.tn or 0) + modifier) * mode.damage for mode in volley.modes)
+        damage = fsum(chance((mode.aim.tn or 0) + modifier) * mode.damage for mode in volley.modes)
         reason = f"{_listed(volley.modes, modifier)}: {damage:.1f} damage to {enemy} on average"
         target = mech_in(self.fight, enemy).target(self.rules)
         if ams_ready(target, done_by(self.fight, enemy).ams_used):

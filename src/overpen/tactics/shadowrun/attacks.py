@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
-from math import inf
+from math import fsum, inf
 from typing import Any, NamedTuple
 
 from overpen.core.action import Action
@@ -49,7 +49,7 @@ class Wounds:
             hurt: chance for hurt, chance in sorted(chances.items()) if hurt[0] is not Wound.NONE
         }
         self._rules, self.exact = rules, exact
-        self.chance = sum(self._chances.values())
+        self.chance = fsum(self._chances.values())
         self._worths: dict[Tracks, float] = {}
 
     def _after(self, before: Tracks) -> Iterator[tuple[Tracks, float]]:
@@ -57,13 +57,15 @@ class Wounds:
             yield marked(NO_DICE, before, boxes_filled(wound, self._rules), stun), chance
 
     def chance_down(self, before: Tracks) -> float:
-        return sum(chance for after, chance in self._after(before) if after.down)
+        return fsum(chance for after, chance in self._after(before) if after.down)
 
     def worth(self, before: Tracks) -> float:
         """How much of the piece it takes out of the fight, on average: 1 is all of it."""
         if before not in self._worths:
             lost = self._lost(before)
-            self._worths[before] = sum(chance * (self._lost(it) - lost) for it, chance in self._after(before))
+            self._worths[before] = fsum(
+                chance * (self._lost(it) - lost) for it, chance in self._after(before)
+            )
         return self._worths[before]
 
     def _lost(self, tracks: Tracks) -> float:

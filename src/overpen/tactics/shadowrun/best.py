@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from math import ceil
+from math import ceil, fsum
 
 from msgspec.structs import replace
 
@@ -60,7 +60,7 @@ class Best:
     def _weighing(self, fight: Fight, name: str, enemies: list[str], thorough: bool) -> Weighing:
         """An enemy counts for as much as it is dangerous, and for 1 on average."""
         threats = {each: self._threat(each, name) for each in enemies if not fight.piece(each, Barrier)}
-        total = sum(threats.values())
+        total = fsum(threats.values())
         shares = {each: threat * len(threats) / total if total else 1 for each, threat in threats.items()}
         weights = {each: _HARMLESS + (1 - _HARMLESS) * share for each, share in shares.items()}
         if thorough:

@@ -6,6 +6,7 @@ the harm to the piece's own side and the price of the pool dice that it uses up.
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
+from math import fsum
 from typing import Any, NamedTuple
 
 from overpen.core.action import Action
@@ -90,7 +91,7 @@ class Weighing:
             if attack.given.get("rounds", 0) <= loaded:
                 wounds, risk, area = attack.forecast
                 caught = self._caught(attack, pair, target) if area else {}
-                worth = weight * wounds.worth(theirs) + sum(map(self._worth, caught.items()))
+                worth = weight * wounds.worth(theirs) + fsum(map(self._worth, caught.items()))
                 score = (worth * hindered - risk.worth(own) - self._price(attack)) * attack.in_a_phase
                 scored.append((score, attack, caught))
         scored.sort(key=lambda each: -each[0])
