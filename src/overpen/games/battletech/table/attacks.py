@@ -147,9 +147,7 @@ def _explain_fire(dice: Dice, fight: Fight, roles: Roles, _: Values, __: object)
     if (name := roles.actor) is None:
         return
     if not turn_of(fight).now:
-        told = (
-            "No turn is being kept, so {} may fire again, and only this attack's heat waits for a heat phase."
-        )
+        told = "No turn is being kept, so {} may fire again, and its heat does not build up."
         dice.assumed(told, name)
     elif as_it_stood(fight, name) is not mech_in(fight, name):
         dice.book("{} attacks as it stood when the phase began.", name)

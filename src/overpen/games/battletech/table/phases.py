@@ -88,10 +88,12 @@ def _played_out(dice: Dice, stage: Stage[Outcome]) -> Outcome:
 def _new_turn(dice: TurnDice, fight: Fight) -> Fight:
     number, mechs = turn_of(fight).turn + 1, _in_the_fight(fight)
     dice.book("Turn {} starts.", number)
+    if (cooled := without_stray_heat(fight)) is not fight:
+        dice.assumed("Heat that was made before the first turn is no part of it, and is dropped.")
     sides = _by_initiative(dice, sorted({side_of(fight, name) for name, _ in mechs}, key=name_order))
     if sides[1:]:
         dice.book("The initiative goes to {}, so {} must move first.", sides[-1], sides[0])
-    return _at_the_start(without_stray_heat(fight), Turn(turn=number, initiative=tuple(sides)))
+    return _at_the_start(cooled, Turn(turn=number, initiative=tuple(sides)))
 
 
 def _at_the_start(fight: Fight, turn: Turn) -> Fight:
