@@ -5,10 +5,12 @@ from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
 import pytest
+from msgspec.structs import replace
 
 import overpen
 from overpen.cli.main import run
 from overpen.core.errors import InputError
+from overpen.fight import edits
 from overpen.library import catalogue
 from overpen.table import Table
 from overpen.table.forces import salvage, unit_list
@@ -228,10 +230,20 @@ def test_a_full_bin_stays_full_under_other_rules_and_none_overflows(table, size,
     other.keep_rules("bt", with_bins_of(size))
     account = import_file("ours.mul", listed.encode(), table="other")
     assert autocannon_shots(other) == shots
-    assert [note for note in account.parsed.notes if "The bins of Tinderbox TBX-2" in note]
+    assert [note for note in account.parsed.notes if f"RT5 {size}, not 10" in note]
+    again = import_file("ours.mul", listed.encode(), table="other")
+    assert again.parsed.notes == ["Tinderbox TBX-2 is on the table already, and is left as it is."]
 
 
 def test_a_half_load_is_half_of_a_larger_bin(table):
     table.add("mech", "Tinderbox TBX-2", {"unit": "Tinderbox TBX-2", "load": 50})
     table.keep_rules("bt", with_bins_of(16))
     assert autocannon_shots(table) == (8, 8)
+
+
+def test_a_mech_whose_bins_an_earlier_release_left_too_full_can_be_edited(table):
+    table.add("mech", "Tinderbox TBX-2", {"unit": "Tinderbox TBX-2"})
+    full = table.fight().pieces
+    table.keep_rules("bt", with_bins_of(4))
+    edited, _ = edits.change(replace(table.fight(), pieces=full), "Tinderbox TBX-2", {"team": "red"})
+    assert edited.pieces["Tinderbox TBX-2"].condition.shots_left["RT5"] == 4

@@ -1,6 +1,6 @@
 """Imports a file, and puts the character or the 'Mechs in it on a table."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from hashlib import sha256
 
@@ -14,6 +14,7 @@ from overpen.formats.mul import MECH, ListedMech
 from overpen.formats.parsed import Found, Parsed
 from overpen.formats.reading import DESIGN
 from overpen.formats.text import base_name
+from overpen.games.battletech.mech.locations import Slot
 from overpen.games.battletech.rules import RULEBOOK
 from overpen.games.battletech.table.piece import MechPiece, reloaded, rules_of
 from overpen.library import Library
@@ -78,28 +79,29 @@ def _new_pieces(parsed: Parsed, fight: Fight, team: str | None, source: str) -> 
         for name, piece in fight.pieces.items()
         if not team or name_key(piece.team or "") == name_key(team)
     }
-    for piece in filter(None, (_piece(found, source) for found in _loaded_for(fight, parsed))):
+    for found in parsed.found:
+        if (piece := _piece(found, source)) is None:
+            continue
         twins = (name for name, other in unmatched.items() if _is_same(piece, name, other))
         if (twin := next(twins, None)) is not None:
             del unmatched[twin]
             parsed.notes.append(f"{twin} is on the table already, and is left as it is.")
         else:
             name = free_name(piece.name, [*fight.pieces, *(other.name for other in pieces)])
-            pieces.append(
-                replace(piece, name=name, values={**piece.values, "team": team} if team else piece.values)
-            )
+            values = piece.values | ({"team": team} if team else {})
+            if isinstance(found.thing, ListedMech):
+                values["shots_left"] = _shots_at(fight, found.thing, name, parsed.notes)
+            pieces.append(replace(piece, name=name, values=values))
     return pieces
 
 
-def _loaded_for(fight: Fight, parsed: Parsed) -> Iterator[Found]:
+def _shots_at(fight: Fight, mech: ListedMech, name: str, notes: list[str]) -> Mapping[Slot, int]:
     """A list is read by the book's bins, and a table's rules may make them larger or smaller."""
-    for found in parsed.found:
-        if isinstance(mech := found.thing, ListedMech):
-            condition = reloaded(mech.design, mech.condition, RULEBOOK.built_in(), rules_of(fight))
-            if condition != mech.condition:
-                parsed.notes.append(f"The bins of {mech.name} hold what the rules of this table allow.")
-            found = replace(found, thing=replace(mech, condition=condition))
-        yield found
+    listed = mech.condition.shots_left
+    shots = reloaded(mech.design, mech.condition, RULEBOOK.built_in(), rules_of(fight)).shots_left
+    if changes := [f"{at} {left}, not {listed[at]}" for at, left in shots.items() if left != listed[at]]:
+        notes.append(f"By the rules of this table, the shots of {name} are: {'; '.join(changes)}.")
+    return shots
 
 
 def _is_same(new: NewPiece, name: str, piece: Piece) -> bool:

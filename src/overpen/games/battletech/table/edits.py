@@ -40,6 +40,8 @@ def _read(values: Values, mech: MechPiece | None, fight: Fight, shelf: Shelf) ->
             return {**dict.fromkeys((*Condition.__struct_fields__, *_OF_THE_FIGHT, *_OF_THE_DESIGN)), **read}
     if "load" in read:
         read = {"shots_left": None} | read
+    if (shots := mech.held_to(rules_of(fight)).shots_left) != mech.condition.shots_left:
+        read = {"shots_left": shots} | read  # The first release left too many in a bin that the rules shrank.
     if _kills_pilot(mech, rules_of(fight)):
         # If the edit takes away what killed the pilot, the pilot lives; but one who is hurt does not wake.
         hits = MECH.form.read({"pilot_hits": read.get("pilot_hits", "+0")}, shelf, asdict(mech.condition))

@@ -142,9 +142,7 @@ def _held_to(unit: Design, condition: Condition, rules: Rules) -> Condition:
 
 
 def reloaded(unit: Design, condition: Condition, before: Rules, after: Rules) -> Condition:
-    """Under other rules, a bin that has not been fired from is as they load it, and none overflows."""
-    if before.glossary is after.glossary:
-        return condition
+    """A bin that holds all that one rule set loads it with holds all that the other does. None overflows."""
     unused = Condition(load=condition.load)
     was, now = (starting_shots(mech_for(unit, rules), unused) for rules in (before, after))
     shots = {at: now.get(at, 0) if left == was.get(at) else left for at, left in condition.shots_left.items()}
