@@ -290,3 +290,15 @@ def test_the_report_says_who_was_there(tmp_path):
     overpen.playtest(Table.start("ambush"), fights=2, seed=1).save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.search(r"<b>Gunner</b>: character; team guards; .*weapon Bison LMG", page)
+    overpen.playtest(Table.start("duel"), fights=1, turns=1, seed=1).save(tmp_path / "report.html")
+    assert "armor 151 of 168" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_two_that_destroy_each_other_at_once_were_not_cut_short():
+    table = Table.create("wrecks")
+    for team in ("red", "blue"):
+        bare = "CT.armor=0,CT.structure=1,RT.armor=0,RT.structure=1,LT.armor=0,LT.structure=1"
+        table.add("mech", team, {"unit": "Strongroom SRG-8", "team": team, "locations": bare, "gunnery": 0})
+    found = overpen.playtest(table, fights=20, seed=1)
+    assert found.cells[0]["draws"].mean > 0.5
+    assert not [each for each in found.warnings if "still going" in each]

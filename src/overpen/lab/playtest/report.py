@@ -38,15 +38,20 @@ def contents(playtest: Playtest, ending: str) -> bytes:
 
 def _pieces(playtest: Playtest) -> dict[str, str]:
     """Each piece of the first cell, by the values that are not its kind's usual ones."""
-    listed = {}
-    for name, piece in playtest.plan.variants[0].fight.pieces.items():
-        form = find_kind(piece.kind).form
+    listed, fight = {}, playtest.plan.variants[0].fight
+    for name, piece in fight.pieces.items():
+        form, card = find_kind(piece.kind).form, find_kind(piece.kind).card(piece, fight)
         values = (
             f"{key.replace('_', ' ')} {_briefly(value)}"
             for key, value in form.values(piece).items()
             if value != form.fields[key].default and key not in _LEFT_TO_AN_EXPORT
         )
-        listed[name] = "; ".join([piece.kind, *values])
+        harm = (
+            f"{it.label.lower()} {it.count} of {it.size}"
+            for it in card.monitors
+            if it.filled and not it.field
+        )
+        listed[name] = "; ".join([piece.kind, *values, *harm])
     return listed
 
 

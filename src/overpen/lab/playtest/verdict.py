@@ -231,8 +231,7 @@ def warnings(playtest: Playtest) -> list[str]:
         for name in playtest.varied
         if _changes_nothing(playtest, name)
     ]
-    draws = ((cell, cell.figures.get(DRAWS)) for cell in playtest.cells)
-    if drawn := [cell for cell, share in draws if share and share.mean >= _MANY_DRAWS]:
+    if drawn := [cell for cell in playtest.cells if _most_cut_short(playtest, cell) >= _MANY_DRAWS]:
         where = f" with {_named(playtest, drawn)}" if len(drawn) < len(playtest.cells) else ""
         limit = words("{:turn|turns}", (playtest.plan.turns,))
         told.append(
@@ -240,6 +239,11 @@ def warnings(playtest: Playtest) -> list[str]:
             "real fights may be longer and bloodier than these figures say."
         )
     return told
+
+
+def _most_cut_short(playtest: Playtest, cell: Cell) -> float:
+    """The share of fights that can have reached the limit. In short ones, a draw is a mutual kill."""
+    return min(cell.figures[DRAWS].mean, cell.figures[TURNS].mean / playtest.plan.turns)
 
 
 def _changes_nothing(playtest: Playtest, name: str) -> bool:
