@@ -301,6 +301,7 @@ def test_someone_who_arrives_in_the_middle_of_a_turn_is_told_when_they_act(table
     assert not table.add("character", "Early", {}).entries[0].warnings
     table.next_turn(seed=1)
     (warning,) = table.add("character", "Late", {}).entries[0].warnings
-    assert "Late first acts in the next turn" in warning
+    assert warning == "Late has no initiative, and so first acts in the next turn."
+    assert not table.add("character", "Fallen", {"boxes": 10}).entries[0].warnings
     assert not table.add("character", "Quick", {"initiative": 90}).entries[0].warnings
     assert "Quick acts" in table.next_turn(seed=1).entries[0].headline

@@ -289,9 +289,9 @@ def _warns(character: Character, typed: Values) -> Iterator[str]:
 
 
 def _placed(fight: Fight, name: str) -> tuple[Fight, list[str]]:
-    is_late = "sr3" in fight.turns and fight.every(Character)[name].initiative is None
-    told = f"{name} first acts in the next turn. To join this one, give {name} an initiative."
-    return fight, [told] if is_late else []
+    new = fight.every(Character)[name]
+    is_late = "sr3" in fight.turns and new.initiative is None and not new.condition.down
+    return fight, [f"{name} has no initiative, and so first acts in the next turn."] if is_late else []
 
 
 CHARACTER: Kind[Character] = Kind(
