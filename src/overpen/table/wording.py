@@ -42,8 +42,9 @@ def _leaves(path: Path, was: object, now: object) -> Iterator[tuple[Path, object
     elif isinstance(was, list) and isinstance(now, list) and _named(was) == _named(now):
         for old, new in zip(was, now, strict=True):
             yield from _leaves((*path, str(_named(old))), old, new)
-    # A piece from an earlier release gains the values that it lacked, which is no change to tell.
-    elif was != now and not (was is None and (not now or now == "none")):
+    # A piece from an earlier release gains the values that it lacked, which is no change to tell. A place
+    # of 0 is, since it had none before.
+    elif was != now and not (was is None and (not now or now == "none") and path != ("at",)):
         yield path, was, now
 
 
