@@ -3,15 +3,17 @@
 import csv
 import io
 import re
+from html import unescape
 from types import SimpleNamespace
 from typing import Annotated
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Struct
 
+import overpen
 from overpen import games
 from overpen.core.action import Action
 from overpen.core.fields import Input
@@ -340,3 +342,62 @@ def test_no_two_inputs_of_an_action_have_one_title():
     for action in every_action():
         titles = list(map(input_title, action.form.fields))
         assert len(set(titles)) == len(titles), action.name
+
+
+def amended(client, played, **changes):
+    """The entry that is made by undoing a move, tapping Change it, changing some inputs and playing it."""
+    table = Table(played["table"])
+    overpen.run(played)
+    table.undo()
+    page = client.get("/table", params={"_table": table.name}).text
+    tap = dict(parse_qs(unescape(re.search(r'id="amend".*?data-tap="(.*?)"', page)[1])))
+    revision = table.revision()
+    client.post("/table/play", data=tap | changes | {"_table": table.name, "_revision": revision})
+    assert table.revision() > revision
+    return table.log()[-1]
+
+
+def test_real_dice_stay_with_their_weapons_when_others_fall_out_of_range(client):
+    Table.start("duel")
+    volley = {"action": "bt.fire", "table": "duel", "shooter": "Ember", "target": "Billhook"}
+    rolls = {"to_hit": [[1, 2], [1, 1], [5, 6]], "location": [[3, 4]]}
+    entry = amended(client, volley | {"input": {"weapons": "CT11,RT1,RA4"}, "rolls": rolls}, distance="10")
+    assert (entry.rolls["to_hit"], entry.result["damage"]) == ([5, 6], 10)
+    assert not [warning for warning in entry.warnings if "not needed" in warning]
+
+
+@pytest.mark.parametrize(
+    ("move", "given", "rolls"),
+    [
+        ("fire", {"dodge": 2}, {"attack": [5, 5, 5, 5, 1, 1], "dodge": [1, 1], "resist": [1] * 7}),
+        (
+            "grenade",
+            {"grenade": "Offensive grenade", "resist_pools": {"Guard 2": 1}},
+            {"attack": [6, 6, 6, 6], "scatter": [1], "resist": [[1] * 4, [2] * 5, [3] * 4]},
+        ),
+        (
+            "melee",
+            {"attacker_resist_pool": 2},
+            {"attack": [1] * 6, "defence": [5] * 3, "resist": [8, 1, 1, 1, 1, 1, 1, 1]},
+        ),
+    ],
+)
+def test_pool_dice_that_were_chosen_on_the_way_come_back_with_the_rest(client, move, given, rolls):
+    Table.start("extraction")
+    played = {"action": f"sr3.{move}", "table": "extraction", "shooter": "Sable", "target": "Guard 1"}
+    played |= {"input": given, "rolls": rolls, "seed": 1}
+    first = overpen.run(played)
+    Table("extraction").undo()
+    entry = amended(client, played)
+    assert (entry.rolls, entry.result) == (first["rolls"], first["result"])
+
+
+def test_a_burst_from_a_gun_that_has_none_is_warned_of_before_it_is_fired(client):
+    Table.start("ambush")
+    move = {"_table": "ambush", "_action": "sr3.fire", "_shooter": "Guard", "_target": "Razor", "rounds": 3}
+    assert "has no burst mode" in client.get("/table", params=move).text.partition('id="warnings"')[2]
+
+
+def test_a_first_place_of_0_is_in_the_log(client):
+    Table.start("ambush").set("Razor", {"at": 0})
+    assert "none → 0" in client.get("/table?_table=ambush").text

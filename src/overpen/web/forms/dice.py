@@ -1,12 +1,13 @@
 """Real dice: those that have been entered so far, and the question for the next roll."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from overpen.core.dice.rolled import RollNeeded, new_seed
+from overpen.core.dice.rolled import Roll, RollNeeded, new_seed
 from overpen.core.errors import InputError
 from overpen.core.odds.offers import Offer
 from overpen.core.values import from_json
@@ -14,7 +15,7 @@ from overpen.requests import Request, offered
 from overpen.web.forms.params import Params
 from overpen.web.library import LIBRARY
 
-_POOL = "="
+_POOL, _FOR = "=", "\t"
 
 
 class Entered(Struct, frozen=True):
@@ -22,13 +23,32 @@ class Entered(Struct, frozen=True):
 
     name: str
     text: str
+    who: str | None = None
+    """The weapon or the piece that it was asked for, where several make a roll of one name."""
+
+    @classmethod
+    def read(cls, typed: str) -> Self:
+        about, _, text = typed.rpartition(":")
+        name, _, who = about.partition(_FOR)
+        return cls(name, text.strip(), who or None)
+
+    @classmethod
+    def pool(cls, name: str, dice: object) -> Self:
+        return cls(name, f"{_POOL}{dice}")
 
     @property
     def is_pool(self) -> bool:
         return self.text.startswith(_POOL)
 
+    @property
+    def about(self) -> str:
+        return _FOR.join(filter(None, (self.name, self.who)))
+
+    def is_for(self, name: str, who: str | None) -> bool:
+        return not self.is_pool and self.name == name and self.who in (None, who)
+
     def __str__(self) -> str:
-        return f"{self.name}:{self.text}"
+        return f"{self.about}:{self.text}"
 
 
 class DiceSoFar(Struct, frozen=True, kw_only=True):
@@ -43,12 +63,11 @@ class DiceSoFar(Struct, frozen=True, kw_only=True):
     @classmethod
     def of(cls, params: Params) -> Self:
         """The seed is chosen here, so that it stays the same while dice are asked for one roll at a time."""
-        parts = (typed.rpartition(":") for typed in params.all("roll"))
         seed = params.number("seed")
         return cls(
             ask=bool(params.text("ask")),
             seed=new_seed() if seed is None else seed,
-            entered=tuple(Entered(name, text.strip()) for name, _, text in parts),
+            entered=tuple(map(Entered.read, params.all("roll"))),
             faces=params.text("faces") or "",
         )
 
@@ -74,6 +93,10 @@ class DiceSoFar(Struct, frozen=True, kw_only=True):
         faces = "" if taken.is_pool else taken.text.strip(",")
         return replace(self, ask=True, entered=self.entered[:count], faces=faces)
 
+    def without_rolls(self, start: int, end: int) -> Self:
+        kept = (each for at, each in enumerate(self.entered) if each.is_pool or not start <= at < end)
+        return replace(self, entered=tuple(kept))
+
 
 class Prompt(Struct, frozen=True):
     so_far: DiceSoFar
@@ -83,35 +106,63 @@ class Prompt(Struct, frozen=True):
     """Why dice that had been entered were taken back."""
     offers: Sequence[Offer] = ()
 
+    @property
+    def asks_for(self) -> str:
+        """What the page puts before the next roll's faces, to make an entry of them."""
+        return Entered(self.needed.roll, "", self.needed.who).about if self.needed else ""
 
-def next_roll(so_far: DiceSoFar, attempt: Callable[[DiceSoFar], object]) -> Prompt:
+
+Made = Sequence[Roll] | None
+"""The rolls that an attempt made, if it can tell."""
+
+
+def next_roll(so_far: DiceSoFar, attempt: Callable[[DiceSoFar], Made]) -> Prompt:
     """Find the next roll by an `attempt` at the move that stores nothing. Wrong dice are taken back."""
-    problem = ""
+    problem, entries = "", len(so_far.entered)
     while True:
+        needed = None
         try:
-            attempt(so_far)
-        except RollNeeded as needed:
-            if (early := _out_of_place(so_far, needed)) is None:
-                return Prompt(so_far, needed, problem)
-            so_far = replace(so_far.back_to(early), faces="")
-            problem = "Another roll now comes first, so the dice after it are taken back."
+            made = attempt(so_far)
+        except RollNeeded as asked:
+            needed, made = asked, asked.made
         except InputError as error:
             if not so_far.entered:
                 raise
             so_far, problem = so_far.back_to(len(so_far.entered) - 1), error.message
+            problem += " The dice after it are taken back." * (entries > len(so_far.entered) + 1)
+            continue
+        if made is None or (stray := _first_stray(so_far, made, needed)) is None:
+            return Prompt(so_far, needed, problem)
+        start, end = stray
+        if end is not None:
+            so_far = so_far.without_rolls(start, end)
+        elif so_far.ask:
+            so_far = replace(so_far.back_to(start), faces="")
+            problem = "Another roll now comes first, so the dice after it are taken back."
         else:
-            return Prompt(so_far, None, problem)
+            return Prompt(so_far, needed, problem)  # That roll is left to us.
 
 
-def _out_of_place(so_far: DiceSoFar, needed: RollNeeded) -> int | None:
-    """The first entry that is not for the roll that the rule made at that point."""
-    made = (roll.name for roll in needed.made)
-    rolls = ((index, each) for index, each in enumerate(so_far.entered) if not each.is_pool)
-    return next((index for index, each in rolls if each.name != next(made, None)), None)
+def _first_stray(
+    so_far: DiceSoFar, made: Sequence[Roll], needed: RollNeeded | None
+) -> tuple[int, int | None] | None:
+    """The first run of entries for rolls that a changed move no longer makes, as when a gun is out of range.
+
+    It has no end if the move now makes a roll there that has not been entered at all.
+    """
+    entered = so_far.entered
+    rolls = chain(((roll.name, roll.who) for roll in made), [(needed.roll, needed.who)] if needed else ())
+    for start in (at for at, each in enumerate(entered) if not each.is_pool):
+        if (roll := next(rolls, None)) is None:
+            return start, len(entered)
+        end = next((at for at in range(start, len(entered)) if entered[at].is_for(*roll)), None)
+        if end != start:
+            return start, end
+    return None
 
 
 def next_roll_of_request(
-    so_far: DiceSoFar, fields: Mapping[str, Any], attempt: Callable[[Request], object]
+    so_far: DiceSoFar, fields: Mapping[str, Any], attempt: Callable[[Request], Made]
 ) -> Prompt:
     """The same for a request that lacks only its dice. It also offers any pool that can be spent now."""
 

@@ -47,7 +47,8 @@ def odds(call: Call, action: str) -> Reply:
 def outcome(call: Call, action: str) -> Reply:
     """The outcome, or the question for the next roll of real dice."""
     fields = {"action": action, "input": call.params.inputs}
-    prompt = next_roll_of_request(DiceSoFar.of(call.params), fields, lambda request: play(request, LIBRARY))
+    so_far = DiceSoFar.of(call.params)
+    prompt = next_roll_of_request(so_far, fields, lambda request: play(request, LIBRARY).rolls)
     if prompt.needed:
         return page(call, "parts/real_dice.html", prompt=prompt, about="Your dice")
     answer = play(request_with(prompt.so_far, fields), LIBRARY)

@@ -14,16 +14,17 @@ from overpen.table import NewPiece, Table, View, entries, fights, forces, tables
 from overpen.table.surroundings import COVER_PIECE
 from overpen.tactics import advise
 from overpen.web.calls import Call, Reply, page
-from overpen.web.forms.dice import DiceSoFar, Prompt, next_roll, next_roll_of_request, request_with
+from overpen.web.forms.dice import DiceSoFar, Made, Prompt, next_roll, next_roll_of_request, request_with
 from overpen.web.forms.odds import odds_part, odds_question
 from overpen.web.forms.params import Params
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table import log
+from overpen.web.pages.table.amending import draft_to_amend
 from overpen.web.pages.table.cards import teams_of
 from overpen.web.pages.table.draft import Draft, tap_in
 from overpen.web.pages.table.mech_weapons import toggled
 from overpen.web.pages.table.move_form import move_form
-from overpen.web.pages.table.preview import Preview, draft_to_amend, due_now, preview_of
+from overpen.web.pages.table.preview import Preview, due_now, preview_of
 from overpen.web.routes import Routes, Work
 
 ROUTES = Routes()
@@ -100,9 +101,9 @@ def _prompt(fight: Fight, preview: Preview, table: str) -> Prompt | None:
 
 
 def _next_roll_of_move(fight: Fight, draft: Draft, table: str) -> Prompt:
-    def attempt(request: Request) -> None:
+    def attempt(request: Request) -> Made:
         move = declare(fight, find_action(request.action), request.roles, request.input, LIBRARY)
-        entries.move_made(fight, move, request.rolls or {}, request.seed, request.ask)
+        return entries.move_made(fight, move, request.rolls or {}, request.seed, request.ask)[0].rolls
 
     return next_roll_of_request(draft.so_far, draft.request(table), attempt)
 
@@ -115,7 +116,10 @@ def _passing(fight: Fight, view: View, game: str, params: Params) -> Passing | N
 
 
 def _next_roll_of_turn(fight: Fight, game: str | None, so_far: DiceSoFar) -> Prompt:
-    return next_roll(so_far, lambda so_far: entries.turn_passed(fight, game, **so_far.for_request))
+    def attempt(so_far: DiceSoFar) -> None:
+        entries.turn_passed(fight, game, **so_far.for_request)
+
+    return next_roll(so_far, attempt)
 
 
 @ROUTES.get("/table/revision")
@@ -152,7 +156,7 @@ def play_move(call: Call) -> Reply:
     if prompt.needed or prompt.problem:
         # The page follows the same dice again, and so comes to the same question.
         return _page(call, table, replace(draft, so_far=replace(draft.so_far, ask=True)))
-    play(request_with(draft.so_far, draft.request(table.name) | {"revision": revision}), LIBRARY)
+    play(request_with(prompt.so_far, draft.request(table.name) | {"revision": revision}), LIBRARY)
     after = table.fight()
     is_done = game in fight.turns and draft.piece in _order(fight, game) - _order(after, game)
     return _page(call, table, Draft() if is_done else draft.played(after))

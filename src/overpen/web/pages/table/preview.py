@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from overpen.core.action import Action
-from overpen.core.answer import faces_by_name
+from overpen.core.answer import dice_for
+from overpen.core.dice.rolled import RollNeeded
 from overpen.core.errors import OverpenError
 from overpen.core.fight import COVER, TARGET
 from overpen.core.pieces import name_order
@@ -21,7 +22,6 @@ from overpen.games import is_action
 from overpen.table import Entry, View
 from overpen.table.entries import move_made
 from overpen.table.surroundings import Keep, cover_in_the_way, keeps, range_in_words
-from overpen.web.forms.dice import DiceSoFar, Entered
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table.draft import Draft, can_target
 from overpen.web.pages.table.move_form import MoveForm, move_form
@@ -138,11 +138,19 @@ def _declared(fight: Fight, action: Action[Any, Any], preview: Preview) -> Previ
     try:
         move = declare(fight, action, draft.roles, draft.given, LIBRARY)
         answer = None if action.rolls else move_made(fight, move, {}, 0, ask=False)[0]
-        warnings = answer.warnings if answer else (*move.warnings, *action.warns(move.inputs))
+        warnings = answer.warnings if answer else _before_any_roll(move)
     except OverpenError as error:
         return replace(preview, problem=error)
     certain = answer.report if answer else None
     return replace(preview, move=move, warnings=warnings, certain=certain, keeps=list(keeps(fight, move)))
+
+
+def _before_any_roll(move: Move[Any, Any]) -> list[str]:
+    """The warnings that hold whatever the dice say."""
+    dice, _ = dice_for(move.action, move.inputs, {}, 0, ask=True)
+    with suppress(RollNeeded, OverpenError):
+        dice.run(move.action.rule, move.inputs)
+    return [*dict.fromkeys([*move.warnings, *dice.warnings])]
 
 
 def _last_attack(fight: Fight, log: Sequence[Entry], name: str) -> Draft | None:
@@ -158,17 +166,3 @@ def draft_of_entry(fight: Fight, entry: Entry | None) -> Draft | None:
     given = {key: value for key, value in (entry.input or {}).items() if key in entry.given}
     are_here = roles.taken and all(piece in fight.pieces for _, piece in roles.taken)
     return Draft.to_play(entry.action, roles, given) if are_here else None
-
-
-def draft_to_amend(fight: Fight, undone: Entry | None) -> Draft | None:
-    """A move that was taken back. If any of its dice were real, they are entered again."""
-    draft = draft_of_entry(fight, undone)
-    if undone and draft and (action := draft.chosen):
-        with suppress(OverpenError):
-            move = declare(fight, action, draft.roles, draft.given, LIBRARY)
-            rolls = move_made(fight, move, undone.rolls or {}, undone.seed, ask=False)[0].rolls
-            by_the_seed = move_made(fight, move, {}, undone.seed, ask=False)[0].rolls
-            if faces_by_name(rolls) != faces_by_name(by_the_seed):
-                entered = tuple(Entered(roll.name, str(roll)) for roll in rolls)
-                return replace(draft, so_far=DiceSoFar(ask=True, entered=entered))
-    return draft
