@@ -289,8 +289,8 @@ def test_the_bar_lists_a_choice_of_weapons_and_each_roll_to_hit_names_its_weapon
     move |= {"weapons": "RT3, LT3", "rates.RT3": 2, "_ask": "yes"}
     page = client.get("/table", params=move).text
     assert re.findall(r'class="given"[^>]*>(.*?) <', page) == ["Weapons: 2 of 5", "RT3: 2 shots"]
-    assert ", for Clan Ultra AC/5</h2>" in page
-    assert ", for Clan LRM 10</h2>" in client.get("/table", params=move | {"_roll": "to_hit:1 2"}).text
+    assert ", for Clan Ultra AC/5 in RT3</h2>" in page
+    assert ", for Clan LRM 10 in LT3</h2>" in client.get("/table", params=move | {"_roll": "to_hit:1 2"}).text
 
 
 def test_standing_still_is_not_told_as_a_change_from_none_to_none(client):
@@ -401,3 +401,20 @@ def test_a_burst_from_a_gun_that_has_none_is_warned_of_before_it_is_fired(client
 def test_a_first_place_of_0_is_in_the_log(client):
     Table.start("ambush").set("Razor", {"at": 0})
     assert "none → 0" in client.get("/table?_table=ambush").text
+
+
+@pytest.mark.parametrize(("modifier", "kept", "asks_for"), [(2, 3, ""), (-2, 1, "location")])
+def test_a_new_modifier_gives_no_weapon_the_location_of_another(client, modifier, kept, asks_for):
+    """Both lasers need 6 at first, and the first is either side of hitting."""
+    Table.start("duel")
+    move = {"_table": "duel", "_action": "bt.fire", "_shooter": "Ember", "_target": "Billhook", "_ask": "yes"}
+    move |= {"weapons": "CT11, RT1", "distance": 4, "modifier": modifier}
+    first = (
+        ["to_hit\tMedium Laser in CT11:7", "location:2"]
+        if modifier > 0
+        else ["to_hit\tMedium Laser in CT11:5"]
+    )
+    second = ["to_hit\tMedium Laser in RT1:11", "location:7"]
+    page = client.get("/table", params=move | {"_roll": first + second}).text
+    assert re.findall(r'name="_roll" value="(.*?)"', page) == [first[0], *second][:kept]
+    assert f'data-roll="{asks_for}"' in page

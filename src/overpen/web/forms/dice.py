@@ -155,9 +155,18 @@ def _first_stray(
     for start in (at for at, each in enumerate(entered) if not each.is_pool):
         if (roll := next(rolls, None)) is None:
             return start, len(entered)
-        end = next((at for at in range(start, len(entered)) if entered[at].is_for(*roll)), None)
-        if end != start:
-            return start, end
+        if not entered[start].is_for(*roll):
+            return start, _place_of(*roll, entered, start)
+    return None
+
+
+def _place_of(name: str, who: str | None, entered: Sequence[Entered], start: int) -> int | None:
+    """A roll that names nobody, such as a location, is not looked for among the next weapon's."""
+    for place, each in enumerate(entered[start:], start):
+        if each.is_for(name, who):
+            return place
+        if each.who and not who:
+            break
     return None
 
 

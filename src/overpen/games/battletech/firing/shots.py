@@ -84,7 +84,7 @@ def _group(aim: Aim) -> int:
 def _to_hit(dice: Dice, aim: Aim) -> tuple[bool, bool]:
     """Whether it hits, and whether it jams. The shots that jam a gun are still fired."""
     needed, jams_on = aim.tn or 0, aim.weapon.jams_on[aim.rate - 1]
-    dice.rolls_for(aim.weapon.name)
+    dice.rolls_for(f"{aim.weapon.name} in {aim.mount.slot}")
     hit, jammed = dice.roll("to_hit", _to_hit_roll(needed, jams_on))
     dice.rolls_for(None)
     if not dice.keeps_working:
