@@ -283,6 +283,25 @@ def test_the_range_to_a_rider_is_that_to_its_vehicle_and_is_kept_there(client):
     assert '>Guard<small aria-hidden="true">12 m<' in client.get("/table", params=move).text
 
 
+@pytest.mark.parametrize(
+    ("action", "shooter", "own", "defenders"),
+    [
+        ("sr3.fire", "Sable", {"pool": 2}, {"dodge": 1, "resist_pool": 1}),
+        ("sr3.suppress", "Sable", {"rounds": 10}, {"dodge": 2, "dodge_each": 1}),
+        ("sr3.melee", "Sable", {"pool": 2}, {"defence_pool": 1, "resist_pool": 1}),
+        ("sr3.grenade", "Sable", {"pool": 1}, {"resist_pool": 1, "resist_pools": {"Guard 2": 1}}),
+        ("sr3.spell", "Wick", {"spell": "fireball", "force": 3}, {"dodge": 1, "dodges": {"Guard 2": 1}}),
+    ],
+)
+def test_again_leaves_the_defenders_to_choose_their_pool_dice_afresh(client, action, shooter, own, defenders):
+    Table.start("extraction").set("Wick", {"spells": {"fireball": 3}})
+    attack = {"action": action, "table": "extraction", "shooter": shooter, "target": "Guard 1", "seed": 1}
+    overpen.run(attack | {"input": own | defenders})
+    page = client.get("/table", params={"_table": "extraction", "_shooter": shooter}).text
+    again = parse_qs(unescape(re.search(r'id="again"[^>]* data-tap="([^"]*)"', page)[1]))
+    assert {name for name in again if not name.startswith("_")} == own.keys()
+
+
 def test_the_bar_lists_a_choice_of_weapons_and_each_roll_to_hit_names_its_weapon(client):
     Table.start("duel")
     move = {"_table": "duel", "_action": "bt.fire", "_shooter": "Hound", "_target": "Billhook"}

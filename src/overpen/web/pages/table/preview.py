@@ -26,6 +26,9 @@ from overpen.web.library import LIBRARY
 from overpen.web.pages.table.draft import Draft, can_target
 from overpen.web.pages.table.move_form import MoveForm, move_form
 
+_DEFENDERS_POOLS = ("dodge", "dodge_each", "dodges", "defence_pool", "resist_pool", "resist_pools")
+"""Inputs that a defender chooses for each attack, and so are not repeated with it."""
+
 
 class Preview(Struct, frozen=True, kw_only=True):
     """Its `draft` holds nothing that the page does not show."""
@@ -155,7 +158,8 @@ def _before_any_roll(move: Move[Any, Any]) -> list[str]:
 
 def _last_attack(fight: Fight, log: Sequence[Entry], name: str) -> Draft | None:
     attacks = (entry for entry in reversed(log) if entry.rolls and entry.target and entry.shooter == name)
-    return draft_of_entry(fight, next(attacks, None))
+    draft = draft_of_entry(fight, next(attacks, None))
+    return draft.without(_DEFENDERS_POOLS) if draft else None
 
 
 def draft_of_entry(fight: Fight, entry: Entry | None) -> Draft | None:
