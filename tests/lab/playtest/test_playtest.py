@@ -74,6 +74,15 @@ def test_a_goal_names_the_cells_that_meet_it_and_flags_the_one_that_straddles_it
     assert "straddles the goal with Brick pool 5," in found.verdict[-1]
 
 
+@pytest.mark.parametrize(("want", "misses"), [(">=60%", True), (">=43%", False), ("<=43%", True)])
+def test_the_verdict_says_when_the_nearest_cell_misses_the_goal(door, want, misses):
+    # A pool of 5 breaks the door 52% of the time, and a pool of 2 does so 17% of the time.
+    vary = {"Brick.pool": "2,5"}
+    found = overpen.playtest(door, fights=600, turns=1, seed=1, vary=vary, want=f"wins.crew{want}")
+    assert "The nearest is Brick pool 5," in found.verdict[-1]
+    assert found.verdict[-1].endswith(", which misses it.") == misses
+
+
 def test_a_goal_can_be_to_match_the_table_as_it_stands_under_a_rule_set(door):
     # Against a rating of 1, armor piercing gives a die, which one die less of pool takes back.
     vary = {"Brick.ap": "1", "Brick.pool": "1..4"}

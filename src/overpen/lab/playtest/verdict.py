@@ -189,7 +189,9 @@ def _of_the_goal(playtest: Playtest, goal: Goal) -> Iterator[str]:
             yield "Even there, the figure differs from the goal by more than its luck would explain."
     else:
         met = _named(playtest, playtest.met) if playtest.met else "none of these"
-        yield f"{wanted} is met with {met}. The nearest is {playtest.name_of(nearest)}, at {figure}."
+        # A figure that just misses the goal can round to it.
+        miss = "" if nearest in playtest.met else ", which misses it"
+        yield f"{wanted} is met with {met}. The nearest is {playtest.name_of(nearest)}, at {figure}{miss}."
     if playtest.unsure:
         where = f" with {_named(playtest, playtest.unsure)}" if playtest.varied else ""
         yield f"The interval straddles the goal{where}, so more fights could settle that either way."
