@@ -65,7 +65,7 @@ def _page(call: Call, table: Table, draft: Draft, passing: str | None = None) ->
         "table/page.html",
         view=view,
         undone=undone,
-        undone_move=draft_to_amend(fight, undone),
+        undone_move=draft_to_amend(fight, undone) if call.game_master else None,
         fight=fight,
         preview=preview,
         prompt=_prompt(fight, preview, table.name) if call.game_master else None,
