@@ -27,6 +27,8 @@ FIGHTERS = ("character", "vehicle")
 COVERS = ("barrier", "vehicle")
 _WORN = ("wearing", "armor", "impact", "armor_grade")
 _POOLS = ("resist_pools", "dodges")
+DEFENDERS_POOLS = ("dodge", "dodge_each", "defence_pool", "resist_pool", *_POOLS)
+"""Inputs that a defender chooses afresh for each attack."""
 
 
 def figures_of(piece: Piece | None) -> dict[str, object]:

@@ -19,15 +19,13 @@ from overpen.fight.moves import moves_of
 from overpen.fight.roles import candidates, play_of, plays, suited
 from overpen.fight.turns import is_down
 from overpen.games import is_action
+from overpen.games.shadowrun.table.targets import DEFENDERS_POOLS
 from overpen.table import Entry, View
 from overpen.table.entries import move_made
 from overpen.table.surroundings import Keep, cover_in_the_way, keeps, range_in_words
 from overpen.web.library import LIBRARY
 from overpen.web.pages.table.draft import Draft, can_target
 from overpen.web.pages.table.move_form import MoveForm, move_form
-
-_DEFENDERS_POOLS = ("dodge", "dodge_each", "dodges", "defence_pool", "resist_pool", "resist_pools")
-"""Inputs that a defender chooses for each attack, and so are not repeated with it."""
 
 
 class Preview(Struct, frozen=True, kw_only=True):
@@ -159,7 +157,7 @@ def _before_any_roll(move: Move[Any, Any]) -> list[str]:
 def _last_attack(fight: Fight, log: Sequence[Entry], name: str) -> Draft | None:
     attacks = (entry for entry in reversed(log) if entry.rolls and entry.target and entry.shooter == name)
     draft = draft_of_entry(fight, next(attacks, None))
-    return draft.without(_DEFENDERS_POOLS) if draft else None
+    return draft.without(DEFENDERS_POOLS) if draft else None
 
 
 def draft_of_entry(fight: Fight, entry: Entry | None) -> Draft | None:
