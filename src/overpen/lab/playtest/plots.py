@@ -58,7 +58,7 @@ def _who_falls(playtest: Playtest) -> Chart:
     return _chances(playtest, "Who is down, and who is dead", "Piece", fates)
 
 
-def _unit(measure: Measure) -> str:
+def _scale_label(measure: Measure) -> str:
     if measure.per is None:
         return "Share of fights" if measure.chance else "Mean in a fight"
     return "Share of kills" if measure.chance else "Mean for each kill"
@@ -96,7 +96,7 @@ def chart(playtest: Playtest, measure: Measure) -> Chart:
         kind="heat" if is_crowded else "lines" if is_a_line else "bars",
         along=label(title_of(along)),
         places=places if is_a_line and not is_crowded else [value_of(along, place) for place in places],
-        scale=Scale(_unit(measure), measure.chance),
+        scale=Scale(_scale_label(measure), measure.chance),
         panels=drawn[: limits.CHART_PANELS],
         key=key and label(title_of(key)),
         goal=playtest.goal_level if goal and goal.measure.path == measure.path else None,

@@ -40,7 +40,8 @@ def _pieces(playtest: Playtest) -> dict[str, str]:
     """Each piece of the first cell, by the values that are not its kind's usual ones."""
     listed, fight = {}, playtest.plan.variants[0].fight
     for name, piece in fight.pieces.items():
-        form, card = find_kind(piece.kind).form, find_kind(piece.kind).card(piece, fight)
+        kind = find_kind(piece.kind)
+        form, card = kind.form, kind.card(piece, fight)
         values = (
             f"{key.replace('_', ' ')} {_briefly(value)}"
             for key, value in form.values(piece).items()

@@ -129,7 +129,8 @@ def next_roll(so_far: DiceSoFar, attempt: Callable[[DiceSoFar], Made]) -> Prompt
             if not so_far.entered:
                 raise
             so_far, problem = so_far.back_to(len(so_far.entered) - 1), error.message
-            problem += " The dice after it are taken back." * (entries > len(so_far.entered) + 1)
+            if entries > len(so_far.entered) + 1:
+                problem += " The dice after it are taken back."
             continue
         if made is None or (stray := _first_stray(so_far, made, needed)) is None:
             return Prompt(so_far, needed, problem)
